@@ -1,0 +1,58 @@
+"""Rules as a command line gives them: a preset or a file, and `option=value` settings."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+
+from bigtwo._errors import RulesError
+from bigtwo._option_kinds import Choices, Kind, Number, Runs, Switch, Tiers
+from bigtwo._options import FULL_NAMES, KINDS
+from bigtwo._rules import Rules, as_rules
+from bigtwo._text import fold, fold_name, quoted
+
+_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def load_rules(source: str, settings: Iterable[str] = ()) -> Rules:
+    """The preset or the file that `source` names, with the settings applied.
+
+    A preset comes before a file of the same name, which "./name" reaches.
+    """
+    try:
+        rules = as_rules(source)
+    except RulesError as error:
+        looks_like_a_path = re.search(r"[./\\]", source)
+        if not looks_like_a_path and not os.path.exists(source):
+            raise RulesError(f"{error}; nor is there a file of that name") from None
+        rules = Rules.from_file(source)
+    return apply_settings(rules, settings)
+
+
+def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
+    """Apply settings such as "flush=top-card" together. Of two for one option the later holds."""
+    changes: dict[str, object] = {}
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if not equals:
+            raise RulesError(
+                f"a setting is option=value, such as jokers=true, not {quoted(setting)}"
+            )
+        name = FULL_NAMES.get(fold_name(key), fold_name(key))
+        changes[name] = _value(text.strip().strip("\"'"), KINDS.get(name))
+    return rules.replace(**changes) if changes else rules
+
+
+def _value(text: str, kind: Kind | None) -> object:
+    """The text as the type that the option takes. What does not fit stays text, to be refused."""
+    if isinstance(kind, Switch):
+        return _SWITCH_WORDS.get(fold_name(text), text)
+    if isinstance(kind, Runs | Choices):
+        # Shells eat quotes, so the names in a list need none, nor the list its brackets.
+        return re.findall(r"[^\s,\"'\[\]]+", re.sub(r" ?= ?", "=", text))
+    if isinstance(kind, Number | Tiers):
+        try:
+            return json.loads(fold(text))
+        except (ValueError, RecursionError):
+            return text
+    return text

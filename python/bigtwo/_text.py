@@ -1,0 +1,62 @@
+"""Evening out the ways that people type the same thing, and quoting them in errors."""
+
+import difflib
+import reprlib
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+SUIT_SYMBOLS = {"D": "♦♢◆◇◊🔶🔷💎", "C": "♣♧☘🍀", "H": "♥♡❤", "S": "♠♤"}
+
+_KEYCAP = "\u20e3"
+_HIRAGANA_TO_KATAKANA = 0x60
+
+
+@lru_cache(maxsize=4096)
+def fold_character(character: str) -> str:
+    """Drop a character's case, width and kana script. An invisible one gives no text."""
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f"
+    if is_variation_selector or character == _KEYCAP or unicodedata.category(character) == "Cf":
+        return ""
+    if "ぁ" <= character <= "ゖ":
+        character = chr(ord(character) + _HIRAGANA_TO_KATAKANA)
+    return unicodedata.normalize("NFKD", character).casefold()
+
+
+def fold(text: str) -> str:
+    # A character at a time: normalising a long run of accents together takes quadratic time.
+    return text.lower() if text.isascii() else "".join(map(fold_character, text))
+
+
+def fold_name(text: str) -> str:
+    """The name as the library spells it: " Top-Card" gives "top_card"."""
+    return "_".join(fold(text).replace("-", " ").split())
+
+
+def quoted(value: object) -> str:
+    """A short repr of any value, however long or deep."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits.
+        return "a huge number"
+
+
+def listed(items: Iterable[object], last_joiner: str = "or") -> str:
+    """The items as in a sentence: "a, b or c"."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {last_joiner} {last}" if others else last
+
+
+def nearest(name: object, known: Iterable[str]) -> str | None:
+    """The known name that `name` may be a misspelling of."""
+    if not isinstance(name, str):
+        return None
+    by_spelling = {fold_name(each): each for each in known}
+    matches = difflib.get_close_matches(fold_name(name[:100]), by_spelling, n=1)
+    return by_spelling[matches[0]] if matches else None
+
+
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """The end of an error message that offers the nearest known name, if one is near."""
+    match = nearest(name, known)
+    return f" (did you mean {match!r}?)" if match else ""
