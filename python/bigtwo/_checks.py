@@ -1,0 +1,35 @@
+"""Checks of the numbers that callers give, and their limits."""
+
+import operator
+import secrets
+from typing import SupportsIndex
+
+from bigtwo._errors import BigTwoError
+
+MAX_SEED = 2**64 - 1
+MAX_THREADS = 256
+
+
+def whole(name: str, value: object, low: int, high: int) -> int:
+    """The value as an int from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
+    number = operator.index(value)
+    if not low <= number <= high:
+        # Python refuses to print integers of thousands of digits.
+        shown = f"{number:,}" if number.bit_length() < 100 else "a huge number"
+        raise BigTwoError(f"{name} must be from {low:,} to {high:,}, not {shown}")
+    return number
+
+
+def checked_seed(value: object) -> int:
+    return whole("seed", value, 0, MAX_SEED)
+
+
+def seed_or_fresh(value: object) -> int:
+    """The seed, or for None one from the system's entropy."""
+    return secrets.randbits(64) if value is None else checked_seed(value)
+
+
+def checked_threads(value: object) -> int:
+    return whole("threads", value, 1, MAX_THREADS)

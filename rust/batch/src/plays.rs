@@ -1,0 +1,92 @@
+//! Listing and comparing plays for many hands at once.
+
+use bigtwo_core::{CardSet, Choices, Play, Rules, with_cpu};
+
+use crate::Interrupted;
+
+/// Even the largest hands take only some milliseconds each.
+const HANDS_PER_CHECK: usize = 16;
+const COMPARISONS_PER_CHECK: usize = 4096;
+
+/// Hands, each with a table that must be a play or no cards. Without tables they all lead.
+#[derive(Clone, Copy)]
+pub struct Hands<'a> {
+    pub rules: &'a Rules,
+    pub hands: &'a [CardSet],
+    pub tables: Option<&'a [CardSet]>,
+}
+
+impl Hands<'_> {
+    #[inline(always)]
+    fn choices(
+        &self,
+        index: usize,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Choices, Interrupted> {
+        if index.is_multiple_of(HANDS_PER_CHECK) && !keep_going() {
+            return Err(Interrupted);
+        }
+        let table = self.tables.map_or(Play::PASS, |tables| self.rules.read(tables[index]));
+        Ok(Choices::plays(self.rules, self.hands[index], table))
+    }
+
+    /// Writes the running total of plays after each hand, and returns the last.
+    pub fn count(
+        &self,
+        ends: &mut [i64],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<usize, Interrupted> {
+        with_cpu!(|cpu| {
+            let mut total = 0;
+            for (index, end) in ends.iter_mut().enumerate() {
+                total += self.choices(index, keep_going)?.count(self.rules, cpu) as usize;
+                *end = total as i64;
+            }
+            Ok(total)
+        })
+    }
+
+    /// Writes the mask of every play, hand after hand, into room for as many as were counted.
+    pub fn list(
+        &self,
+        masks: &mut [u64],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        with_cpu!(|cpu| {
+            let mut written = 0;
+            for index in 0..self.hands.len() {
+                self.choices(index, keep_going)?.each(self.rules, cpu, |cards| {
+                    masks[written] = cards.mask();
+                    written += 1;
+                });
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Whether both are plays, and `a` beats `b`.
+#[inline(always)]
+pub fn beats(rules: &Rules, a: CardSet, b: CardSet) -> bool {
+    let table = rules.read(b);
+    rules.beats(rules.read(a), table) & !table.is_pass()
+}
+
+/// [`beats`] for each pair.
+pub fn beats_each(
+    rules: &Rules,
+    a: &[CardSet],
+    b: &[CardSet],
+    keep_going: &mut dyn FnMut() -> bool,
+) -> Result<Vec<bool>, Interrupted> {
+    let mut results = Vec::with_capacity(a.len());
+    for (a, b) in a.chunks(COMPARISONS_PER_CHECK).zip(b.chunks(COMPARISONS_PER_CHECK)) {
+        if !keep_going() {
+            return Err(Interrupted);
+        }
+        with_cpu!(|_cpu| for (&a, &b) in a.iter().zip(b) {
+            results.push(beats(rules, a, b));
+        });
+    }
+    Ok(results)
+}

@@ -1,0 +1,64 @@
+//! numpy arrays in and out.
+
+use bigtwo_core::CardSet;
+use numpy::{
+    Element, PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+};
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use crate::cards::read_cards;
+use crate::errors::{NotationError, refused, wrong_type};
+
+/// A flat array for the caller to fill. numpy makes it, so that too large a one is a `MemoryError`.
+pub fn zeros<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_, PyArray1<T>>> {
+    Ok(py.import("numpy")?.call_method1("zeros", (length, numpy::dtype::<T>(py)))?.cast_into()?)
+}
+
+/// A copy, which no other thread can change, of an array of masks or a list of hands.
+pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
+    if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        return value.try_iter()?.map(|cards| read_cards(&cards?)).collect();
+    }
+    let py = value.py();
+    let array = value
+        .cast::<PyUntypedArray>()
+        .map_err(|_| wrong_type(&format!("{name} as a uint64 array or a list"), value))?;
+    if !matches!(array.dtype().kind(), b'u' | b'i') || array.dtype().itemsize() != 8 {
+        return Err(PyTypeError::new_err(format!(
+            "{name} must have dtype uint64, not {}",
+            array.dtype()
+        )));
+    }
+    if array.ndim() != 1 {
+        return Err(refused(format!(
+            "{name} must have one dimension, not shape {:?}",
+            array.shape()
+        )));
+    }
+    let plain =
+        py.import("numpy")?.call_method1("require", (array, numpy::dtype::<u64>(py), "CA"))?;
+    let plain = plain.cast_into::<PyArray1<u64>>()?.try_readonly()?;
+    let mut hands = Vec::new();
+    hands
+        .try_reserve_exact(plain.len())
+        .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    for (index, &mask) in plain.as_slice()?.iter().enumerate() {
+        let stray = || {
+            NotationError::new_err(format!(
+                "{name}[{index}] is {mask:#x}, which has bits that are no cards; cards are bits 0 to 53"
+            ))
+        };
+        hands.push(CardSet::new(mask).ok_or_else(stray)?);
+    }
+    Ok(hands)
+}
+
+pub fn same_length(names: &str, first: usize, second: usize) -> PyResult<()> {
+    if first == second {
+        Ok(())
+    } else {
+        Err(refused(format!("{names} must have the same length, not {first} and {second}")))
+    }
+}

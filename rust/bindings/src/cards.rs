@@ -1,0 +1,352 @@
+//! `Cards`, `Move`, and the reading of whatever Python gives as cards.
+
+use bigtwo_core::{Card, CardSet, Kind, Play};
+use pyo3::exceptions::PyOverflowError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyList, PyString, PyType};
+
+use crate::errors::{NotationError, refused, wrong_type};
+
+/// An immutable set of cards. `int(cards)` is its mask; it prints and iterates in mask order.
+#[pyclass(frozen, module = "bigtwo")]
+#[derive(Clone, Copy)]
+pub struct Cards(pub CardSet);
+
+/// A pass, or cards with the kind of play that they make. Moves are equal by their cards.
+#[pyclass(frozen, module = "bigtwo")]
+pub struct Move {
+    cards: CardSet,
+    kind: Kind,
+}
+
+/// Cards as written, where a plain "joker" has yet to become X1 or X2.
+#[derive(Default)]
+pub struct Written {
+    named: CardSet,
+    plain_jokers: usize,
+}
+
+impl Written {
+    #[inline]
+    pub fn read(value: &Bound<'_, PyAny>) -> PyResult<Written> {
+        if let Some(named) = native_cards(value) {
+            return Ok(Written { named, plain_jokers: 0 });
+        }
+        if let Ok(text) = value.cast::<PyString>() {
+            return Written::read_text(text);
+        }
+        const EXPECTED: &str = "cards: text, a mask, Cards, a Move or a list of card names";
+        if value.is_instance_of::<PyBool>()
+            || value.is_instance_of::<PyBytes>()
+            || value.is_instance_of::<PyByteArray>()
+            || value.is_instance_of::<PyDict>()
+        {
+            return Err(wrong_type(EXPECTED, value));
+        }
+        match value.extract::<u64>() {
+            Ok(mask) => Ok(Written { named: from_mask(mask)?, plain_jokers: 0 }),
+            Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
+                Err(NotationError::new_err("a mask must be from 0 to 2**54 - 1"))
+            }
+            Err(_) => {
+                Written::read_names(value.try_iter().map_err(|_| wrong_type(EXPECTED, value))?)
+            }
+        }
+    }
+
+    fn read_text(text: &Bound<'_, PyString>) -> PyResult<Written> {
+        static PARSE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        if let Some(named) = text.to_str().ok().and_then(|text| text.parse().ok()) {
+            return Ok(Written { named, plain_jokers: 0 });
+        }
+        let parse = PARSE.import(text.py(), "bigtwo._notation", "parse")?;
+        let (mask, plain_jokers) = parse.call1((text,))?.extract()?;
+        Ok(Written { named: from_mask(mask)?, plain_jokers })
+    }
+
+    fn read_names(names: Bound<'_, PyIterator>) -> PyResult<Written> {
+        let mut all = Written::default();
+        for (position, name) in names.enumerate() {
+            let name = name?;
+            if position == CardSet::ALL.len() {
+                return Err(NotationError::new_err("the list is longer than a deck"));
+            }
+            if native_cards(&name).is_none() && !name.is_instance_of::<PyString>() {
+                return Err(wrong_type("a card's name in the list", &name));
+            }
+            let next = Written::read(&name)?;
+            if next.named.intersects(all.named) {
+                return Err(NotationError::new_err(format!(
+                    "{} appears twice",
+                    next.named & all.named
+                )));
+            }
+            all.named |= next.named;
+            all.plain_jokers += next.plain_jokers;
+        }
+        Ok(all)
+    }
+
+    pub fn named(&self) -> CardSet {
+        self.named
+    }
+
+    /// The cards, with plain jokers taken from `preferred` as far as it has them.
+    #[inline]
+    pub fn resolve(&self, preferred: CardSet) -> PyResult<CardSet> {
+        if self.plain_jokers == 0 {
+            return Ok(self.named);
+        }
+        let free = CardSet::JOKERS - self.named;
+        if self.plain_jokers > free.len() {
+            return Err(NotationError::new_err("the deck has only two jokers"));
+        }
+        let jokers = (free & preferred).iter().chain((free - preferred).iter());
+        Ok(self.named | jokers.take(self.plain_jokers).collect())
+    }
+}
+
+#[inline]
+fn native_cards(value: &Bound<'_, PyAny>) -> Option<CardSet> {
+    match value.cast_exact::<Move>() {
+        Ok(play) => Some(play.get().cards),
+        Err(_) => value.cast_exact::<Cards>().ok().map(|cards| cards.get().0),
+    }
+}
+
+pub fn from_mask(mask: u64) -> PyResult<CardSet> {
+    let stray = || {
+        NotationError::new_err(format!(
+            "the mask {mask:#x} has bits that are no cards; cards are bits 0 to 53"
+        ))
+    };
+    CardSet::new(mask).ok_or_else(stray)
+}
+
+pub fn read_cards(value: &Bound<'_, PyAny>) -> PyResult<CardSet> {
+    Written::read(value)?.resolve(CardSet::EMPTY)
+}
+
+/// Reads sets that share one deck, so that the plain jokers of two of them are different cards.
+pub fn read_together(values: &[Bound<'_, PyAny>]) -> PyResult<Vec<CardSet>> {
+    let written = values.iter().map(Written::read).collect::<PyResult<Vec<_>>>()?;
+    let mut free = CardSet::JOKERS - written.iter().map(Written::named).collect();
+    let resolve = |cards: &Written| cards.resolve(free).inspect(|&cards| free -= cards);
+    written.iter().map(resolve).collect()
+}
+
+pub fn only_card(cards: CardSet) -> PyResult<Card> {
+    let card = cards.first().filter(|_| cards.len() == 1);
+    card.ok_or_else(|| refused(format!("expected one card, not {}", cards.len())))
+}
+
+pub fn names(cards: impl IntoIterator<Item = Card>) -> Vec<String> {
+    cards.into_iter().map(|card| card.to_string()).collect()
+}
+
+fn iterate(py: Python<'_>, cards: CardSet) -> PyResult<Bound<'_, PyIterator>> {
+    PyList::new(py, names(cards.iter()))?.try_iter()
+}
+
+fn has(cards: CardSet, wanted: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(cards.contains(Written::read(wanted)?.resolve(cards)?))
+}
+
+fn equals<'py>(cards: CardSet, other: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
+    match native_cards(other) {
+        Some(theirs) => PyBool::new(other.py(), cards == theirs).to_owned().into_any(),
+        None => other.py().NotImplemented().into_bound(other.py()),
+    }
+}
+
+fn html<'py>(py: Python<'py>, cards: CardSet) -> PyResult<Bound<'py, PyAny>> {
+    py.import("bigtwo._html")?.call_method1("cards_html", (Cards(cards),))
+}
+
+#[pymethods]
+impl Cards {
+    #[new]
+    #[pyo3(signature = (*cards), text_signature = "(cards='', /)")]
+    fn new(cards: &Bound<'_, pyo3::types::PyTuple>) -> PyResult<Cards> {
+        match cards.len() {
+            1 => read_cards(&cards.get_item(0)?).map(Cards),
+            _ => read_cards(cards).map(Cards),
+        }
+    }
+
+    fn __int__(&self) -> u64 {
+        self.0.mask()
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        iterate(py, self.0)
+    }
+
+    fn __contains__(&self, cards: &Bound<'_, PyAny>) -> PyResult<bool> {
+        has(self.0, cards)
+    }
+
+    fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
+        equals(self.0, other)
+    }
+
+    fn __hash__(&self) -> u64 {
+        bigtwo_core::derive_seed(0, self.0.mask())
+    }
+
+    fn __le__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(Written::read(other)?.resolve(self.0)?.contains(self.0))
+    }
+
+    fn __ge__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        has(self.0, other)
+    }
+
+    fn __lt__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let other = Written::read(other)?.resolve(self.0)?;
+        Ok(other.contains(self.0) && other != self.0)
+    }
+
+    fn __gt__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let other = Written::read(other)?.resolve(self.0)?;
+        Ok(self.0.contains(other) && other != self.0)
+    }
+
+    fn __or__(&self, other: &Bound<'_, PyAny>) -> PyResult<Cards> {
+        Ok(Cards(self.0 | Written::read(other)?.resolve(CardSet::JOKERS - self.0)?))
+    }
+
+    fn __and__(&self, other: &Bound<'_, PyAny>) -> PyResult<Cards> {
+        Ok(Cards(self.0 & Written::read(other)?.resolve(self.0)?))
+    }
+
+    fn __sub__(&self, other: &Bound<'_, PyAny>) -> PyResult<Cards> {
+        Ok(Cards(self.0 - Written::read(other)?.resolve(self.0)?))
+    }
+
+    fn __xor__(&self, other: &Bound<'_, PyAny>) -> PyResult<Cards> {
+        let other = Written::read(other)?.resolve(self.0)?;
+        Ok(Cards((self.0 | other) - (self.0 & other)))
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Cards('{}')", self.0)
+    }
+
+    fn _repr_html_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        html(py, self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (u64,)) {
+        (py.get_type::<Cards>(), (self.0.mask(),))
+    }
+}
+
+impl Move {
+    /// The Python object of a play. There is only one pass.
+    #[inline]
+    pub fn object(py: Python<'_>, play: Play) -> PyResult<Py<Move>> {
+        Move::of_kind(py, play.cards(), play.kind())
+    }
+
+    /// None for a pass, which as a table stands for a lead.
+    pub fn unless_pass(py: Python<'_>, play: Play) -> PyResult<Option<Py<Move>>> {
+        (!play.is_pass()).then(|| Move::object(py, play)).transpose()
+    }
+
+    pub fn list(py: Python<'_>, plays: &[Play]) -> PyResult<Vec<Py<Move>>> {
+        plays.iter().map(|&play| Move::object(py, play)).collect()
+    }
+
+    #[inline]
+    fn of_kind(py: Python<'_>, cards: CardSet, kind: Kind) -> PyResult<Py<Move>> {
+        static PASS: PyOnceLock<Py<Move>> = PyOnceLock::new();
+        if cards.is_empty() {
+            return Ok(PASS
+                .get_or_try_init(py, || Py::new(py, Move { cards, kind: Kind::Pass }))?
+                .clone_ref(py));
+        }
+        Py::new(py, Move { cards, kind })
+    }
+}
+
+#[pymethods]
+impl Move {
+    /// "pass", "single", "pair", "straight" and so on.
+    #[getter]
+    fn kind(&self) -> &'static str {
+        self.kind.name()
+    }
+
+    /// The cards played; none for a pass.
+    #[getter]
+    fn cards(&self) -> Cards {
+        Cards(self.cards)
+    }
+
+    fn __int__(&self) -> u64 {
+        self.cards.mask()
+    }
+
+    fn __len__(&self) -> usize {
+        self.cards.len()
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        iterate(py, self.cards)
+    }
+
+    fn __contains__(&self, cards: &Bound<'_, PyAny>) -> PyResult<bool> {
+        has(self.cards, cards)
+    }
+
+    fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
+        equals(self.cards, other)
+    }
+
+    fn __hash__(&self) -> u64 {
+        Cards(self.cards).__hash__()
+    }
+
+    fn __str__(&self) -> String {
+        if self.cards.is_empty() { "pass".into() } else { self.cards.to_string() }
+    }
+
+    fn __repr__(&self) -> String {
+        if self.cards.is_empty() {
+            "PASS".into()
+        } else {
+            format!("<Move {} ({})>", self.cards, self.kind())
+        }
+    }
+
+    fn _repr_html_<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        (!self.cards.is_empty()).then(|| html(py, self.cards)).transpose()
+    }
+
+    #[staticmethod]
+    fn _restore(py: Python<'_>, mask: u64, kind: &str) -> PyResult<Py<Move>> {
+        let known = Kind::ALL.into_iter().find(|known| known.name() == kind);
+        Move::of_kind(
+            py,
+            from_mask(mask)?,
+            known.ok_or_else(|| refused(format!("{kind:?} is no kind of play")))?,
+        )
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (u64, &'static str))> {
+        Ok((py.get_type::<Move>().getattr("_restore")?, (self.cards.mask(), self.kind())))
+    }
+}

@@ -1,0 +1,180 @@
+//! The native half of `bigtwo.Game`.
+
+use bigtwo_core::{Play, Seat, SeatSet, Turn};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use crate::cards::{Cards, Move, Written, names};
+use crate::deal::Deal;
+use crate::errors::{IllegalMoveError, refused};
+use crate::interrupt::interruptible;
+
+#[pyclass(subclass, module = "bigtwo._core")]
+pub struct Game(pub bigtwo_core::Game);
+
+pub fn seat_numbers(seats: SeatSet) -> Vec<usize> {
+    seats.iter().map(Seat::index).collect()
+}
+
+/// The turns as `bigtwo.Turn`s. Only `viewer`, if there is one, sees the cards that it drew.
+pub fn turn_objects<'py>(
+    py: Python<'py>,
+    turns: &[Turn],
+    viewer: Option<Seat>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let class = py.import("bigtwo._turn")?.getattr("Turn")?;
+    let object = |turn: &Turn| {
+        let is_seen = turn.drew == 0 || viewer.is_none_or(|viewer| viewer == turn.seat);
+        let drawn = is_seen.then_some(Cards(turn.drawn));
+        let play = Move::object(py, turn.play)?;
+        class.call1((
+            turn.seat.index(),
+            play,
+            turn.out_of_turn,
+            turn.missed_announcement,
+            turn.drew,
+            drawn,
+        ))
+    };
+    PyTuple::new(py, turns.iter().map(object).collect::<PyResult<Vec<_>>>()?)
+}
+
+#[pymethods]
+impl Game {
+    /// Starts from a deal, or copies a game.
+    #[new]
+    fn new(source: &Bound<'_, PyAny>) -> PyResult<Game> {
+        if let Ok(game) = source.cast::<Game>() {
+            return Ok(Game(game.try_borrow()?.0.clone()));
+        }
+        let Deal { rules, deal, reshuffles } = source.cast::<Deal>()?.get();
+        bigtwo_core::Game::with_reshuffles(rules.clone(), *deal, reshuffles.clone())
+            .map(Game)
+            .map_err(refused)
+    }
+
+    /// Whether the hand has ended.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.0.state().is_over()
+    }
+
+    /// The seat that must move; None after the end.
+    #[getter]
+    fn to_move(&self) -> Option<usize> {
+        self.0.state().to_move().map(Seat::index)
+    }
+
+    /// Whether the seat to move is only being offered a bomb out of turn.
+    #[getter]
+    fn out_of_turn(&self) -> bool {
+        !self.0.state().offers().is_empty()
+    }
+
+    /// The cards that each seat holds.
+    #[getter]
+    fn hands<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(
+            py,
+            self.0.state().hands()[..self.0.rules().players()].iter().map(|&hand| Cards(hand)),
+        )
+    }
+
+    /// The play to beat; None on a lead.
+    #[getter]
+    fn table(&self, py: Python<'_>) -> PyResult<Option<Py<Move>>> {
+        Move::unless_pass(py, self.0.state().trick().table)
+    }
+
+    /// The names of the face-down cards, top first.
+    #[getter]
+    fn stock<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, names(self.0.state().stock().cards().iter().copied()))
+    }
+
+    /// Every turn so far, oldest first.
+    #[getter]
+    fn history<'py>(slf: &Bound<'py, Game>) -> PyResult<Bound<'py, PyTuple>> {
+        // Python code runs below, so another thread may move: the game must not stay borrowed.
+        let turns = slf.try_borrow()?.0.history().to_vec();
+        turn_objects(slf.py(), &turns, None)
+    }
+
+    /// The legal moves: `PASS` first, then by size, kind, strength and mask. Empty after the end.
+    fn legal_moves(slf: &Bound<'_, Game>) -> PyResult<Vec<Py<Move>>> {
+        let plays = {
+            let game = &slf.try_borrow()?.0;
+            game.state().choices(game.rules()).map(|choices| choices.sorted(game.rules()))
+        };
+        Move::list(slf.py(), &plays.unwrap_or_default())
+    }
+
+    /// Makes a move for the seat to move, or raises `IllegalMoveError` and changes nothing.
+    ///
+    /// With `announce=False`, an announcement that the rules ask for is recorded as missed.
+    #[pyo3(signature = (r#move, *, announce=true))]
+    fn play(slf: &Bound<'_, Game>, r#move: &Bound<'_, PyAny>, announce: bool) -> PyResult<()> {
+        let written = Written::read(r#move)?;
+        let game = &mut slf.try_borrow_mut()?.0;
+        let hand = game.state().to_move().map(|seat| game.state().hands()[seat]);
+        let played = game.play(written.resolve(hand.unwrap_or_default())?, announce);
+        played.map(drop).map_err(|why| IllegalMoveError::new_err(why.to_string()))
+    }
+
+    /// Takes back the last move, and returns it.
+    fn undo(slf: &Bound<'_, Game>) -> PyResult<Py<Move>> {
+        let turn =
+            slf.try_borrow_mut()?.0.undo().ok_or_else(|| refused("there is no move to undo"))?;
+        Move::object(slf.py(), turn.play)
+    }
+
+    #[getter]
+    fn _deal(&self) -> Deal {
+        Deal {
+            rules: self.0.rules().clone(),
+            deal: *self.0.deal(),
+            reshuffles: self.0.known_reshuffles().to_vec(),
+        }
+    }
+
+    /// Whether the seat to move would have to announce these cards.
+    fn _needs_announcing(slf: &Bound<'_, Game>, cards: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let written = Written::read(cards)?;
+        let game = &slf.try_borrow()?.0;
+        let Some(seat) = game.state().to_move() else { return Ok(false) };
+        let play = game.rules().read(written.resolve(game.state().hands()[seat])?);
+        Ok(game.state().needs_announcing(game.rules(), play))
+    }
+
+    /// The keywords of `bigtwo.Outcome`; None before the end.
+    fn _outcome<'py>(slf: &Bound<'py, Game>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let game = slf.try_borrow()?.0.clone();
+        let Some(outcome) = game.state().outcome() else { return Ok(None) };
+        let cards = |play: Play| Cards(play.cards());
+        let remaining = outcome.remaining[..game.rules().players()].iter().map(|&hand| Cards(hand));
+        let unbeaten = game.unbeaten().into_iter().map(|(seat, play)| (seat.index(), cards(play)));
+        let keywords = PyDict::new(slf.py());
+        keywords.set_item("remaining", remaining.collect::<Vec<_>>())?;
+        keywords.set_item(
+            "last_play",
+            (!outcome.last_play.is_pass()).then(|| cards(outcome.last_play)),
+        )?;
+        keywords.set_item(
+            "order",
+            outcome.order.into_iter().flatten().map(Seat::index).collect::<Vec<_>>(),
+        )?;
+        keywords.set_item("starter", outcome.starter.index())?;
+        keywords.set_item("liable", outcome.liable.map(Seat::index))?;
+        keywords.set_item("unplayed", seat_numbers(outcome.unplayed))?;
+        keywords.set_item("unbeaten", unbeaten.collect::<Vec<_>>())?;
+        keywords.set_item("missed_announcements", seat_numbers(outcome.missed_announcements))?;
+        Ok(Some(keywords))
+    }
+
+    fn _perft(slf: &Bound<'_, Game>, depth: u32) -> PyResult<u64> {
+        let game = slf.try_borrow()?.0.clone();
+        interruptible(slf.py(), |keep_going| {
+            bigtwo_core::perft(game.rules(), game.state(), depth, keep_going)
+        })
+    }
+}

@@ -1,0 +1,200 @@
+//! Compiled rules, and the questions about plays that need no game.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use bigtwo_batch::plays;
+use bigtwo_core::options::Options;
+use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Seat};
+use numpy::{PyArray1, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyBool;
+
+use crate::arrays::{read_masks, same_length, zeros};
+use crate::cards::{Move, read_cards, read_together};
+use crate::errors::{IllegalMoveError, RulesError, refused, wrong_type};
+use crate::interrupt::interruptible;
+
+#[pyclass(frozen, module = "bigtwo._core")]
+pub struct Rules(pub Arc<bigtwo_core::Rules>);
+
+fn invalid(faults: InvalidOptions) -> PyErr {
+    RulesError::new_err(faults.to_string())
+}
+
+fn parse<T: FromStr<Err = InvalidOptions>>(text: &str) -> PyResult<T> {
+    text.parse().map_err(invalid)
+}
+
+/// A seat of this table, from a Python integer of any size.
+pub fn read_seat(
+    rules: &bigtwo_core::Rules,
+    name: &str,
+    value: &Bound<'_, PyAny>,
+) -> PyResult<Seat> {
+    if value.is_instance_of::<PyBool>() || !value.hasattr("__index__")? {
+        return Err(wrong_type(&format!("{name} as a seat's number"), value));
+    }
+    let seat = value.extract().ok().and_then(|index| rules.seat(index));
+    seat.ok_or_else(|| {
+        let given =
+            value.extract::<i64>().map_or("a huge number".into(), |number| number.to_string());
+        refused(format!("{name} must be a seat from 0 to {}, not {given}", rules.players() - 1))
+    })
+}
+
+impl Rules {
+    /// Refuses a joker that these rules lack.
+    pub fn in_deck(&self, cards: CardSet) -> PyResult<CardSet> {
+        if self.0.deck().contains(cards) {
+            Ok(cards)
+        } else {
+            Err(refused(format!("the hand has {}, but the rules have no jokers", cards.jokers())))
+        }
+    }
+
+    pub fn read_hands(&self, hands: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
+        let hands = read_masks("hands", hands)?;
+        match hands.iter().position(|&hand| !self.0.deck().contains(hand)) {
+            Some(index) => {
+                Err(refused(format!("hands[{index}] has a joker, but the rules have no jokers")))
+            }
+            None => Ok(hands),
+        }
+    }
+
+    /// No cards stand for a lead.
+    fn table(&self, cards: CardSet) -> PyResult<Play> {
+        let table = if cards.is_empty() { Some(Play::PASS) } else { self.0.classify(cards) };
+        table.ok_or_else(|| {
+            IllegalMoveError::new_err(format!(
+                "the table, {cards}, is not a play under these rules"
+            ))
+        })
+    }
+}
+
+type MovesAndOffsets<'py> = (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<i64>>);
+
+#[pymethods]
+impl Rules {
+    #[new]
+    fn new(options: &Bound<'_, PyAny>) -> PyResult<Rules> {
+        let flag = |name| options.get_item(name)?.extract::<bool>();
+        let text = |name| options.get_item(name)?.extract::<String>();
+        let texts = |name| options.get_item(name)?.extract::<Vec<String>>();
+        let level = |runs: &String| runs.split('=').map(parse).collect();
+        let options = Options {
+            players: options.get_item("players")?.extract()?,
+            hand_size: options.get_item("hand_size")?.extract()?,
+            jokers: flag("jokers")?,
+            spare_face_up: flag("spare_face_up")?,
+            suit_order: parse(&text("suit_order")?)?,
+            dragon: flag("dragon")?,
+            triples: flag("triples")?,
+            two_pair: flag("two_pair")?,
+            quads: parse(&text("quads")?)?,
+            low_straights: texts("low_straights")?
+                .iter()
+                .map(|run| parse(run))
+                .collect::<PyResult<_>>()?,
+            high_straights: texts("high_straights")?.iter().map(level).collect::<PyResult<_>>()?,
+            flush: parse(&text("flush")?)?,
+            straight_flush: parse(&text("straight_flush")?)?,
+            five_card_replies: parse(&text("five_card_replies")?)?,
+            bombs: parse(&text("bombs")?)?,
+            bombs_out_of_turn: flag("bombs_out_of_turn")?,
+            direction: parse(&text("direction")?)?,
+            opening: parse(&text("opening")?)?,
+            passing: parse(&text("passing")?)?,
+            last_card: parse(&text("last_card")?)?,
+            top_card_finish: flag("top_card_finish")?,
+            announce: parse(&text("announce")?)?,
+            play_to_last: flag("play_to_last")?,
+            draw_on_pass: parse(&text("draw_on_pass")?)?,
+            reshuffle: flag("reshuffle")?,
+        };
+        Ok(Rules(Arc::new(bigtwo_core::Rules::new(options).map_err(invalid)?)))
+    }
+
+    fn classify(&self, cards: &Bound<'_, PyAny>) -> PyResult<Option<Py<Move>>> {
+        Move::unless_pass(cards.py(), self.0.read(read_cards(cards)?))
+    }
+
+    fn beats(&self, a: Bound<'_, PyAny>, b: Bound<'_, PyAny>) -> PyResult<bool> {
+        let both = read_together(&[a, b])?;
+        Ok(plays::beats(&self.0, both[0], both[1]))
+    }
+
+    /// Orders plays by size, kind and strength; 0 for no play.
+    fn power(&self, cards: &Bound<'_, PyAny>) -> PyResult<u32> {
+        Ok(self.0.read(read_cards(cards)?).power())
+    }
+
+    fn special(&self, cards: &Bound<'_, PyAny>) -> PyResult<i8> {
+        Ok(crate::facts::special_code(self.0.read(read_cards(cards)?)))
+    }
+
+    /// The names of the cards from weakest to strongest, jokers last.
+    fn sorted(&self, cards: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+        let mut cards: Vec<_> = read_cards(cards)?.iter().collect();
+        cards.sort_by_key(|&card| {
+            if card.alone().jokers().is_empty() { self.0.strength(card) } else { card.index() }
+        });
+        Ok(crate::cards::names(cards))
+    }
+
+    #[pyo3(signature = (hand, table=None))]
+    fn moves(
+        &self,
+        hand: &Bound<'_, PyAny>,
+        table: Option<Bound<'_, PyAny>>,
+    ) -> PyResult<Vec<Py<Move>>> {
+        let given = read_together(&[hand.clone()].into_iter().chain(table).collect::<Vec<_>>())?;
+        let table = self.table(given.get(1).copied().unwrap_or_default())?;
+        let choices = Choices::plays(&self.0, self.in_deck(given[0])?, table);
+        Move::list(hand.py(), &choices.sorted(&self.0))
+    }
+
+    #[pyo3(signature = (hands, tables=None))]
+    fn moves_batch<'py>(
+        &self,
+        hands: &Bound<'py, PyAny>,
+        tables: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<MovesAndOffsets<'py>> {
+        let (py, hands) = (hands.py(), self.read_hands(hands)?);
+        let tables = tables.map(|tables| read_masks("tables", tables)).transpose()?;
+        if let Some(tables) = &tables {
+            same_length("hands and tables", hands.len(), tables.len())?;
+            tables.iter().try_for_each(|&cards| self.table(cards).map(drop))?;
+        }
+        let batch = plays::Hands { rules: &self.0, hands: &hands, tables: tables.as_deref() };
+
+        let offsets = zeros::<i64>(py, hands.len() + 1)?;
+        let mut ends = offsets.readwrite();
+        let ends = &mut ends.as_slice_mut()?[1..];
+        let total = interruptible(py, |keep_going| batch.count(ends, keep_going).ok())?;
+        let moves = zeros::<u64>(py, total)?;
+        let mut masks = moves.readwrite();
+        let masks = masks.as_slice_mut()?;
+        interruptible(py, |keep_going| batch.list(masks, keep_going).ok())?;
+        Ok((moves, offsets))
+    }
+
+    fn beats_batch<'py>(
+        &self,
+        a: &Bound<'py, PyAny>,
+        b: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let (py, a, b) = (a.py(), read_masks("a", a)?, read_masks("b", b)?);
+        same_length("a and b", a.len(), b.len())?;
+        let results =
+            interruptible(py, |keep_going| plays::beats_each(&self.0, &a, &b, keep_going).ok())?;
+        Ok(PyArray1::from_vec(py, results))
+    }
+
+    fn best_honours<'py>(&self, hands: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let power = |hand| self.0.best_honour(hand).map_or(0, Play::power);
+        Ok(PyArray1::from_iter(hands.py(), self.read_hands(hands)?.into_iter().map(power)))
+    }
+}

@@ -1,0 +1,227 @@
+//! The moves that are open to one seat at one moment.
+
+use std::ops::ControlFlow;
+
+use crate::cpu::Cpu;
+use crate::moves::Query;
+use crate::moves::groups::{Flow, GO_ON};
+use crate::moves::visitors::{Count, Each, Including, Pick, Visitor};
+use crate::options::Opening;
+use crate::{CardSet, Kind, Play, Rng, Rules, on_cpu};
+
+/// Why a move is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalMove {
+    #[error("the hand is over")]
+    HandOver,
+    #[error("the seat to move does not hold {0}")]
+    NotHeld(CardSet),
+    #[error("{0} is not a play under these rules")]
+    NoPlay(CardSet),
+    #[error("a joker cannot be played alone")]
+    LoneJoker,
+    #[error("{0} does not beat {1}")]
+    TooLow(Play, Play),
+    #[error("{0} does not beat {1}: the answer must have {len} card(s)", len = .1.cards().len())]
+    WrongSize(Play, Play),
+    #[error("the leader may not pass")]
+    PassOnLead,
+    #[error("the opening play must include {0}")]
+    OpeningMustInclude(CardSet),
+    #[error("the opening play must be {0} alone")]
+    OpeningMustBe(CardSet),
+    #[error("only a bomb may be played out of turn, and {0} is none")]
+    NotABomb(Play),
+    #[error("the next seat has one card left, so the only single allowed is the highest, {0}")]
+    MustBeHighest(CardSet),
+    #[error("the next seat has one card left, so there is no passing while {0} can be played")]
+    MayNotPass(CardSet),
+    #[error("{0}, the highest card, may not be played alone as the last card")]
+    BannedFinish(CardSet),
+}
+
+/// A hand, the table, and whatever else limits the move. It holds nothing hidden from the mover.
+///
+/// [`count`](Self::count), [`nth`](Self::nth) and [`each`](Self::each) share one fixed order, in
+/// which a pass, as no cards, comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choices {
+    pub(crate) hand: CardSet,
+    pub(crate) table: Play,
+    /// The cards that may be played alone, the table aside.
+    pub(crate) singles: CardSet,
+    /// The card that the opening play must have, if any.
+    pub(crate) required: CardSet,
+    pub(crate) kinds: u16,
+    pub(crate) may_pass: bool,
+}
+
+impl Choices {
+    /// Every play in the hand that beats the table, which is [`Play::PASS`] for a lead. No pass.
+    #[inline(always)]
+    pub fn plays(rules: &Rules, hand: CardSet, table: Play) -> Choices {
+        let hand = hand & rules.deck();
+        Choices {
+            hand,
+            table,
+            singles: hand.naturals(),
+            required: CardSet::EMPTY,
+            kinds: rules.answers_to(table),
+            may_pass: false,
+        }
+    }
+
+    /// Leaves out the kinds below `kind`, and the pass.
+    #[inline(always)]
+    pub fn at_least(self, kind: Kind) -> Choices {
+        Choices { kinds: self.kinds & u16::MAX << kind as u16, may_pass: false, ..self }
+    }
+
+    #[inline(always)]
+    pub fn may_pass(&self) -> bool {
+        self.may_pass
+    }
+
+    #[inline(always)]
+    fn query<'a>(&self, rules: &'a Rules) -> Query<'a> {
+        Query {
+            rules,
+            hand: self.hand,
+            singles: self.singles,
+            table: self.table,
+            kinds: self.kinds,
+        }
+    }
+
+    #[inline(always)]
+    fn generate(&self, rules: &Rules, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
+        let query = self.query(rules);
+        if self.required.is_empty() {
+            query.generate(cpu, to)
+        } else {
+            on_cpu!(cpu, query.generate(cpu, &mut Including(self.required, to)))
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self, rules: &Rules, cpu: impl Cpu) -> u32 {
+        let mut count = Count(self.may_pass.into());
+        let _ = self.generate(rules, cpu, &mut count);
+        count.0
+    }
+
+    /// Move `n`, which is below [`count`](Self::count).
+    #[inline(always)]
+    pub fn nth(&self, rules: &Rules, cpu: impl Cpu, n: u32) -> CardSet {
+        let mut pick = Pick { skip: n, found: CardSet::EMPTY };
+        let _ = self.generate(rules, cpu, &mut pick);
+        pick.found
+    }
+
+    /// One of the moves, each as likely as any other. It takes one word from `rng`.
+    #[inline(always)]
+    pub fn random(&self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) -> Play {
+        let count = self.count(rules, cpu);
+        let n = rng.below(count);
+        if self.may_pass && n + 1 == count {
+            Play::PASS
+        } else {
+            rules.read(self.nth(rules, cpu, n))
+        }
+    }
+
+    /// Visits each move. A copy of the generator is compiled for each caller: see [`Self::try_each`].
+    #[inline(always)]
+    pub fn each(&self, rules: &Rules, cpu: impl Cpu, mut visit: impl FnMut(CardSet)) {
+        let mut each = Each(
+            #[inline(always)]
+            |cards| {
+                visit(cards);
+                GO_ON
+            },
+        );
+        let _ = self.generate(rules, cpu, &mut each);
+        if self.may_pass {
+            visit(CardSet::EMPTY);
+        }
+    }
+
+    /// Visits each move until `visit` breaks, through a generator that all callers share.
+    pub fn try_each(
+        &self,
+        rules: &Rules,
+        mut visit: impl FnMut(CardSet) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.query(rules).each_by_reference(&mut |cards| {
+            if cards.contains(self.required) { visit(cards) } else { GO_ON }
+        })?;
+        if self.may_pass { visit(CardSet::EMPTY) } else { GO_ON }
+    }
+
+    /// Appends each move, read as a play.
+    pub fn list(&self, rules: &Rules, plays: &mut Vec<Play>) {
+        crate::with_cpu!(|cpu| self.each(rules, cpu, |cards| plays.push(rules.read(cards))));
+    }
+
+    /// The moves with the pass first, then by size, kind, strength and mask.
+    pub fn sorted(&self, rules: &Rules) -> Vec<Play> {
+        let mut plays = Vec::with_capacity(32);
+        self.list(rules, &mut plays);
+        plays.sort_unstable();
+        plays
+    }
+
+    /// Whether a play, which must be made of cards in the hand, is one of the moves.
+    #[inline(always)]
+    pub fn allows(&self, play: Play) -> bool {
+        if play.is_pass() {
+            return self.may_pass;
+        }
+        self.kinds & play.kind().bit() != 0
+            && play.power() > self.table.power()
+            && play.cards().contains(self.required)
+            && (play.kind() != Kind::Single || self.singles.contains(play.cards()))
+    }
+
+    /// The move that the cards make, or why they make none.
+    pub fn check(&self, rules: &Rules, cards: CardSet) -> Result<Play, IllegalMove> {
+        if !self.hand.contains(cards) {
+            return Err(IllegalMove::NotHeld(cards - self.hand));
+        }
+        let play = match rules.classify(cards) {
+            Some(play) => play,
+            None if cards.is_empty() => Play::PASS,
+            None if cards.len() == 1 => return Err(IllegalMove::LoneJoker),
+            None => return Err(IllegalMove::NoPlay(cards)),
+        };
+        if self.allows(play) { Ok(play) } else { Err(self.objection(rules, play)) }
+    }
+
+    fn objection(&self, rules: &Rules, play: Play) -> IllegalMove {
+        let table = self.table;
+        if play.is_pass() {
+            if table.is_pass() {
+                IllegalMove::PassOnLead
+            } else {
+                IllegalMove::MayNotPass(self.singles)
+            }
+        } else if !rules.beats(play, table) {
+            if play.cards().len() == table.cards().len() || rules.is_bomb(play) {
+                IllegalMove::TooLow(play, table)
+            } else {
+                IllegalMove::WrongSize(play, table)
+            }
+        } else if play.cards() == self.hand && self.hand == rules.banned_finish {
+            IllegalMove::BannedFinish(self.hand)
+        } else if !self.required.is_empty() {
+            match rules.options.opening {
+                Opening::LowestAlone => IllegalMove::OpeningMustBe(self.required),
+                _ => IllegalMove::OpeningMustInclude(self.required),
+            }
+        } else if self.kinds & play.kind().bit() == 0 {
+            IllegalMove::NotABomb(play)
+        } else {
+            IllegalMove::MustBeHighest(self.singles)
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Reads a set of cards as the strongest play that it makes.
+
+use crate::cards::{LANES, bits};
+use crate::options::{Flush, StraightFlush};
+use crate::runs::{ROYAL, RunInfo};
+use crate::{Card, CardSet, Kind, Play, RankSet, Rules};
+
+/// The strength of the best suit, which is what a joker stands for when it may choose.
+const TOP_SUIT: usize = 3;
+const TOP_RANK: usize = 12;
+
+impl Rules {
+    /// The strongest play that exactly these cards make, if they make one.
+    #[inline(always)]
+    pub fn classify(&self, cards: CardSet) -> Option<Play> {
+        if cards.intersects(CardSet::JOKERS) {
+            return self.classify_wild(cards);
+        }
+        match cards.len() {
+            5 => self.classify_five(cards),
+            1 => Some(self.single(cards)),
+            2 => (cards.ranks().len() == 1).then(|| self.pair(cards)),
+            3 => self.of_one_rank(cards, Kind::Triple),
+            4 => self.classify_four(cards),
+            7 => self.classify_seven(cards).map(|(play, _)| play),
+            _ => None,
+        }
+    }
+
+    /// Like [`Rules::classify`], for cards that the generator gave. No cards are a pass.
+    #[inline(always)]
+    pub fn read(&self, cards: CardSet) -> Play {
+        self.classify(cards).unwrap_or(Play::PASS)
+    }
+
+    /// One card that is no joker. With no card, a pass of no meaningful power.
+    #[inline(always)]
+    pub(crate) fn single(&self, card: CardSet) -> Play {
+        Play::new(card, Kind::Single, self.strength(Card(card.0.trailing_zeros() as u8)))
+    }
+
+    /// Two cards of a rank.
+    #[inline(always)]
+    pub(crate) fn pair(&self, cards: CardSet) -> Play {
+        let first = Card(cards.0.trailing_zeros() as u8);
+        let last = Card((cards.0 | 1).ilog2() as u8);
+        Play::new(cards, Kind::Pair, self.strength(first).max(self.strength(last)))
+    }
+
+    #[inline(always)]
+    fn of_one_rank(&self, cards: CardSet, kind: Kind) -> Option<Play> {
+        let ranks = cards.ranks();
+        (self.allows(kind) && ranks.len() == 1).then(|| Play::new(cards, kind, ranks.top()))
+    }
+
+    #[inline(always)]
+    fn classify_four(&self, cards: CardSet) -> Option<Play> {
+        if let Some(quads) = self.of_one_rank(cards, Kind::BareQuads) {
+            return Some(quads);
+        }
+        let [held, paired, tripled, _] = cards.ranks_held();
+        if !self.allows(Kind::TwoPair) || held.len() > 2 || !tripled.is_empty() {
+            return None;
+        }
+        let grade = if held.len() == 1 && held.top() != TOP_RANK {
+            4 * TOP_RANK + TOP_SUIT
+        } else if paired.top() == held.top() && !paired.is_empty() {
+            self.strength(self.highest(cards)?)
+        } else {
+            4 * held.top() + TOP_SUIT
+        };
+        Some(Play::new(cards, Kind::TwoPair, grade))
+    }
+
+    #[inline(always)]
+    fn classify_five(&self, cards: CardSet) -> Option<Play> {
+        let [held, _, tripled, fours] = cards.ranks_held();
+        if held.len() == 2 {
+            let kind = if fours.is_empty() { Kind::FullHouse } else { Kind::Quads };
+            return self.allows(kind).then(|| Play::new(cards, kind, tripled.top()));
+        }
+        let start = self.runs.within(held, 0);
+        let run = (start != 0).then(|| self.runs.at(start));
+        if cards.is_suited() {
+            return self.suited_five(cards, held, run.into_iter());
+        }
+        run.map(|run| self.straight(cards, run))
+    }
+
+    /// Five cards of a suit, jokers included, which make `runs` and, as a flush, `flush_ranks`.
+    #[inline(always)]
+    fn suited_five<'a>(
+        &self,
+        cards: CardSet,
+        flush_ranks: RankSet,
+        runs: impl Iterator<Item = &'a RunInfo>,
+    ) -> Option<Play> {
+        let suit = cards.0.trailing_zeros() as usize % 4;
+        let flush = self.allows(Kind::Flush).then(|| self.flush(cards, flush_ranks, suit));
+        let as_run = |run| match self.options.straight_flush {
+            StraightFlush::PlusTwo => self.straight(cards, run),
+            _ => self.straight_flush(cards, run, suit),
+        };
+        runs.map(as_run).max().max(flush)
+    }
+
+    #[inline(always)]
+    pub(crate) fn straight(&self, cards: CardSet, run: &RunInfo) -> Play {
+        let suit = (cards & run.deciders).first().map_or(TOP_SUIT, |card| self.strength(card) % 4);
+        Play::new(cards, Kind::Straight, 4 * run.level + suit)
+    }
+
+    #[inline(always)]
+    pub(crate) fn flush(&self, cards: CardSet, ranks: RankSet, suit: usize) -> Play {
+        let suit = self.strength(Card(suit as u8));
+        let grade = match self.options.flush {
+            Flush::SuitFirst => 13 * suit + ranks.top(),
+            Flush::AllRanks => 4 * ranks.iter().map(|rank| 1 << rank).sum::<usize>() + suit,
+            Flush::TopCard | Flush::Off => 4 * ranks.top() + suit,
+        };
+        Play::new(cards, Kind::Flush, grade)
+    }
+
+    #[inline(always)]
+    pub(crate) fn straight_flush(&self, cards: CardSet, run: &RunInfo, suit: usize) -> Play {
+        let grade = 4 * run.level + self.strength(Card(suit as u8));
+        let play = Play::new(cards, Kind::StraightFlush, grade);
+        let only_royal = self.options.straight_flush == StraightFlush::RoyalAboveQuads;
+        if only_royal && run.start != ROYAL { play.below_quads() } else { play }
+    }
+
+    /// The best straight flush among seven cards, with the five cards that it stands for.
+    pub(crate) fn classify_seven(&self, cards: CardSet) -> Option<(Play, CardSet)> {
+        if self.options.straight_flush != StraightFlush::PlusTwo {
+            return None;
+        }
+        self.suited_runs(cards)
+            .map(|(run, suit)| {
+                (self.straight_flush(cards, run, suit), run.ranks.cards() & CardSet::of_suit(suit))
+            })
+            .max()
+    }
+
+    /// Each run and suit that the cards can make a straight flush of, their jokers filling gaps.
+    pub(crate) fn suited_runs(&self, cards: CardSet) -> impl Iterator<Item = (&RunInfo, usize)> {
+        let needed = 5 - cards.jokers().len();
+        let held = move |suit| cards & CardSet::of_suit(suit);
+        (0..4).filter(move |&suit| held(suit).len() >= needed).flat_map(move |suit| {
+            let filled = move |run: &&RunInfo| (held(suit) & run.ranks.cards()).len() >= needed;
+            self.runs.ascending.iter().filter(filled).map(move |run| (run, suit))
+        })
+    }
+
+    fn classify_wild(&self, cards: CardSet) -> Option<Play> {
+        if !self.options.jokers {
+            return None;
+        }
+        let ranks = cards.ranks();
+        match cards.len() {
+            5 => self.classify_wild_five(cards),
+            2 => {
+                let rank = if ranks.is_empty() { TOP_RANK } else { ranks.top() };
+                Some(Play::new(cards, Kind::Pair, 4 * rank + TOP_SUIT))
+            }
+            3 => self.of_one_rank(cards, Kind::Triple),
+            4 => self.classify_four(cards),
+            7 => self.classify_seven(cards).map(|(play, _)| play),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn classify_wild_five(&self, cards: CardSet) -> Option<Play> {
+        let [held, paired, tripled, fours] = cards.ranks_held();
+        let both_jokers = cards.contains(CardSet::JOKERS);
+        if paired.is_empty() {
+            if !cards.is_suited() {
+                return self.runs.best_around(held).map(|run| self.straight(cards, run));
+            }
+            let mut flush_ranks = held;
+            for _ in bits(cards.jokers().0) {
+                flush_ranks.0 |= 1 << (LANES & !flush_ranks.0).ilog2();
+            }
+            return self.suited_five(cards, flush_ranks, self.runs.around(held));
+        }
+        if held.len() > 2 {
+            return None;
+        }
+        let fillable = if both_jokers { paired } else { tripled };
+        if self.allows(Kind::Quads) && !fillable.is_empty() {
+            return Some(Play::new(cards, Kind::Quads, fillable.top()));
+        }
+        let triple = if tripled.is_empty() { held } else { tripled };
+        fours.is_empty().then(|| Play::new(cards, Kind::FullHouse, triple.top()))
+    }
+
+    /// The strongest honour hand that any of the cards make.
+    pub fn best_honour(&self, hand: CardSet) -> Option<Play> {
+        let honours = Kind::Quads.bit() | Kind::StraightFlush.bit();
+        let mut best = None;
+        self.each_of_kinds(hand, honours, |cards| best = best.max(self.classify(cards)));
+        best
+    }
+}

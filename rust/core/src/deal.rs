@@ -1,0 +1,255 @@
+//! The position before the first turn.
+
+use crate::{Card, CardSet, MAX_SEATS, Rng, Rotation, Rules, Seat, Stock};
+
+/// Left-over cards that joined a hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spares {
+    pub holder: Seat,
+    pub cards: CardSet,
+}
+
+/// The loser's highest card went to the winner, who gave one back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tribute {
+    pub loser: Seat,
+    pub winner: Seat,
+    pub given: Card,
+    pub returned: Card,
+}
+
+impl Tribute {
+    /// The hands as they were before the exchange, if they can have come from it.
+    pub fn undo(
+        &self,
+        rules: &Rules,
+        mut hands: [CardSet; MAX_SEATS],
+    ) -> Option<[CardSet; MAX_SEATS]> {
+        hand_over(&mut hands, self.returned, self.loser, self.winner)?;
+        hand_over(&mut hands, self.given, self.winner, self.loser)?;
+        (self.loser != self.winner && rules.highest(hands[self.loser]) == Some(self.given))
+            .then_some(hands)
+    }
+}
+
+fn hand_over(hands: &mut [CardSet; MAX_SEATS], card: Card, from: Seat, to: Seat) -> Option<()> {
+    hands[from].contains(card.alone()).then(|| {
+        hands[from] -= card.alone();
+        hands[to] |= card.alone();
+    })
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidDeal {
+    #[error("the rules have {players} players, but {hands} hands were given")]
+    HandCount { players: usize, hands: usize },
+    #[error("the hand of {0} is empty")]
+    EmptyHand(Seat),
+    #[error("{0} appears twice in the deal")]
+    DealtTwice(CardSet),
+    #[error("the deal has {0}, but the rules have no jokers")]
+    Jokers(CardSet),
+    #[error("there is no {0} at this table")]
+    NoSuchSeat(Seat),
+    #[error("the spare cards or the tribute do not fit the hands")]
+    Inconsistent,
+}
+
+/// The hands after spares and tribute, and all else that fixes a hand before its first turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deal {
+    pub hands: [CardSet; MAX_SEATS],
+    pub stock: Stock,
+    /// A named leader. Without one the lowest card's holder opens.
+    pub leader: Option<Seat>,
+    pub rotation: Rotation,
+    pub spares: Option<Spares>,
+    pub tribute: Option<Tribute>,
+    /// Fixes the order of each reshuffled stock.
+    pub reshuffle_seed: u64,
+}
+
+const SORTED_DECK: [Card; 54] = {
+    let mut deck = [Card(0); 54];
+    let mut index = 0;
+    while index < 54 {
+        deck[index] = Card(index as u8);
+        index += 1;
+    }
+    deck
+};
+
+impl Deal {
+    /// The deal of a seed, which is the same on every platform and in every release.
+    pub fn seeded(rules: &Rules, seed: u64) -> Deal {
+        Deal::shuffled(rules, &mut Rng::new(seed), Seat::FIRST, rules.rotation(0))
+    }
+
+    /// Shuffles the deck and gives each seat a packet from the top, `first` first.
+    #[inline(always)]
+    pub fn shuffled(rules: &Rules, rng: &mut Rng, first: Seat, rotation: Rotation) -> Deal {
+        let (players, size) = (rules.players(), rules.options.hand_size);
+        let (deck_size, dealt) = (rules.options.deck_size(), players * size);
+        let reshuffle_seed = rng.word();
+        let mut deck = SORTED_DECK;
+        // The order within the last packet does not matter.
+        rng.shuffle(
+            &mut deck[..deck_size],
+            if dealt == deck_size { dealt - size } else { deck_size },
+        );
+
+        let mut hands = [CardSet::EMPTY; MAX_SEATS];
+        let mut seat = first;
+        for packet in deck[..dealt].chunks_exact(size) {
+            hands[seat] = packet.iter().copied().collect();
+            seat = rules.seats().after(seat, rotation);
+        }
+        let stock = Stock::of_deck(deck, dealt, deck_size);
+        let mut deal = Deal {
+            hands,
+            stock,
+            leader: None,
+            rotation,
+            spares: None,
+            tribute: None,
+            reshuffle_seed,
+        };
+        if (1..players).contains(&stock.len()) && deal.dragon(rules).is_none() {
+            let spares = Spares { holder: lowest_holder(rules, &hands), cards: stock.set() };
+            deal.hands[spares.holder] |= spares.cards;
+            (deal.spares, deal.stock) = (Some(spares), Stock::EMPTY);
+        }
+        deal
+    }
+
+    /// Hands exactly as given, of any sizes.
+    pub fn given(
+        rules: &Rules,
+        hands: &[CardSet],
+        stock: Stock,
+        leader: Option<Seat>,
+    ) -> Result<Deal, InvalidDeal> {
+        if hands.len() != rules.players() {
+            return Err(InvalidDeal::HandCount { players: rules.players(), hands: hands.len() });
+        }
+        let hands = std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default());
+        let rotation = rules.rotation(0);
+        let deal =
+            Deal { hands, stock, leader, rotation, spares: None, tribute: None, reshuffle_seed: 0 };
+        deal.check(rules).map(|()| deal)
+    }
+
+    /// Whether the rules can be played from here.
+    pub fn check(&self, rules: &Rules) -> Result<(), InvalidDeal> {
+        let mut seen = self.stock.set();
+        for seat in rules.seats().iter() {
+            let hand = self.hands[seat];
+            if hand.is_empty() {
+                return Err(InvalidDeal::EmptyHand(seat));
+            } else if hand.intersects(seen) {
+                return Err(InvalidDeal::DealtTwice(hand & seen));
+            }
+            seen |= hand;
+        }
+        if !rules.deck().contains(seen) {
+            return Err(InvalidDeal::Jokers(seen.jokers()));
+        }
+        let holders =
+            crate::SeatSet::all(MAX_SEATS).iter().filter(|&seat| !self.hands[seat].is_empty());
+        match holders.chain(self.leader).find(|&seat| !rules.seats().contains(seat)) {
+            Some(seat) => Err(InvalidDeal::NoSuchSeat(seat)),
+            None if self.has_possible_past(rules) => Ok(()),
+            None => Err(InvalidDeal::Inconsistent),
+        }
+    }
+
+    /// Whether dealing, with no dragon, then the spares and then the tribute can lead to the hands.
+    pub fn has_possible_past(&self, rules: &Rules) -> bool {
+        if self.spares.is_none() && self.tribute.is_none() {
+            return true;
+        }
+        let before_tribute =
+            self.tribute.map_or(Some(self.hands), |tribute| tribute.undo(rules, self.hands));
+        let Some(mut dealt) = before_tribute else { return false };
+        if let Some(Spares { holder, cards }) = self.spares {
+            let is_held = !cards.is_empty() && dealt[holder].contains(cards);
+            dealt[holder] -= cards;
+            if !is_held || lowest_holder(rules, &dealt) != holder {
+                return false;
+            }
+        }
+        dragon_holder(rules, &dealt).is_none()
+    }
+
+    /// The deal after the loser's highest card has gone to the winner and `returned` has come back.
+    /// None if the loser has only jokers, or the winner does not hold `returned` by then.
+    pub fn with_tribute(
+        mut self,
+        rules: &Rules,
+        loser: Seat,
+        winner: Seat,
+        returned: Card,
+    ) -> Option<Deal> {
+        let given = rules.highest(self.hands[loser])?;
+        hand_over(&mut self.hands, given, loser, winner)?;
+        hand_over(&mut self.hands, returned, winner, loser)?;
+        self.tribute = Some(Tribute { loser, winner, given, returned });
+        Some(self)
+    }
+
+    /// The seat that wins before any play. Spares and tribute come only after there was none.
+    #[inline(always)]
+    pub fn dragon(&self, rules: &Rules) -> Option<Seat> {
+        if self.spares.is_some() || self.tribute.is_some() {
+            None
+        } else {
+            dragon_holder(rules, &self.hands)
+        }
+    }
+
+    /// The seat that has the first turn.
+    #[inline(always)]
+    pub fn starter(&self, rules: &Rules) -> Seat {
+        match self.leader {
+            Some(leader) => leader,
+            None => lowest_holder(rules, &self.hands),
+        }
+    }
+
+    /// The cards that `seat` can place in another hand: spares that it saw, and the tribute.
+    #[inline(always)]
+    pub(crate) fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
+        let seen =
+            self.spares.filter(|spares| rules.options.spare_face_up || spares.holder == seat);
+        let spares = seen.map_or(CardSet::EMPTY, |spares| spares.cards);
+        let Some(tribute) = self.tribute else { return spares };
+        let is_party = |seat| seat == tribute.loser || seat == tribute.winner;
+        if is_party(seat) {
+            spares | tribute.given.alone() | tribute.returned.alone()
+        } else if seen.is_some_and(|spares| is_party(spares.holder)) {
+            CardSet::EMPTY
+        } else {
+            spares
+        }
+    }
+}
+
+/// Seat 0 if only jokers are held.
+#[inline(always)]
+fn lowest_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Seat {
+    let lowest = rules.lowest(hands.iter().copied().collect()).map_or(CardSet::EMPTY, Card::alone);
+    let index = (1..MAX_SEATS).map(|seat| seat * usize::from(hands[seat].intersects(lowest))).sum();
+    Seat::new(index, MAX_SEATS).unwrap_or_default()
+}
+
+#[inline(always)]
+fn dragon_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Option<Seat> {
+    if !rules.options.dragon {
+        return None;
+    }
+    let dragons = rules
+        .seats()
+        .iter()
+        .filter(|&seat| hands[seat].ranks().len() == 13 && hands[seat].len() == 13);
+    dragons.max_by_key(|&seat| rules.highest(hands[seat]).map(|two| rules.strength(two)))
+}

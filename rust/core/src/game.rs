@@ -1,0 +1,153 @@
+//! A hand with its history.
+
+use std::sync::Arc;
+
+use crate::{CardSet, Deal, IllegalMove, InvalidDeal, Play, Rules, Seat, State, Stock};
+
+/// One move of a hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub seat: Seat,
+    pub play: Play,
+    /// The table that it answered; a pass for a lead.
+    pub table: Play,
+    /// A bomb out of turn, or the declining of one.
+    pub out_of_turn: bool,
+    pub missed_announcement: bool,
+    /// Whether the seat that would answer had one card, so that the last-card rules applied.
+    pub on_duty: bool,
+    /// How many cards the seat drew.
+    pub drew: u8,
+    /// Those cards. Other seats' transcripts leave them out.
+    pub drawn: CardSet,
+    /// The cards that were shuffled into a new stock during the draw.
+    pub reshuffled: CardSet,
+}
+
+impl Turn {
+    /// Makes a move that is taken to be legal, and describes it.
+    pub(crate) fn take(
+        state: &mut State,
+        rules: &Rules,
+        seat: Seat,
+        play: Play,
+        announce: bool,
+        known_reshuffles: &[Stock],
+    ) -> Turn {
+        let before = *state;
+        let missed_announcement = !announce && state.needs_announcing(rules, play);
+        if missed_announcement {
+            state.miss_announcement(seat);
+        }
+        state.advance(rules, play, known_reshuffles);
+        let drawn = state.hands[seat] - before.hands[seat];
+        let has_reshuffled = state.piles.reshuffles != before.piles.reshuffles;
+        Turn {
+            seat,
+            play,
+            table: before.trick.table,
+            out_of_turn: !before.offers.is_empty(),
+            missed_announcement,
+            on_duty: before.is_on_duty(seat),
+            drew: drawn.len() as u8,
+            drawn,
+            reshuffled: if has_reshuffled { before.piles.discards } else { CardSet::EMPTY },
+        }
+    }
+}
+
+/// A [`State`] with its rules, its deal and its moves, which can be taken back.
+#[derive(Clone, Debug)]
+pub struct Game {
+    rules: Arc<Rules>,
+    deal: Deal,
+    known_reshuffles: Vec<Stock>,
+    state: State,
+    history: Vec<Turn>,
+}
+
+impl Game {
+    pub fn new(rules: Arc<Rules>, deal: Deal) -> Result<Game, InvalidDeal> {
+        Game::with_reshuffles(rules, deal, Vec::new())
+    }
+
+    /// A game whose first reshuffles give these stocks, wherever they have the right cards.
+    pub fn with_reshuffles(
+        rules: Arc<Rules>,
+        deal: Deal,
+        known_reshuffles: Vec<Stock>,
+    ) -> Result<Game, InvalidDeal> {
+        deal.check(&rules)?;
+        let state = State::new(&rules, &deal);
+        Ok(Game { rules, deal, known_reshuffles, state, history: Vec::with_capacity(96) })
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn deal(&self) -> &Deal {
+        &self.deal
+    }
+
+    pub fn known_reshuffles(&self) -> &[Stock] {
+        &self.known_reshuffles
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn history(&self) -> &[Turn] {
+        &self.history
+    }
+
+    /// Makes a move, with no cards for a pass, if it is legal.
+    pub fn play(&mut self, cards: CardSet, announce: bool) -> Result<Play, IllegalMove> {
+        let (seat, choices) = self
+            .state
+            .to_move()
+            .zip(self.state.choices(&self.rules))
+            .ok_or(IllegalMove::HandOver)?;
+        let play = choices.check(&self.rules, cards)?;
+        self.history.push(Turn::take(
+            &mut self.state,
+            &self.rules,
+            seat,
+            play,
+            announce,
+            &self.known_reshuffles,
+        ));
+        Ok(play)
+    }
+
+    /// Takes back the last move. Replaying the rest costs less than keeping every state would.
+    pub fn undo(&mut self) -> Option<Turn> {
+        let undone = self.history.pop()?;
+        self.state = State::new(&self.rules, &self.deal);
+        for turn in &self.history {
+            if turn.missed_announcement {
+                self.state.miss_announcement(turn.seat);
+            }
+            self.state.advance(&self.rules, turn.play, &self.known_reshuffles);
+        }
+        Some(undone)
+    }
+
+    /// The plays that [`Outcome::unbeaten`](crate::Outcome::unbeaten) counts.
+    pub fn unbeaten(&self) -> Vec<(Seat, Play)> {
+        let mut unbeaten: Vec<(Seat, Play)> = Vec::new();
+        let mut hands = self.deal.hands;
+        for turn in &self.history {
+            hands[turn.seat] = (hands[turn.seat] - turn.play.cards()) | turn.drawn;
+            if turn.play.special().is_some() {
+                unbeaten.pop_if(|&mut (owner, play)| play == turn.table && owner != turn.seat);
+                unbeaten.push((turn.seat, turn.play));
+            }
+            if hands[turn.seat].is_empty() {
+                break;
+            }
+        }
+        unbeaten
+    }
+}

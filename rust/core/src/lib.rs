@@ -1,0 +1,79 @@
+//! Big Two under every table's rules: cards, combinations, legal moves and the state of a hand.
+//!
+//! ```
+//! use bigtwo_core::{Deal, Rules, State, options::*};
+//!
+//! let rules = Rules::new(Options {
+//!     players: 4,
+//!     hand_size: 13,
+//!     jokers: false,
+//!     spare_face_up: true,
+//!     suit_order: "DCHS".parse()?,
+//!     dragon: false,
+//!     triples: true,
+//!     two_pair: false,
+//!     quads: Quads::Kicker,
+//!     low_straights: vec![Run::AceToFive, Run::TwoToSix],
+//!     high_straights: vec![],
+//!     flush: Flush::SuitFirst,
+//!     straight_flush: StraightFlush::AboveQuads,
+//!     five_card_replies: FiveCardReplies::AnyHigher,
+//!     bombs: Bombs::Off,
+//!     bombs_out_of_turn: false,
+//!     direction: Direction::Anticlockwise,
+//!     opening: Opening::IncludeLowest,
+//!     passing: Passing::Free,
+//!     last_card: LastCard::Off,
+//!     top_card_finish: true,
+//!     announce: Announce::Off,
+//!     play_to_last: false,
+//!     draw_on_pass: DrawOnPass::Off,
+//!     reshuffle: false,
+//! })?;
+//!
+//! let mut state = State::new(&rules, &Deal::seeded(&rules, 7));
+//! assert!(state.play(&rules, "pass".parse()?).is_err());
+//! while let Some(choices) = state.choices(&rules) {
+//!     let strongest = *choices.sorted(&rules).last().unwrap();
+//!     state.play_unchecked(&rules, strongest);
+//! }
+//! assert!(state.outcome().unwrap().winner().is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cards;
+mod choices;
+mod classify;
+pub mod cpu;
+mod deal;
+mod game;
+mod moves;
+pub mod options;
+mod outcome;
+mod perft;
+mod play;
+mod rng;
+mod rules;
+mod runs;
+mod seat;
+mod state;
+mod stock;
+#[doc(hidden)]
+pub mod testing;
+mod transcript;
+mod view;
+
+pub use cards::{Card, CardSet, NotCards, RankSet};
+pub use choices::{Choices, IllegalMove};
+pub use deal::{Deal, InvalidDeal, Spares, Tribute};
+pub use game::{Game, Turn};
+pub use outcome::Outcome;
+pub use perft::perft;
+pub use play::{Kind, Play, Special};
+pub use rng::{Rng, derive_seed};
+pub use rules::{InvalidOptions, Rules};
+pub use seat::{MAX_SEATS, Rotation, Seat, SeatSet};
+pub use state::{State, Trick};
+pub use stock::Stock;
+pub use transcript::{InvalidTranscript, SeenMove, Start, Transcript};
+pub use view::{Sight, View};

@@ -1,0 +1,151 @@
+//! Plays of five cards, and of seven, that use no joker.
+
+use super::Query;
+use super::groups::{Flow, GO_ON, Group, Pairs, Singles, Spread, Subsets, Triples};
+use super::visitors::Visitor;
+use crate::cards::bits;
+use crate::cpu::Cpu;
+use crate::options::StraightFlush;
+use crate::{CardSet, Kind, Play, Rules, on_cpu};
+
+/// The suits, one bit each, of which five or more are held.
+#[inline(always)]
+fn long_suits(hand: CardSet) -> u64 {
+    let is_long = |suit| u64::from((hand & CardSet::of_suit(suit)).len() >= 5) << suit;
+    is_long(0) | is_long(1) | is_long(2) | is_long(3)
+}
+
+impl Rules {
+    /// False if the cards, which are no jokers, surely make none of these kinds with five or more.
+    #[inline(always)]
+    pub(super) fn may_hold_five(&self, hand: CardSet, kinds: u16) -> bool {
+        let [held, _, tripled, fours] = hand.ranks_held();
+        if kinds & (Kind::Straight.bit() | Kind::Flush.bit() | Kind::FullHouse.bit()) == 0 {
+            return fours.0 | self.runs.suited_within(hand) != 0;
+        }
+        self.runs.within(held, 0) | long_suits(hand) | tripled.0 != 0
+    }
+}
+
+impl Query<'_> {
+    #[inline(always)]
+    pub(super) fn fives(&self, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
+        let hand = self.hand.naturals();
+        if self.rules.runs.suited_within(hand) == 0 {
+            self.straights(cpu, hand, to)?;
+            self.flushes(cpu, hand, to)?;
+        } else {
+            on_cpu!(cpu, self.around_suited_runs(cpu, hand, to))?;
+        }
+        self.houses_and_quads(cpu, hand, to)
+    }
+
+    /// The lowest level of run that may beat the table.
+    #[inline(always)]
+    pub(super) fn lowest_level(&self) -> usize {
+        if self.table.kind() == Kind::Straight { self.table.grade() / 4 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn straights(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+        if !self.wants(Kind::Straight) {
+            return GO_ON;
+        }
+        let rules = self.rules;
+        for start in bits(rules.runs.within(hand.ranks(), self.lowest_level())) {
+            let run = rules.runs.at(start);
+            let mut usable = hand;
+            if self.table.power() >= Play::power_of(Kind::Straight, 4 * run.level) {
+                let table_decider =
+                    run.deciders.0.trailing_zeros() as usize + self.table.grade() % 4;
+                usable -= run.deciders - rules.above_strength(table_decider);
+            }
+            to.visit(cpu, Spread::<5>::of(usable, run.ranks.0))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn flushes(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+        if !self.wants(Kind::Flush) {
+            return GO_ON;
+        }
+        for suit in bits(long_suits(hand)) {
+            let suit = suit.trailing_zeros() as usize;
+            let flushes = Subsets(hand & CardSet::of_suit(suit), 5);
+            if self.table.kind() == Kind::Flush {
+                let power = |cards: CardSet| self.rules.flush(cards, cards.ranks(), suit).power();
+                to.visit(cpu, flushes.only(|cards| power(cards) > self.table.power()))?;
+            } else {
+                to.visit(cpu, flushes)?;
+            }
+        }
+        GO_ON
+    }
+
+    /// Straights, flushes and straight flushes for the rare hand in which they overlap.
+    #[inline(always)]
+    fn around_suited_runs(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+        let rules = self.rules;
+        let accepted = |cards| self.accepts(rules.classify(cards));
+        if self.wants(Kind::Straight) {
+            for start in bits(rules.runs.within(hand.ranks(), self.lowest_level())) {
+                let straights = Spread::<5>::of(hand, rules.runs.at(start).ranks.0);
+                to.visit(cpu, straights.only(|cards| !cards.is_suited() && accepted(cards)))?;
+            }
+        }
+        for suit in bits(long_suits(hand)) {
+            let suited = hand & CardSet::of_suit(suit.trailing_zeros() as usize);
+            to.visit(cpu, Subsets(suited, 5).only(accepted))?;
+        }
+        self.sevens(cpu, CardSet::EMPTY, to)
+    }
+
+    #[inline(always)]
+    fn houses_and_quads(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+        let [_, _, tripled, fours] = hand.ranks_held();
+        if tripled.is_empty() {
+            return GO_ON;
+        }
+        if self.wants(Kind::FullHouse) {
+            Triples::of(hand & self.ranks_above_table(Kind::FullHouse)).each(
+                #[inline(always)]
+                |triple| to.visit(cpu, Pairs::of(hand - triple).plus(triple)),
+            )?;
+        }
+        if self.wants(Kind::Quads) {
+            for rank in bits(fours.0 & self.ranks_above_table(Kind::Quads).0) {
+                let four = CardSet(rank * 15);
+                to.visit(cpu, Singles(hand - four).plus(four))?;
+            }
+        }
+        GO_ON
+    }
+
+    /// The seven-card straight flushes that have exactly these jokers.
+    #[inline(always)]
+    pub(super) fn sevens(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
+        let (rules, hand) = (self.rules, self.hand.naturals());
+        if rules.options.straight_flush != StraightFlush::PlusTwo
+            || !self.wants(Kind::StraightFlush)
+        {
+            return GO_ON;
+        }
+        for (run, suit) in rules.suited_runs(hand | jokers) {
+            if !self.accepts(Some(rules.straight_flush(hand, run, suit))) {
+                continue;
+            }
+            // Seven cards can hold several runs. They belong to the group of their best one.
+            let five = run.ranks.cards() & CardSet::of_suit(suit);
+            let is_best = |cards| rules.classify_seven(cards).is_some_and(|best| best.1 == five);
+            for used in 5 - jokers.len()..=5 {
+                let extras = Subsets(hand - five, 7 - jokers.len() - used);
+                Subsets(hand & five, used).each(
+                    #[inline(always)]
+                    |core| to.visit(cpu, extras.plus(core | jokers).only(is_best)),
+                )?;
+            }
+        }
+        GO_ON
+    }
+}

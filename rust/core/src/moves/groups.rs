@@ -1,0 +1,376 @@
+//! Groups of plays that can be counted, and indexed, without being listed.
+
+use std::ops::ControlFlow;
+
+use crate::CardSet;
+use crate::cards::{LANES, bits};
+use crate::cpu::Cpu;
+
+/// Breaks to stop the generator early.
+pub(crate) type Flow = ControlFlow<()>;
+pub(crate) const GO_ON: Flow = ControlFlow::Continue(());
+pub(crate) const STOP: Flow = ControlFlow::Break(());
+
+/// Different sets of cards in a fixed order, which `nth` and `each` share.
+pub(crate) trait Group: Copy {
+    fn count(self) -> u32;
+    fn nth(self, cpu: impl Cpu, n: u32) -> CardSet;
+    fn each(self, visit: impl FnMut(CardSet) -> Flow) -> Flow;
+
+    /// The cards that its sets are taken from.
+    fn pool(self) -> CardSet;
+
+    /// Adds the same cards to each set.
+    #[inline(always)]
+    fn plus(self, cards: CardSet) -> Plus<Self> {
+        Plus(self, cards)
+    }
+
+    /// Keeps the sets that pass a test, at the price of looking at each.
+    #[inline(always)]
+    fn only<F: Fn(CardSet) -> bool + Copy>(self, test: F) -> Only<Self, F> {
+        Only(self, test)
+    }
+}
+
+/// Each of the cards alone. `nth(count)` is no cards.
+#[derive(Clone, Copy)]
+pub(crate) struct Singles(pub CardSet);
+
+impl Group for Singles {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.0.0.count_ones()
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
+        CardSet(cpu.nth_bit(self.0.0, n))
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        for card in bits(self.0.0) {
+            visit(CardSet(card))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        self.0
+    }
+}
+
+/// Moves each card one suit down within its rank, diamonds going round to spades.
+#[inline(always)]
+fn suit_down(cards: u64) -> u64 {
+    cards >> 1 & (LANES * 7) | (cards & LANES) << 3
+}
+
+#[inline(always)]
+fn suit_up(cards: u64) -> u64 {
+    (cards & (LANES * 7)) << 1 | cards >> 3 & LANES
+}
+
+/// Pairs, one bit each. Of a rank's six, four are neighbours in the circle of suits and two are
+/// opposites. `nth(count)` is no cards.
+#[derive(Clone, Copy)]
+pub(crate) struct Pairs {
+    neighbours: u64,
+    opposites: u64,
+}
+
+impl Pairs {
+    #[inline(always)]
+    pub fn of(cards: CardSet) -> Pairs {
+        Pairs {
+            neighbours: cards.0 & suit_down(cards.0),
+            opposites: cards.0 & cards.0 >> 2 & (LANES * 3),
+        }
+    }
+
+    /// Keeps the pairs that have one of `cards`.
+    #[inline(always)]
+    pub fn touching(self, cards: CardSet) -> Pairs {
+        Pairs {
+            neighbours: self.neighbours & (cards.0 | suit_down(cards.0)),
+            opposites: self.opposites & (cards.0 | cards.0 >> 2),
+        }
+    }
+}
+
+impl Group for Pairs {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.neighbours.count_ones() + self.opposites.count_ones()
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
+        // With no neighbour left at `n` the first is 0; before that, an index of 63 makes the second 0.
+        let neighbour = cpu.nth_bit(self.neighbours, n.min(63));
+        let opposite =
+            cpu.nth_bit(self.opposites, n.wrapping_sub(self.neighbours.count_ones()).min(63));
+        CardSet(neighbour | suit_up(neighbour) | (opposite * 5))
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        for card in bits(self.neighbours) {
+            visit(CardSet(card | suit_up(card)))?;
+        }
+        for card in bits(self.opposites) {
+            visit(CardSet(card * 5))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        CardSet(self.neighbours | suit_up(self.neighbours) | (self.opposites * 5))
+    }
+}
+
+/// Triples, each as the bit of the card of its rank that it lacks. `nth(count)` is no cards.
+#[derive(Clone, Copy)]
+pub(crate) struct Triples(u64);
+
+impl Triples {
+    #[inline(always)]
+    pub fn of(cards: CardSet) -> Triples {
+        let next = suit_down(cards.0);
+        Triples(suit_up(cards.0) & next & suit_down(next))
+    }
+
+    #[inline(always)]
+    fn without(card: u64) -> CardSet {
+        CardSet(card).ranks().cards() - CardSet(card)
+    }
+}
+
+impl Group for Triples {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
+        Triples::without(cpu.nth_bit(self.0, n))
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        for card in bits(self.0) {
+            visit(Triples::without(card))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        CardSet(self.0).ranks().cards()
+    }
+}
+
+/// One card of each of `N` ranks.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread<const N: usize>([u64; N]);
+
+impl<const N: usize> Spread<N> {
+    /// The cards of `hand` in the `N` ranks whose lowest bits make up `ranks`.
+    #[inline(always)]
+    pub fn of(hand: CardSet, mut ranks: u64) -> Spread<N> {
+        let mut pools = [0; N];
+        for pool in &mut pools {
+            *pool = hand.0 & ((ranks & ranks.wrapping_neg()) * 15);
+            ranks &= ranks.wrapping_sub(1);
+        }
+        Spread(pools)
+    }
+}
+
+impl<const N: usize> Group for Spread<N> {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        let mut count = 1;
+        for pool in self.0 {
+            count *= pool.count_ones();
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, mut n: u32) -> CardSet {
+        // 2^16 / divisor, rounded up: exact for every n that four suits in five ranks can give.
+        const RECIPROCAL: [u32; 8] = [0, 65536, 32768, 21846, 16384, 0, 0, 0];
+        let mut cards = 0;
+        for pool in self.0 {
+            let suits = pool.count_ones();
+            let rest = (n * RECIPROCAL[suits as usize % 8]) >> 16;
+            cards |= cpu.nth_bit(pool, n - rest * suits);
+            n = rest;
+        }
+        CardSet(cards)
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        // An odometer with no branch but the loop's: each wheel holds the cards not yet shown.
+        let mut wheels = self.0;
+        for _ in 0..self.count() {
+            let (mut cards, mut turning) = (0, true);
+            for (wheel, pool) in wheels.iter_mut().zip(self.0) {
+                let shown = *wheel & wheel.wrapping_neg();
+                cards |= shown;
+                let rest = *wheel ^ std::hint::select_unpredictable(turning, shown, 0);
+                turning = rest == 0;
+                *wheel = std::hint::select_unpredictable(turning, pool, rest);
+            }
+            visit(CardSet(cards))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        self.0.into_iter().map(CardSet).collect()
+    }
+}
+
+/// `CHOOSE[k][n]`: the ways to choose `k` of `n`.
+static CHOOSE: [[u32; 64]; 8] = {
+    let mut table = [[0; 64]; 8];
+    table[0] = [1; 64];
+    let mut entry = 64;
+    while entry < 512 {
+        let (k, n) = (entry / 64, entry % 64);
+        if n > 0 {
+            table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// Every choice of so many cards, at most 7, from a pool, in ascending order of mask.
+#[derive(Clone, Copy)]
+pub(crate) struct Subsets(pub CardSet, pub usize);
+
+impl Group for Subsets {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        CHOOSE[self.1 % 8][self.0.len() % 64]
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, mut n: u32) -> CardSet {
+        // The combinatorial number system, read from the last card of the pool down.
+        let (mut cards, mut wanted) = (0, self.1);
+        for position in (0..self.0.len()).rev() {
+            let without = CHOOSE[wanted % 8][position % 64];
+            let taken = n >= without;
+            cards |= cpu.nth_bit(self.0.0, position as u32) * u64::from(taken);
+            n -= without * u32::from(taken);
+            wanted -= usize::from(taken);
+        }
+        CardSet(cards)
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        let (pool, size) = (self.0.0, self.1);
+        let mut cards = 0;
+        for _ in 0..self.count() {
+            // Gosper's step within a mask: carry past the lowest block, and refill from the bottom.
+            cards = (cards | !pool).wrapping_add(cards & u64::wrapping_neg(cards)) & pool;
+            let mut unfilled = pool;
+            for _ in cards.count_ones() as usize..size {
+                unfilled &= unfilled.wrapping_sub(1);
+            }
+            cards |= pool ^ unfilled;
+            visit(CardSet(cards))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Plus<G>(G, CardSet);
+
+impl<G: Group> Group for Plus<G> {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.0.count()
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
+        self.0.nth(cpu, n) | self.1
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        self.0.each(
+            #[inline(always)]
+            |cards| visit(cards | self.1),
+        )
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        self.0.pool() | self.1
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Only<G, F>(G, F);
+
+impl<G: Group, F: Fn(CardSet) -> bool + Copy> Group for Only<G, F> {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        let mut count = 0;
+        let _ = self.0.each(
+            #[inline(always)]
+            |cards| {
+                count += u32::from(self.1(cards));
+                GO_ON
+            },
+        );
+        count
+    }
+
+    #[inline(always)]
+    fn nth(self, _: impl Cpu, mut n: u32) -> CardSet {
+        let mut found = CardSet::EMPTY;
+        let _ = self.0.each(
+            #[inline(always)]
+            |cards| {
+                found = cards;
+                let passed;
+                (n, passed) = n.overflowing_sub(self.1(cards).into());
+                if passed { STOP } else { GO_ON }
+            },
+        );
+        found
+    }
+
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        self.0.each(
+            #[inline(always)]
+            |cards| if self.1(cards) { visit(cards) } else { GO_ON },
+        )
+    }
+
+    #[inline(always)]
+    fn pool(self) -> CardSet {
+        self.0.pool()
+    }
+}

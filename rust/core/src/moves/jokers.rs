@@ -1,0 +1,167 @@
+//! Plays that use a joker. They are told apart by the shape of their other cards, so none comes twice.
+
+use super::groups::{Flow, GO_ON, Group, Pairs, Singles, Spread, Subsets, Triples};
+use super::visitors::Visitor;
+use super::{FOUR_CARD_KINDS, LARGE_KINDS, Query, below_rank_of};
+use crate::cpu::Cpu;
+use crate::{CardSet, Kind, Play, RankSet};
+
+impl Query<'_> {
+    #[inline(always)]
+    pub(super) fn wild_plays(&self, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
+        let held = self.hand.jokers();
+        for jokers in [CardSet(1 << 52), CardSet(1 << 53), CardSet::JOKERS] {
+            if !held.contains(jokers) {
+                continue;
+            }
+            self.wild_pairs_and_triples(cpu, jokers, to)?;
+            if self.kinds & FOUR_CARD_KINDS != 0 {
+                self.wild_fours(cpu, jokers, to)?;
+            }
+            if self.kinds & LARGE_KINDS != 0 {
+                if jokers == CardSet::JOKERS {
+                    self.wild_straights::<3>(cpu, jokers, to)?;
+                } else {
+                    self.wild_straights::<4>(cpu, jokers, to)?;
+                }
+                self.wild_suited(cpu, jokers, to)?;
+                self.wild_houses_and_quads(cpu, jokers, to)?;
+                self.sevens(cpu, jokers, to)?;
+            }
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn wild_pairs_and_triples(
+        &self,
+        cpu: impl Cpu,
+        jokers: CardSet,
+        to: &mut impl Visitor,
+    ) -> Flow {
+        let (hand, both) = (self.hand.naturals(), jokers == CardSet::JOKERS);
+        if self.wants(Kind::Pair) {
+            // A joker is the best suit, so a rank will do if any of its cards is above the table.
+            let ranks = self.above_table().ranks();
+            if !both {
+                to.visit(cpu, Singles(hand & ranks.cards()).plus(jokers))?;
+            } else if !ranks.is_empty() {
+                to.visit(cpu, Subsets(jokers, 2))?;
+            }
+        }
+        if self.wants(Kind::Triple) {
+            let high = hand & self.ranks_above_table(Kind::Triple);
+            if both {
+                to.visit(cpu, Singles(high).plus(jokers))?;
+            } else {
+                to.visit(cpu, Pairs::of(high).plus(jokers))?;
+            }
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn wild_fours(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
+        let hand = self.hand.naturals();
+        let accepted = |cards| self.accepts(self.rules.classify(cards));
+        if jokers == CardSet::JOKERS {
+            return to.visit(cpu, Subsets(hand, 2).plus(jokers).only(accepted));
+        }
+        to.visit(cpu, Triples::of(hand).plus(jokers).only(accepted))?;
+        Pairs::of(hand).each(
+            #[inline(always)]
+            |pair| {
+                let others = Singles(hand - pair.ranks().cards());
+                to.visit(cpu, others.plus(pair | jokers).only(accepted))
+            },
+        )
+    }
+
+    /// `N` different ranks of a run, in more than one suit.
+    #[inline(always)]
+    fn wild_straights<const N: usize>(
+        &self,
+        cpu: impl Cpu,
+        jokers: CardSet,
+        to: &mut impl Visitor,
+    ) -> Flow {
+        if !self.wants(Kind::Straight) {
+            return GO_ON;
+        }
+        let (rules, hand) = (self.rules, self.hand.naturals());
+        for run in rules.runs.ascending.iter().filter(|run| run.level >= self.lowest_level()) {
+            let surely_beats = Play::power_of(Kind::Straight, 4 * run.level) > self.table.power();
+            let accepted = |cards: CardSet| {
+                !cards.is_suited() && rules.straight(cards, run).power() > self.table.power()
+            };
+            Subsets(CardSet((hand.ranks() & run.ranks).0), N).each(
+                #[inline(always)]
+                |ranks| {
+                    let ranks = RankSet(ranks.0);
+                    if rules.runs.best_around(ranks).is_none_or(|best| best.start != run.start) {
+                        return GO_ON;
+                    }
+                    let straights = Spread::<N>::of(hand, ranks.0).plus(jokers);
+                    let can_be_suited = (0..4).any(|suit| hand.contains(CardSet(ranks.0 << suit)));
+                    if surely_beats && !can_be_suited {
+                        to.visit(cpu, straights)
+                    } else {
+                        to.visit(cpu, straights.only(accepted))
+                    }
+                },
+            )?;
+        }
+        GO_ON
+    }
+
+    /// Cards of one suit: a flush, a straight flush, or a straight where it can be neither.
+    #[inline(always)]
+    fn wild_suited(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
+        let all_will_do = self.wants(Kind::Flush) && self.table.kind() < Kind::Flush;
+        for suit in 0..4 {
+            let suited = Subsets(self.hand & CardSet::of_suit(suit), 5 - jokers.len()).plus(jokers);
+            if all_will_do {
+                to.visit(cpu, suited)?;
+            } else {
+                to.visit(cpu, suited.only(|cards| self.accepts_wild_five(cards)))?;
+            }
+        }
+        GO_ON
+    }
+
+    /// Cards of one or two ranks, one of which is repeated.
+    #[inline(always)]
+    fn wild_houses_and_quads(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
+        let hand = self.hand.naturals();
+        let accepted = |cards| self.accepts_wild_five(cards);
+        let other_ranks =
+            |cards: CardSet| Singles(hand - cards.ranks().cards()).plus(cards | jokers);
+        if jokers == CardSet::JOKERS {
+            to.visit(cpu, Triples::of(hand).plus(jokers).only(accepted))?;
+            return Pairs::of(hand).each(
+                #[inline(always)]
+                |pair| to.visit(cpu, other_ranks(pair).only(accepted)),
+            );
+        }
+        let [.., fours] = hand.ranks_held();
+        for rank in fours.iter() {
+            to.visit(cpu, Subsets(CardSet::of_rank(rank), 4).plus(jokers).only(accepted))?;
+        }
+        Triples::of(hand).each(
+            #[inline(always)]
+            |triple| to.visit(cpu, other_ranks(triple).only(accepted)),
+        )?;
+        if !self.wants(Kind::FullHouse) {
+            return GO_ON;
+        }
+        Pairs::of(hand & self.ranks_above_table(Kind::FullHouse)).each(
+            #[inline(always)]
+            |high| to.visit(cpu, Pairs::of(hand & below_rank_of(high)).plus(high | jokers)),
+        )
+    }
+
+    #[inline]
+    fn accepts_wild_five(&self, cards: CardSet) -> bool {
+        self.accepts(self.rules.classify_wild_five(cards))
+    }
+}

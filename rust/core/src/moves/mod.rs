@@ -1,0 +1,133 @@
+//! The move generator. It hands groups of plays to a visitor, so that one piece of code serves
+//! counting, picking and listing. Each set of cards comes once, in a fixed order.
+
+mod fives;
+pub(crate) mod groups;
+mod jokers;
+pub(crate) mod visitors;
+
+use groups::{Flow, GO_ON, Group, Pairs, Singles, Subsets, Triples};
+use visitors::{Each, Visitor};
+
+use crate::cpu::Cpu;
+use crate::{CardSet, Kind, Play, Rules, on_cpu, with_cpu};
+
+const FOUR_CARD_KINDS: u16 = Kind::TwoPair.bit() | Kind::BareQuads.bit();
+const LARGE_KINDS: u16 = u16::MAX << Kind::Straight as u16;
+
+/// Asks for the plays of some kinds in a hand that beat the table.
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub rules: &'a Rules,
+    pub hand: CardSet,
+    /// The cards that may be played alone, the table aside.
+    pub singles: CardSet,
+    pub table: Play,
+    /// Some or all of the kinds that answer the table.
+    pub kinds: u16,
+}
+
+impl Query<'_> {
+    #[inline(always)]
+    pub fn generate(&self, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
+        let (rules, hand) = (self.rules, self.hand.naturals());
+        if self.wants(Kind::Single) {
+            to.visit(cpu, Singles(self.singles & self.above_table()))?;
+        }
+        if self.wants(Kind::Pair) {
+            to.visit(cpu, Pairs::of(hand).touching(self.above_table()))?;
+        }
+        if self.wants(Kind::Triple) {
+            to.visit(cpu, Triples::of(hand & self.ranks_above_table(Kind::Triple)))?;
+        }
+        if self.kinds & FOUR_CARD_KINDS != 0 {
+            on_cpu!(cpu, self.fours(cpu, to))?;
+        }
+        if self.kinds & LARGE_KINDS != 0 && rules.may_hold_five(hand, self.kinds) {
+            on_cpu!(cpu, self.fives(cpu, to))?;
+        }
+        if self.hand.intersects(CardSet::JOKERS) && self.kinds != Kind::Single.bit() {
+            on_cpu!(cpu, self.wild_plays(cpu, to))?;
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
+    fn wants(&self, kind: Kind) -> bool {
+        self.kinds & kind.bit() != 0
+    }
+
+    /// For a table that its top card ranks, the cards above that. On a lead, every card.
+    #[inline(always)]
+    fn above_table(&self) -> CardSet {
+        if self.table.is_pass() {
+            CardSet::NATURALS
+        } else {
+            self.rules.above_strength(self.table.grade())
+        }
+    }
+
+    /// For a kind that goes by rank, the cards of the ranks that beat the table.
+    #[inline(always)]
+    fn ranks_above_table(&self, kind: Kind) -> CardSet {
+        let lowest = (self.table.power() + 1).saturating_sub(Play::power_of(kind, 0)).min(13);
+        CardSet(u64::MAX << (4 * lowest)).naturals()
+    }
+
+    /// The slow and sure test, for sets whose reading is not plain from how they were built.
+    #[inline(always)]
+    fn accepts(&self, play: Option<Play>) -> bool {
+        play.is_some_and(|play| self.wants(play.kind()) && play.power() > self.table.power())
+    }
+
+    #[inline(always)]
+    fn fours(&self, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
+        let hand = self.hand.naturals();
+        if self.wants(Kind::TwoPair) {
+            Pairs::of(hand).touching(self.above_table()).each(
+                #[inline(always)]
+                |high| to.visit(cpu, Pairs::of(hand & below_rank_of(high)).plus(high)),
+            )?;
+        }
+        if self.wants(Kind::BareQuads) {
+            let [.., fours] = (hand & self.ranks_above_table(Kind::BareQuads)).ranks_held();
+            for rank in fours.iter() {
+                to.visit(cpu, Subsets(CardSet::of_rank(rank), 4))?;
+            }
+        }
+        GO_ON
+    }
+}
+
+/// The cards of all ranks below that of `cards`, which are of one rank.
+#[inline(always)]
+fn below_rank_of(cards: CardSet) -> CardSet {
+    CardSet(cards.ranks().0 - 1)
+}
+
+impl Rules {
+    #[inline(always)]
+    pub(crate) fn query(&self, hand: CardSet, table: Play) -> Query<'_> {
+        Query { rules: self, hand, singles: hand, table, kinds: self.answers_to(table) }
+    }
+
+    /// Visits every play of some kinds in the hand.
+    pub(crate) fn each_of_kinds(&self, hand: CardSet, kinds: u16, mut visit: impl FnMut(CardSet)) {
+        let query = Query { kinds: kinds & self.kinds, ..self.query(hand, Play::PASS) };
+        let _ = query.each_by_reference(&mut |cards| {
+            visit(cards);
+            GO_ON
+        });
+    }
+}
+
+impl Query<'_> {
+    /// Lists the plays through one copy of the generator, for callers that need not be fastest.
+    pub fn each_by_reference(&self, visit: &mut dyn FnMut(CardSet) -> Flow) -> Flow {
+        with_cpu!(|cpu| self.generate(cpu, &mut Each(&mut *visit)))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.each_by_reference(&mut |_| groups::STOP).is_break()
+    }
+}

@@ -1,0 +1,64 @@
+//! What can be done with the groups that the generator hands out: count, pick or list.
+
+use super::groups::{Flow, GO_ON, Group, STOP};
+use crate::CardSet;
+use crate::cpu::Cpu;
+
+pub(crate) trait Visitor {
+    fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow;
+}
+
+pub(crate) struct Count(pub u32);
+
+impl Visitor for Count {
+    #[inline(always)]
+    fn visit(&mut self, _: impl Cpu, group: impl Group) -> Flow {
+        self.0 += group.count();
+        GO_ON
+    }
+}
+
+/// Skips so many plays and stops at the next. It finds no cards if they run out.
+pub(crate) struct Pick {
+    pub skip: u32,
+    pub found: CardSet,
+}
+
+impl Visitor for Pick {
+    #[inline(always)]
+    fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow {
+        let count = group.count();
+        if self.skip < count {
+            self.found = group.nth(cpu, self.skip);
+            return STOP;
+        }
+        self.skip -= count;
+        GO_ON
+    }
+}
+
+pub(crate) struct Each<F>(pub F);
+
+impl<F: FnMut(CardSet) -> Flow> Visitor for Each<F> {
+    #[inline(always)]
+    fn visit(&mut self, _: impl Cpu, group: impl Group) -> Flow {
+        group.each(
+            #[inline(always)]
+            |cards| self.0(cards),
+        )
+    }
+}
+
+/// Passes on only the plays that have a certain card.
+pub(crate) struct Including<'a, V>(pub CardSet, pub &'a mut V);
+
+impl<V: Visitor> Visitor for Including<'_, V> {
+    #[inline(always)]
+    fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow {
+        let card = self.0;
+        if !group.pool().contains(card) {
+            return GO_ON;
+        }
+        self.1.visit(cpu, group.only(move |cards| cards.contains(card)))
+    }
+}

@@ -1,0 +1,47 @@
+//! The facts of a finished hand, which scoring works from.
+
+use crate::{CardSet, MAX_SEATS, Play, Seat, SeatSet};
+
+/// All but `order` are taken when the first seat goes out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// The winner has none, even with a dragon.
+    pub remaining: [CardSet; MAX_SEATS],
+    /// A pass for a dragon, or with no winner.
+    pub last_play: Play,
+    /// The seats that went out, then a single remaining seat where play goes to the last.
+    pub order: [Option<Seat>; MAX_SEATS],
+    pub starter: Seat,
+    pub liable: Option<Seat>,
+    pub unplayed: SeatSet,
+    pub missed_announcements: SeatSet,
+    /// By seat and [`Special`](crate::Special), the plays that no other seat beat.
+    pub unbeaten: [[u8; 3]; MAX_SEATS],
+}
+
+impl Outcome {
+    #[inline(always)]
+    pub(crate) fn pending(starter: Seat) -> Outcome {
+        Outcome {
+            remaining: [CardSet::EMPTY; MAX_SEATS],
+            last_play: Play::PASS,
+            order: [None; MAX_SEATS],
+            starter,
+            liable: None,
+            unplayed: SeatSet::EMPTY,
+            missed_announcements: SeatSet::EMPTY,
+            unbeaten: [[0; 3]; MAX_SEATS],
+        }
+    }
+
+    #[inline(always)]
+    pub fn winner(&self) -> Option<Seat> {
+        self.order[0]
+    }
+
+    pub(crate) fn place(&mut self, seat: Seat) {
+        if let Some(place) = self.order.iter_mut().find(|place| place.is_none()) {
+            *place = Some(seat);
+        }
+    }
+}

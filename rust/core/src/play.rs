@@ -1,0 +1,166 @@
+//! A set of cards, read as a play.
+
+use std::fmt;
+use std::hint::select_unpredictable;
+
+use crate::CardSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Kind {
+    Pass,
+    Single,
+    Pair,
+    Triple,
+    TwoPair,
+    BareQuads,
+    Straight,
+    Flush,
+    FullHouse,
+    Quads,
+    StraightFlush,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 11] = {
+        use Kind::*;
+        [
+            Pass,
+            Single,
+            Pair,
+            Triple,
+            TwoPair,
+            BareQuads,
+            Straight,
+            Flush,
+            FullHouse,
+            Quads,
+            StraightFlush,
+        ]
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Pass => "pass",
+            Kind::Single => "single",
+            Kind::Pair => "pair",
+            Kind::Triple => "triple",
+            Kind::TwoPair => "two_pair",
+            Kind::BareQuads => "bare_quads",
+            Kind::Straight => "straight",
+            Kind::Flush => "flush",
+            Kind::FullHouse => "full_house",
+            Kind::Quads => "quads",
+            Kind::StraightFlush => "straight_flush",
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_honour(self) -> bool {
+        self >= Kind::Quads
+    }
+
+    /// The kind's bit in a set of kinds.
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
+/// The plays that earn a bonus in Indonesian scoring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Special {
+    FourOfAKind,
+    StraightFlush,
+    FourTwos,
+}
+
+/// A move: a pass, or cards with their kind and strength under some rules.
+///
+/// Plays sort by size, kind, strength and mask. That is not "beats": see [`Rules::beats`](crate::Rules::beats).
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Play {
+    /// The tier, which orders sizes and kinds, above 16 bits of grade, which order a tier.
+    power: u32,
+    kind: Kind,
+    cards: CardSet,
+}
+
+impl Play {
+    pub const PASS: Play = Play { power: 0, kind: Kind::Pass, cards: CardSet::EMPTY };
+
+    #[inline(always)]
+    pub(crate) fn new(cards: CardSet, kind: Kind, grade: usize) -> Play {
+        Play { power: Play::power_of(kind, grade), kind, cards }
+    }
+
+    /// A straight flush that ranks between the full houses and quads.
+    #[inline(always)]
+    pub(crate) fn below_quads(self) -> Play {
+        Play { power: Play::power_of(Kind::FullHouse, self.grade()) + (1 << 16), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn power_of(kind: Kind, grade: usize) -> u32 {
+        (2 * kind as u32) << 16 | grade as u32
+    }
+
+    /// Chooses field by field, which keeps both plays in registers and needs no branch.
+    #[inline(always)]
+    pub(crate) fn select(condition: bool, then: Play, otherwise: Play) -> Play {
+        Play {
+            power: select_unpredictable(condition, then.power, otherwise.power),
+            kind: select_unpredictable(condition, then.kind, otherwise.kind),
+            cards: select_unpredictable(condition, then.cards, otherwise.cards),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cards(self) -> CardSet {
+        self.cards
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        self.kind
+    }
+
+    #[inline(always)]
+    pub fn is_pass(self) -> bool {
+        self.cards.is_empty()
+    }
+
+    /// Of two plays, only the one with more power can beat the other.
+    #[inline(always)]
+    pub fn power(self) -> u32 {
+        self.power
+    }
+
+    /// The strength within the kind. For singles, pairs and two pair it is the top card's, 0 to 51;
+    /// for triples, full houses and quads, the rank.
+    #[inline(always)]
+    pub fn grade(self) -> usize {
+        usize::from(self.power as u16)
+    }
+
+    #[inline(always)]
+    pub fn special(self) -> Option<Special> {
+        match self.kind {
+            Kind::Quads | Kind::BareQuads if self.grade() == 12 => Some(Special::FourTwos),
+            Kind::Quads | Kind::BareQuads => Some(Special::FourOfAKind),
+            Kind::StraightFlush => Some(Special::StraightFlush),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_pass() { f.write_str("pass") } else { self.cards.fmt(f) }
+    }
+}
+
+impl fmt::Debug for Play {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{:?}", self.kind.name(), self.cards)
+    }
+}

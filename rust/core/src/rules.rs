@@ -1,0 +1,200 @@
+//! Options, compiled once into masks and small tables.
+
+use crate::options::*;
+use crate::runs::Runs;
+use crate::{Card, CardSet, Kind, Play, Rotation, Seat, SeatSet};
+
+/// Every fault of some options.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.join("; "))]
+pub struct InvalidOptions(pub Vec<String>);
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub(crate) options: Options,
+    pub(crate) runs: Runs,
+    /// Each card's place in the order of singles, 0 to 51.
+    strength: [u8; 64],
+    /// For each strength, the cards that are stronger.
+    above_strength: [CardSet; 64],
+    /// For each card, the cards that are stronger.
+    above_card: [CardSet; 64],
+    /// For each set of suits, the weakest and the strongest.
+    suit_range: [(u8, u8); 16],
+    /// The kinds that can be made.
+    pub(crate) kinds: u16,
+    /// For each kind on the table, the kinds that beat it if they have more power.
+    answers: [u16; 16],
+    /// The kinds that beat plays of any size.
+    pub(crate) bombs: u16,
+    /// The card that may not finish a hand alone, if there is one.
+    pub(crate) banned_finish: CardSet,
+    /// No option changes what an answer to one, two or three cards may be, or what it does.
+    pub(crate) has_plain_tricks: bool,
+}
+
+impl Rules {
+    pub fn new(options: Options) -> Result<Rules, InvalidOptions> {
+        let faults = options.faults();
+        if !faults.is_empty() {
+            return Err(InvalidOptions(faults.into_iter().map(String::from).collect()));
+        }
+
+        let suits = options.suit_order.0;
+        let strength: [u8; 64] = std::array::from_fn(|card| card as u8 / 4 * 4 + suits[card % 4]);
+        let above_strength: [CardSet; 64] = std::array::from_fn(|floor| {
+            let stronger = |card: &Card| usize::from(strength[card.index()]) > floor;
+            CardSet::NATURALS.iter().filter(stronger).collect()
+        });
+        let suit_range = std::array::from_fn(|set| {
+            let held = || (0..4u8).filter(|suit| set >> suit & 1 == 1);
+            let key = |&suit: &u8| suits[usize::from(suit)];
+            (held().min_by_key(key).unwrap_or(0), held().max_by_key(key).unwrap_or(0))
+        });
+        let kinds = kinds_where(|kind| match kind {
+            Kind::Pass => false,
+            Kind::Triple => options.triples,
+            Kind::TwoPair => options.two_pair,
+            Kind::BareQuads => options.quads != Quads::Kicker,
+            Kind::Flush => options.flush != Flush::Off,
+            Kind::Quads => options.quads != Quads::Bare,
+            _ => true,
+        });
+        let bombs = match options.bombs {
+            Bombs::Off => 0,
+            Bombs::Quads => Kind::Quads.bit(),
+            Bombs::StraightFlush => Kind::StraightFlush.bit(),
+            Bombs::Both => Kind::Quads.bit() | Kind::StraightFlush.bit(),
+        };
+        let mut answers = [0; 16];
+        for table in Kind::ALL {
+            let usual = kinds_where(|kind| answers_by_size(&options, kind, table));
+            answers[table as usize] = (usual | bombs) & kinds;
+        }
+
+        Ok(Rules {
+            runs: Runs::new(&options),
+            above_card: strength.map(|place| above_strength[usize::from(place)]),
+            banned_finish: if options.top_card_finish {
+                CardSet::EMPTY
+            } else {
+                above_strength[50]
+            },
+            has_plain_tricks: !options.jokers
+                && options.bombs == Bombs::Off
+                && options.passing == Passing::Free
+                && options.last_card == LastCard::Off
+                && options.top_card_finish
+                && options.draw_on_pass == DrawOnPass::Off,
+            options,
+            strength,
+            above_strength,
+            suit_range,
+            kinds,
+            answers,
+            bombs,
+        })
+    }
+
+    #[inline(always)]
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        self.options.players
+    }
+
+    #[inline(always)]
+    pub fn seats(&self) -> SeatSet {
+        SeatSet::all(self.players())
+    }
+
+    pub fn seat(&self, index: usize) -> Option<Seat> {
+        Seat::new(index, self.players())
+    }
+
+    #[inline(always)]
+    pub fn deck(&self) -> CardSet {
+        if self.options.jokers { CardSet::ALL } else { CardSet::NATURALS }
+    }
+
+    /// The way that turns go in hand `number` of a match, counted from 0.
+    #[inline(always)]
+    pub fn rotation(&self, number: u64) -> Rotation {
+        match self.options.direction {
+            Direction::Clockwise => Rotation::Clockwise,
+            Direction::Alternate if number % 2 == 1 => Rotation::Clockwise,
+            _ => Rotation::Anticlockwise,
+        }
+    }
+
+    /// Whether `play` may be played on `table`. Every play beats a pass, which stands for a lead.
+    #[inline(always)]
+    pub fn beats(&self, play: Play, table: Play) -> bool {
+        (play.power() > table.power()) & (self.answers_to(table) & play.kind().bit() != 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn answers_to(&self, table: Play) -> u16 {
+        self.answers[table.kind() as usize]
+    }
+
+    #[inline(always)]
+    pub fn allows(&self, kind: Kind) -> bool {
+        self.kinds & kind.bit() != 0
+    }
+
+    #[inline(always)]
+    pub fn is_bomb(&self, play: Play) -> bool {
+        self.bombs & play.kind().bit() != 0
+    }
+
+    /// The card's place in the order of singles, 0 to 51.
+    #[inline(always)]
+    pub fn strength(&self, card: Card) -> usize {
+        self.strength[card.index() % 64].into()
+    }
+
+    /// The cards that beat `card` as singles.
+    #[inline(always)]
+    pub fn above(&self, card: Card) -> CardSet {
+        self.above_card[card.index() % 64]
+    }
+
+    /// The cards of more than this [strength](Rules::strength).
+    #[inline(always)]
+    pub fn above_strength(&self, strength: usize) -> CardSet {
+        self.above_strength[strength % 64]
+    }
+
+    /// The weakest of the cards, jokers aside.
+    #[inline(always)]
+    pub fn lowest(&self, cards: CardSet) -> Option<Card> {
+        let base = cards.naturals().first()?.0 & !3;
+        Some(Card(base + self.suit_range[(cards.0 >> base & 15) as usize].0))
+    }
+
+    /// The strongest of the cards, jokers aside.
+    #[inline(always)]
+    pub fn highest(&self, cards: CardSet) -> Option<Card> {
+        let base = cards.naturals().last()?.0 & !3;
+        Some(Card(base + self.suit_range[(cards.0 >> base & 15) as usize].1))
+    }
+}
+
+fn kinds_where(wanted: impl Fn(Kind) -> bool) -> u16 {
+    Kind::ALL.into_iter().filter(|&kind| wanted(kind)).map(Kind::bit).sum()
+}
+
+/// Whether a strong enough `kind` answers `table` without being a bomb.
+fn answers_by_size(options: &Options, kind: Kind, table: Kind) -> bool {
+    match table {
+        Kind::Pass => true,
+        Kind::Single | Kind::Pair | Kind::Triple | Kind::BareQuads => kind == table,
+        Kind::TwoPair => kind == table || kind == Kind::BareQuads,
+        _ if kind == table || kind.is_honour() => true,
+        _ => kind > table && options.five_card_replies == FiveCardReplies::AnyHigher,
+    }
+}

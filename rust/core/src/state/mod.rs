@@ -1,0 +1,312 @@
+//! The state of one hand, and the one place where turns are decided.
+
+mod drawing;
+mod last_card;
+mod playout;
+mod trick;
+
+use drawing::Piles;
+use last_card::Breaches;
+pub use trick::Trick;
+
+use crate::moves::Query;
+use crate::options::{Announce, DrawOnPass, LastCard, Opening, Passing};
+use crate::{
+    Card, CardSet, Choices, Deal, IllegalMove, Kind, MAX_SEATS, Outcome, Play, Rules, Seat,
+    SeatSet, Stock,
+};
+
+/// A hand in progress, without its history. Every call must be given the rules that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(crate) hands: [CardSet; MAX_SEATS],
+    /// What each seat has played, less what has been reshuffled.
+    pub(crate) played: [CardSet; MAX_SEATS],
+    pub(crate) trick: Trick,
+    /// The seats that have cards; none once the hand is over.
+    pub(crate) active: SeatSet,
+    /// The seats that have yet to be offered a bomb out of turn.
+    pub(crate) offers: SeatSet,
+    /// The card that the opening play must have, until the first turn is taken.
+    pub(crate) required: CardSet,
+    turns: u32,
+    pub(crate) piles: Piles,
+    breaches: Breaches,
+    pub(crate) outcome: Outcome,
+}
+
+impl State {
+    /// The start of a hand. The deal must be [valid](Deal::check).
+    #[inline(always)]
+    pub fn new(rules: &Rules, deal: &Deal) -> State {
+        let starter = deal.starter(rules);
+        let mut state = State::before_first_turn(rules, deal, starter);
+        if let Some(winner) = deal.dragon(rules) {
+            state.go_out(rules, winner, Play::PASS);
+            state.end();
+        }
+        state
+    }
+
+    #[inline(always)]
+    pub(crate) fn before_first_turn(rules: &Rules, deal: &Deal, starter: Seat) -> State {
+        let is_bound = deal.leader.is_none() && rules.options.opening != Opening::Free;
+        let required = rules.lowest(deal.hands[starter]).filter(|_| is_bound);
+        State {
+            hands: deal.hands,
+            played: [CardSet::EMPTY; MAX_SEATS],
+            trick: Trick::led_by(starter, rules.seats(), deal.rotation),
+            active: rules.seats(),
+            offers: SeatSet::EMPTY,
+            required: required.map_or(CardSet::EMPTY, Card::alone),
+            turns: 0,
+            piles: Piles::new(deal),
+            breaches: Breaches::default(),
+            outcome: Outcome::pending(starter),
+        }
+    }
+
+    #[inline(always)]
+    pub fn hands(&self) -> &[CardSet; MAX_SEATS] {
+        &self.hands
+    }
+
+    /// What each seat has played, less what has been reshuffled.
+    #[inline(always)]
+    pub fn played(&self) -> &[CardSet; MAX_SEATS] {
+        &self.played
+    }
+
+    #[inline(always)]
+    pub fn trick(&self) -> &Trick {
+        &self.trick
+    }
+
+    pub fn stock(&self) -> &Stock {
+        &self.piles.stock
+    }
+
+    /// The seats that have yet to be offered a bomb out of turn. Only these seats know it.
+    #[inline(always)]
+    pub fn offers(&self) -> SeatSet {
+        self.offers
+    }
+
+    /// The moves made so far, passes and declined offers included.
+    #[inline(always)]
+    pub fn turns(&self) -> u32 {
+        self.turns
+    }
+
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.active.is_empty()
+    }
+
+    /// The first seat to go out, which is known before the end where play goes to the last.
+    #[inline(always)]
+    pub fn winner(&self) -> Option<Seat> {
+        self.outcome.winner()
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.is_over().then_some(&self.outcome)
+    }
+
+    #[inline(always)]
+    pub fn to_move(&self) -> Option<Seat> {
+        (!self.is_over()).then(|| self.mover())
+    }
+
+    #[inline(always)]
+    fn mover(&self) -> Seat {
+        if self.offers.is_empty() {
+            self.trick.next
+        } else {
+            self.offers.after(self.trick.owner, self.trick.rotation)
+        }
+    }
+
+    /// The legal moves; None once the hand is over.
+    #[inline(always)]
+    pub fn choices(&self, rules: &Rules) -> Option<Choices> {
+        let seat = self.to_move()?;
+        let (hand, table) = (self.hands[seat], self.trick.table);
+        let mut choices = Choices::plays(rules, hand, table);
+        if hand == rules.banned_finish {
+            choices.singles = CardSet::EMPTY;
+        }
+        let is_stuck = choices.singles.is_empty() && hand != CardSet::JOKERS;
+        choices.may_pass = !table.is_pass() || is_stuck;
+        if !self.offers.is_empty() {
+            choices.kinds &= rules.bombs;
+        } else if !self.required.is_empty() {
+            choices.required = self.required;
+            if rules.options.opening == Opening::LowestAlone {
+                choices.kinds = Kind::Single.bit();
+            }
+        } else if rules.options.last_card == LastCard::Enforced && self.is_on_duty(seat) {
+            choices.singles =
+                choices.singles & rules.highest(hand).map_or(CardSet::EMPTY, Card::alone);
+            choices.may_pass &= !self.can_answer_single(rules, seat);
+        }
+        Some(choices)
+    }
+
+    /// Makes a move, with no cards for a pass, if it is legal.
+    pub fn play(&mut self, rules: &Rules, cards: CardSet) -> Result<Play, IllegalMove> {
+        let play = self.choices(rules).ok_or(IllegalMove::HandOver)?.check(rules, cards)?;
+        self.advance(rules, play, &[]);
+        Ok(play)
+    }
+
+    /// Makes a move that must be one of [`State::choices`].
+    #[inline(always)]
+    pub fn play_unchecked(&mut self, rules: &Rules, play: Play) {
+        self.advance(rules, play, &[]);
+    }
+
+    /// Whether the seat to move would have to announce this play.
+    pub fn needs_announcing(&self, rules: &Rules, play: Play) -> bool {
+        let most = match rules.options.announce {
+            Announce::Off => 0,
+            Announce::LastCard => 1,
+            Announce::LastTwo => 2,
+        };
+        !play.is_pass() && (1..=most).contains(&(self.hands[self.mover()] - play.cards()).len())
+    }
+
+    pub(crate) fn miss_announcement(&mut self, seat: Seat) {
+        if self.winner().is_none() {
+            self.outcome.missed_announcements |= seat.alone();
+        }
+    }
+
+    /// One turn. The first reshuffles give the stocks of `known_reshuffles`, as far as it goes.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, rules: &Rules, play: Play, known_reshuffles: &[Stock]) {
+        let (seat, options) = (self.mover(), &rules.options);
+        if options.last_card == LastCard::Liable || options.last_card == LastCard::LiableSingles {
+            self.judge_last_card(rules, seat, play);
+        }
+        self.turns += 1;
+        self.required = CardSet::EMPTY;
+        if !self.offers.is_empty() && play.is_pass() {
+            self.offers -= seat.alone();
+            return;
+        }
+        if play.is_pass() {
+            if !self.trick.table.is_pass() {
+                if options.draw_on_pass != DrawOnPass::Off && seat != self.trick.owner {
+                    self.draw(rules, seat, known_reshuffles);
+                }
+                if options.passing != Passing::Free {
+                    self.trick.contenders -= seat.alone();
+                }
+            }
+        } else if play.kind() >= Kind::BareQuads {
+            self.count_specials(seat, play);
+        }
+        self.lay_down(seat, play.cards());
+        self.trick.take(seat, play);
+        self.settle(rules, seat, play);
+    }
+
+    #[inline(always)]
+    fn lay_down(&mut self, seat: Seat, cards: CardSet) {
+        self.hands[seat] -= cards;
+        self.played[seat] |= cards;
+    }
+
+    /// What follows from a move: a seat going out, the end of the trick, offers of a bomb.
+    #[inline(always)]
+    fn settle(&mut self, rules: &Rules, seat: Seat, play: Play) {
+        self.offers = SeatSet::EMPTY;
+        if self.hands[seat].is_empty() {
+            self.go_out(rules, seat, play);
+            if self.is_over() {
+                return;
+            }
+        }
+        if self.trick.waiting.is_empty() {
+            self.end_trick(rules);
+        } else if rules.options.bombs_out_of_turn && !play.is_pass() {
+            self.offer_bombs(rules);
+        }
+    }
+
+    #[inline(always)]
+    fn end_trick(&mut self, rules: &Rules) {
+        let Trick { table, owner, contenders, rotation, .. } = self.trick;
+        if table.is_pass() {
+            self.end();
+        } else if rules.options.passing == Passing::LockedSelfBeat && contenders.contains(owner) {
+            self.trick.next = owner;
+        } else {
+            let leader = if self.active.contains(owner) {
+                owner
+            } else {
+                self.active.after(owner, rotation)
+            };
+            self.trick = Trick::led_by(leader, self.active, rotation);
+            if rules.options.reshuffle {
+                self.piles.discards = self.played.into_iter().collect();
+            }
+        }
+    }
+
+    fn offer_bombs(&mut self, rules: &Rules) {
+        let holds_bomb = |&seat: &Seat| {
+            let query = rules.query(self.hands[seat], self.trick.table);
+            Query { kinds: query.kinds & rules.bombs, ..query }.exists()
+        };
+        self.offers =
+            (self.trick.waiting - self.trick.next.alone()).iter().filter(holds_bomb).collect();
+    }
+
+    #[inline(always)]
+    fn count_specials(&mut self, seat: Seat, play: Play) {
+        // Only a special play beats one, and the count stops when the first seat is out.
+        let Some(special) = play.special().filter(|_| self.winner().is_none()) else { return };
+        self.outcome.unbeaten[seat][special as usize] += 1;
+        if let Some(beaten) = self.trick.table.special().filter(|_| seat != self.trick.owner) {
+            self.outcome.unbeaten[self.trick.owner][beaten as usize] -= 1;
+        }
+    }
+
+    #[inline(always)]
+    fn go_out(&mut self, rules: &Rules, seat: Seat, play: Play) {
+        if self.winner().is_none() {
+            self.take_facts();
+            self.outcome.remaining[seat] = CardSet::EMPTY;
+            self.outcome.unplayed -= seat.alone();
+            self.outcome.last_play = play;
+        }
+        self.outcome.place(seat);
+        self.active -= seat.alone();
+        self.trick.contenders -= seat.alone();
+        if !rules.options.play_to_last {
+            self.end();
+        } else if self.active.len() == 1 {
+            self.outcome.place(self.active.after(seat, self.trick.rotation));
+            self.end();
+        }
+    }
+
+    #[inline(always)]
+    fn take_facts(&mut self) {
+        let has_played = |&seat: &Seat| !self.played[seat].is_empty();
+        let played: SeatSet = SeatSet::all(MAX_SEATS).iter().filter(has_played).collect();
+        self.outcome.remaining = self.hands;
+        self.outcome.unplayed = self.active - played - self.piles.recycled;
+    }
+
+    #[inline(always)]
+    fn end(&mut self) {
+        if self.winner().is_none() {
+            self.take_facts();
+        }
+        self.active = SeatSet::EMPTY;
+    }
+}

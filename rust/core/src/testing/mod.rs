@@ -1,0 +1,7 @@
+//! Shared by the tests, benchmarks and stress run of all the crates. Not part of the stable interface.
+
+mod invariants;
+mod rules;
+
+pub use invariants::check_random_hand;
+pub use rules::{four_player_options, random_rules};

@@ -1,0 +1,128 @@
+//! What one seat knows.
+
+use std::sync::Arc;
+
+use crate::{
+    CardSet, Choices, Deal, Game, MAX_SEATS, Rules, Seat, SeatSet, Start, State, Transcript, Trick,
+    Turn,
+};
+
+/// What a seat can see of the present moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sight {
+    pub seat: Seat,
+    pub hand: CardSet,
+    pub counts: [u8; MAX_SEATS],
+    /// What each seat has played, less what has been reshuffled.
+    pub played: [CardSet; MAX_SEATS],
+    pub trick: Trick,
+    pub stock_size: u8,
+    /// The finishing order so far.
+    pub order: [Option<Seat>; MAX_SEATS],
+    /// The seat that seems to be to move: others' offers of a bomb do not show.
+    pub to_move: Option<Seat>,
+    /// Whether this seat is being offered a bomb out of turn.
+    pub out_of_turn: bool,
+    /// The legal moves, if this seat is to move.
+    pub choices: Option<Choices>,
+}
+
+impl Sight {
+    /// The cards that are in other hands, in the stock or out of play.
+    #[inline(always)]
+    pub fn unseen(&self, rules: &Rules) -> CardSet {
+        rules.deck() - self.hand - self.played.into_iter().collect()
+    }
+
+    /// The seats that have passed on the table, or are locked out of the trick.
+    #[inline(always)]
+    pub fn passed(&self) -> SeatSet {
+        let holding: SeatSet =
+            SeatSet::all(MAX_SEATS).iter().filter(|&seat| self.counts[seat] > 0).collect();
+        if self.trick.table.is_pass() {
+            SeatSet::EMPTY
+        } else {
+            holding - self.trick.waiting - self.trick.owner.alone()
+        }
+    }
+}
+
+impl State {
+    #[inline(always)]
+    pub fn sight(&self, rules: &Rules, seat: Seat) -> Sight {
+        let out_of_turn = self.offers.contains(seat);
+        let to_move = self.to_move().map(|_| if out_of_turn { seat } else { self.trick.next });
+        let choices = if to_move != Some(seat) {
+            None
+        } else if self.offers.is_empty() {
+            self.choices(rules)
+        } else {
+            let mut as_seen = *self;
+            as_seen.offers = self.offers & seat.alone();
+            as_seen.choices(rules)
+        };
+        let count = |seat: usize| self.hands[seat].len() as u8;
+        Sight {
+            seat,
+            hand: self.hands[seat],
+            counts: [count(0), count(1), count(2), count(3)],
+            played: self.played,
+            trick: self.trick,
+            stock_size: self.stock().len() as u8,
+            order: self.outcome.order,
+            to_move,
+            out_of_turn,
+            choices,
+        }
+    }
+
+    /// The cards that `seat` knows each other seat to hold: face-up spares and the tribute.
+    /// `reshuffled` is every card that has gone into a new stock, and so out of sight.
+    #[inline(always)]
+    pub fn known_hands(
+        &self,
+        rules: &Rules,
+        deal: &Deal,
+        seat: Seat,
+        reshuffled: CardSet,
+    ) -> [CardSet; MAX_SEATS] {
+        let known = deal.known_to(rules, seat) - self.hands[seat] - reshuffled;
+        self.hands.map(|hand| hand & known)
+    }
+}
+
+/// All that one seat knows of a hand, and nothing else: no hidden card and no seed.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub rules: Arc<Rules>,
+    pub sight: Sight,
+    /// The cards that each other seat is known to hold: face-up spares and the tribute.
+    pub known: [CardSet; MAX_SEATS],
+    pub transcript: Transcript,
+}
+
+impl PartialEq for View {
+    fn eq(&self, other: &View) -> bool {
+        // The rest follows from these.
+        self.rules.options() == other.rules.options() && self.transcript == other.transcript
+    }
+}
+
+impl Game {
+    pub fn view(&self, seat: Seat) -> View {
+        let (rules, state) = (self.rules(), self.state());
+        let seen = |turn: &Turn| match turn {
+            _ if turn.seat == seat => Some(*turn),
+            Turn { out_of_turn: true, play, .. } if play.is_pass() => None,
+            _ => Some(Turn { drawn: CardSet::EMPTY, ..*turn }),
+        };
+        let turns: Vec<Turn> = self.history().iter().filter_map(seen).collect();
+        let reshuffled = turns.iter().map(|turn| turn.reshuffled).collect();
+        View {
+            rules: rules.clone(),
+            sight: state.sight(rules, seat),
+            known: state.known_hands(rules, self.deal(), seat, reshuffled),
+            transcript: Transcript { start: Start::of(rules, self.deal(), seat), turns },
+        }
+    }
+}

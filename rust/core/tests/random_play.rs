@@ -1,0 +1,79 @@
+//! Random play: its statistics, and the fast loop against checked moves.
+
+use std::collections::HashMap;
+
+use bigtwo_core::cpu::Plain;
+use bigtwo_core::testing::{check_random_hand, four_player_options, random_rules};
+use bigtwo_core::{CardSet, Choices, Deal, Play, Rng, Rules, State, Stock, with_cpu};
+
+#[test]
+fn splitmix_gives_its_reference_output() {
+    let mut rng = Rng::new(0);
+    assert_eq!([rng.word(), rng.word()], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
+}
+
+#[test]
+fn random_hands_under_random_rules_keep_the_invariants() {
+    let mut rng = Rng::new(4);
+    for _ in 0..3000 {
+        let rules = random_rules(&mut rng);
+        for seed in [rng.word(), rng.word(), rng.word()] {
+            assert_eq!(check_random_hand(&rules, seed).err(), None, "{:?}", rules.options());
+        }
+    }
+}
+
+#[test]
+fn a_random_hand_of_thirteen_has_28_leads() {
+    let rules = Rules::new(four_player_options()).unwrap();
+    let leads = |seed| {
+        Choices::plays(&rules, Deal::seeded(&rules, seed).hands[0], Play::PASS).count(&rules, Plain)
+    };
+    let mean = f64::from((0..200_000).map(leads).sum::<u32>()) / 200_000.0;
+    assert!((mean - 28.0).abs() < 0.15, "{mean}");
+}
+
+/// Far beyond what chance gives: about five standard deviations above the mean.
+fn assert_uniform<T>(tally: &HashMap<T, u32>, outcomes: usize) {
+    assert_eq!(tally.len(), outcomes);
+    let expected = f64::from(tally.values().sum::<u32>()) / outcomes as f64;
+    let chi_square: f64 =
+        tally.values().map(|&seen| (f64::from(seen) - expected).powi(2) / expected).sum();
+    let freedom = outcomes as f64 - 1.0;
+    assert!(chi_square < freedom + 5.0 * (2.0 * freedom).sqrt(), "{chi_square} on {freedom}");
+}
+
+#[test]
+fn each_legal_move_is_picked_equally_often() {
+    let rules = Rules::new(four_player_options()).unwrap();
+    let hands = ["3D 3C 4C 5C 6C 7D", "4D 5D 5H 5S 6D 6H 6S 7H 8D 8H 9H JH QD", "2S", "2H"];
+    let hands: Vec<CardSet> = hands.iter().map(|hand| hand.parse().unwrap()).collect();
+    let mut rng = Rng::new(5);
+    for (leader, lead) in
+        [(1, None), (0, Some("3D")), (0, Some("3D 3C")), (0, Some("3D 4C 5C 6C 7D"))]
+    {
+        let deal = Deal::given(&rules, &hands, Stock::EMPTY, rules.seat(leader)).unwrap();
+        let mut state = State::new(&rules, &deal);
+        if let Some(lead) = lead {
+            state.play(&rules, lead.parse().unwrap()).unwrap();
+        }
+        let choices = state.choices(&rules).unwrap();
+        let mut tally = HashMap::new();
+        for _ in 0..50_000 {
+            *tally.entry(with_cpu!(|cpu| choices.random(&rules, cpu, &mut rng))).or_insert(0) += 1;
+        }
+        assert_uniform(&tally, choices.sorted(&rules).len());
+    }
+}
+
+#[test]
+fn each_card_goes_to_each_seat_equally_often() {
+    let rules = Rules::new(four_player_options()).unwrap();
+    let mut tally = HashMap::new();
+    for seed in 0..20_000 {
+        for (seat, hand) in Deal::seeded(&rules, seed).hands.into_iter().enumerate() {
+            hand.iter().for_each(|card| *tally.entry((seat, card)).or_insert(0) += 1);
+        }
+    }
+    assert_uniform(&tally, 4 * 52);
+}
