@@ -1,14 +1,12 @@
 """The house rules that a table may add to its game, and the draw of one at random."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from bigtwo._checks import checked_seed
-
 from bigtwo import _core
+from bigtwo._checks import seed_or_fresh
 from bigtwo._errors import RulesError
 from bigtwo._rules import Rules, RulesLike, as_rules
 from bigtwo._text import fold_name, listed, quoted, suggestion
@@ -56,7 +54,7 @@ def draw_house_rule(
     """
     rules = as_rules(rules)
     chosen = _chosen_categories(categories)
-    seed = int.from_bytes(os.urandom(8)) if seed is None else checked_seed(seed)
+    seed = seed_or_fresh(seed)
     candidates = [
         rule for rule in HOUSE_RULES.values() if rule.category in chosen and _matters(rule, rules)
     ]

@@ -153,7 +153,8 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
 
 def from_flat(flat: Flat) -> Options:
     values = nested(flat)
-    return Options(**values | {name: group(**values[name]) for name, group in SECTIONS.items()})
+    values.update({name: group(**values[name]) for name, group in SECTIONS.items()})
+    return Options(**values)
 
 
 def as_plain_data(flat: Flat) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bigtwo._checks import whole
 from bigtwo._core import Cards
-
 from bigtwo._errors import BigTwoError
 from bigtwo._notation import parse
 from bigtwo._text import listed, quoted

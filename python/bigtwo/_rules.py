@@ -21,11 +21,11 @@ from bigtwo._validation import changed, read_changes, refusal
 
 if TYPE_CHECKING:
     import numpy as np
-    from bigtwo._core import Move
-    from bigtwo._types import CardsLike, Masks
     from numpy.typing import ArrayLike, NDArray
 
+    from bigtwo._core import Move
     from bigtwo._outcome import Outcome, Score
+    from bigtwo._types import CardsLike, Masks
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
+
 from bigtwo._checks import whole
 from bigtwo._core import Cards
-
 from bigtwo._errors import BigTwoError
 from bigtwo._facts import Facts
 from bigtwo._outcome import Outcome, Score

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from bigtwo._types import Masks
-
     from bigtwo._facts import Facts
     from bigtwo._options import ScoringOptions
     from bigtwo._rules import Rules
+    from bigtwo._types import Masks
 
 Points: TypeAlias = NDArray[np.int64]
 
@@ -41,20 +40,23 @@ def score_facts(
     Under "penalty", the points of `halved_seats` are halved before they are settled.
     """
     scoring = rules.scoring
+    # One block for both, filled in place: the allocator returns several smaller ones to the system
+    # after each chunk of a simulation, and faulting them in again costs more than the arithmetic.
+    points, payoffs = np.empty((2, *facts.remaining.shape), np.int64)
     if scoring.method == "penalty":
-        points = _penalty_points(scoring, facts)
+        _fill_penalties(scoring, facts, points)
         for seat in halved_seats:
             points[seat] = (points[seat] + 1) // 2
-        payoffs = _settled(scoring, facts, points)
+        _settle(scoring, facts, points, payoffs)
     elif scoring.method == "indonesian":
-        points = _indonesian_points(facts)
-        payoffs = _pairwise(points)
+        _fill_indonesian_points(facts, points)
+        _settle_pairwise(points, payoffs)
     elif scoring.method == "single_loser":
-        points = _is_seat(_single_loser(rules, facts), facts) * np.int64(scoring.stake)
-        payoffs = _winner_takes(points, facts)
+        np.multiply(_is_seat(_single_loser(rules, facts), facts), scoring.stake, out=points)
+        _settle_with_winner(facts, points, payoffs)
     else:
-        points = _placing_points(facts) if scoring.method == "placings" else _pusoy_points(facts)
-        payoffs = points.copy()
+        awards = _placing_points(facts) if scoring.method == "placings" else _pusoy_points(facts)
+        points[:] = payoffs[:] = awards
 
     if scoring.announce_fine:
         fines = _has_bit(facts.missed, facts) * np.int64(scoring.announce_fine)
@@ -63,12 +65,12 @@ def score_facts(
     return points, payoffs
 
 
-def _penalty_points(scoring: ScoringOptions, facts: Facts) -> Points:
+def _fill_penalties(scoring: ScoringOptions, facts: Facts, points: Points) -> None:
     counts = np.bitwise_count(facts.remaining)
     if scoring.card_values == "one" and not scoring.starter_only:
-        points = _plain_penalties(scoring.tiers).take(counts)
+        _look_up(_plain_penalties(scoring.tiers), counts, points)
     else:
-        points = _multipliers(scoring.tiers).take(counts)
+        _look_up(_multipliers(scoring.tiers), counts, points)
         if scoring.starter_only:
             points[(counts < 13) & ~_is_seat(facts.starter, facts)] = 1
         points *= _hand_values(facts.remaining, CARD_VALUES[scoring.card_values])
@@ -81,12 +83,11 @@ def _penalty_points(scoring: ScoringOptions, facts: Facts) -> Points:
         points <<= (facts.last_play != 0) & (facts.last_play & ~np.uint64(_TWOS) == 0)
     has_liable = facts.liable >= 0
     if has_liable.any():
-        points = np.where(has_liable, _is_seat(facts.liable, facts) * points.sum(axis=0), points)
-    return points
+        np.multiply(_is_seat(facts.liable, facts), points.sum(axis=0), out=points, where=has_liable)
 
 
-def _indonesian_points(facts: Facts) -> Points:
-    points = _multipliers(_INDONESIAN_TIERS).take(np.bitwise_count(facts.remaining))
+def _fill_indonesian_points(facts: Facts, points: Points) -> None:
+    _look_up(_multipliers(_INDONESIAN_TIERS), np.bitwise_count(facts.remaining), points)
     points *= _hand_values(facts.remaining, _INDONESIAN_VALUES)
     for bonus, plays in zip(_SPECIAL_BONUSES, facts.unbeaten, strict=True):
         points += bonus * plays
@@ -95,7 +96,6 @@ def _indonesian_points(facts: Facts) -> Points:
     # A special last play is among the unbeaten ones already, so this is its second count.
     finish = np.where(facts.last_special >= 0, _SPECIAL_BONUSES[facts.last_special], plain_finish)
     points += _is_seat(facts.order[0], facts) * finish
-    return points
 
 
 def _single_loser(rules: Rules, facts: Facts) -> NDArray[np.int64]:
@@ -112,41 +112,36 @@ def _single_loser(rules: Rules, facts: Facts) -> NDArray[np.int64]:
     return np.where(facts.order[0] >= 0, loser, -1)
 
 
-def _pusoy_points(facts: Facts) -> Points:
-    return _is_seat(facts.order[0], facts).astype(np.int64) << _count(facts.last_play, _TWOS)
+def _pusoy_points(facts: Facts) -> NDArray[np.uint8]:
+    return _is_seat(facts.order[0], facts).astype(np.uint8) << _count(facts.last_play, _TWOS)
 
 
-def _placing_points(facts: Facts) -> Points:
-    points = np.zeros(facts.remaining.shape, np.int64)
+def _placing_points(facts: Facts) -> NDArray[np.uint8]:
+    points = np.zeros(facts.remaining.shape, np.uint8)
     for seats, award in zip(facts.order[:-1], _PLACING_POINTS, strict=False):
-        points += _is_seat(seats, facts) * award
+        points += _is_seat(seats, facts) * np.uint8(award)
     return points
 
 
-def _settled(scoring: ScoringOptions, facts: Facts, points: Points) -> Points:
+def _settle(scoring: ScoringOptions, facts: Facts, points: Points, payoffs: Points) -> None:
     if scoring.settlement == "pairwise":
-        return _pairwise(points)
-    if scoring.settlement == "winner_takes":
-        return _winner_takes(points, facts)
-    payoffs = _card_differences(scoring.tiers, facts)
-    has_liable = facts.liable >= 0
-    return (
-        np.where(has_liable, _winner_takes(points, facts), payoffs) if has_liable.any() else payoffs
-    )
+        _settle_pairwise(points, payoffs)
+        return
+    _settle_with_winner(facts, points, payoffs)
+    if scoring.settlement == "card_difference":
+        np.copyto(payoffs, _card_differences(scoring.tiers, facts), where=facts.liable < 0)
 
 
-def _pairwise(points: Points) -> Points:
-    payoffs = points * -len(points)
+def _settle_pairwise(points: Points, payoffs: Points) -> None:
+    np.multiply(points, -len(points), out=payoffs)
     payoffs += points.sum(axis=0)
-    return payoffs
 
 
-def _winner_takes(points: Points, facts: Facts) -> Points:
+def _settle_with_winner(facts: Facts, points: Points, payoffs: Points) -> None:
     winner = facts.order[0]
-    payoffs: Points = _is_seat(winner, facts) * points.sum(axis=0)
+    np.multiply(_is_seat(winner, facts), points.sum(axis=0), out=payoffs)
     payoffs -= points
     payoffs[:, winner < 0] = 0
-    return payoffs
 
 
 def _card_differences(tiers: tuple[tuple[int, int], ...], facts: Facts) -> Points:
@@ -158,6 +153,11 @@ def _card_differences(tiers: tuple[tuple[int, int], ...], facts: Facts) -> Point
         payoffs[seat] += owed
         payoffs[other] -= owed
     return payoffs
+
+
+def _look_up(table: Points, counts: NDArray[np.uint8], out: Points) -> None:
+    # In its default mode, `take` fills a buffer of its own first.
+    table.take(counts, out=out, mode="clip")
 
 
 @lru_cache(maxsize=64)
@@ -198,15 +198,17 @@ def _in_suit_order(hands: Masks, suit_order: str) -> Masks:
 
 
 def _count(hands: Masks, cards: int) -> NDArray[np.uint8]:
-    return np.bitwise_count(hands & np.uint64(cards))
+    counts: NDArray[np.uint8] = np.bitwise_count(hands & np.uint64(cards))
+    return counts
 
 
 def _is_seat(seats: NDArray[np.signedinteger[Any]], facts: Facts) -> NDArray[np.bool_]:
     """(players, hands): true at each hand's given seat, and nowhere for -1."""
-    return np.equal(np.arange(len(facts.remaining), dtype=np.int8)[:, None], seats)
+    is_seat: NDArray[np.bool_] = np.arange(len(facts.remaining), dtype=np.int8)[:, None] == seats
+    return is_seat
 
 
 def _has_bit(seat_bits: NDArray[np.uint8], facts: Facts) -> NDArray[np.bool_]:
     """(players, hands): true at the seats whose bits are set."""
     seats = np.arange(len(facts.remaining), dtype=np.uint8)[:, None]
-    return np.not_equal(seat_bits >> seats & 1, 0)
+    return (seat_bits >> seats & 1).astype(np.bool_)
