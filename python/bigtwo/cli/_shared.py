@@ -1,0 +1,103 @@
+"""What the commands share: common options, and output for people and for programs."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, TypeAlias
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bigtwo._rules import Rules
+from bigtwo._rules_arguments import load_rules
+from bigtwo._text import SUIT_SYMBOLS
+from bigtwo._types import CardsLike
+
+RulesOption: TypeAlias = Annotated[
+    str, typer.Option("--rules", metavar="NAME|FILE", help="A preset or a rules file.")
+]
+SetOption: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. May be repeated."),
+]
+JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SeedOption: TypeAlias = Annotated[
+    int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")
+]
+ThreadsOption: TypeAlias = Annotated[
+    int, typer.Option("--threads", metavar="N", help="Threads to play on.")
+]
+
+# Black suits keep the terminal's own colour, which shows on any background.
+_STYLES = {"D": "bold red", "H": "bold red", "C": "bold", "S": "bold", "X": "bold magenta"}
+
+
+def chosen_rules(source: str, settings: Iterable[str] | None) -> Rules:
+    """The rules that `--rules` and `--set` ask for."""
+    return load_rules(source, settings or ())
+
+
+def make_console(*, stderr: bool = False) -> Console:
+    """A console that prints a `str` as it is. Style comes from `Text` objects alone."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that no terminal obeys them."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def card_text(cards: CardsLike, rules: Rules, console: Console) -> Text:
+    """Cards in colour, weakest first, or "pass" for none. Pipes get the canonical names."""
+    with_symbols = console.is_terminal and console.encoding.startswith("utf")
+    names = rules._native.sorted(cards)
+    return Text(" ").join(_card(name, with_symbols) for name in names) if names else Text("pass")
+
+
+def _card(name: str, with_symbols: bool) -> Text:
+    rank, suit = name
+    if rank == "X":
+        return Text(name, _STYLES[rank])
+    shown = rank.replace("T", "10") + SUIT_SYMBOLS[suit][0] if with_symbols else name
+    return Text(shown, _STYLES[suit])
+
+
+def plain_table(
+    headers: Sequence[str], rows: Iterable[Sequence[str | Text]], *, text_columns: int = 1
+) -> Table:
+    """A table with no borders. The columns after the first `text_columns` hold numbers."""
+    table = Table(box=None, pad_edge=False)
+    for column, header in enumerate(headers):
+        table.add_column(
+            header, justify="left" if column < text_columns else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(printable(cell) if isinstance(cell, str) else cell for cell in row))
+    return table
+
+
+def print_json(data: object) -> None:
+    """One line of ASCII, which is right in any encoding."""
+    print(json.dumps(data, allow_nan=False))
+
+
+@contextmanager
+def progress_bar(description: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function that advances a bar, drawn only if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.progress import Progress
+
+    bar = Progress(
+        console=make_console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    with bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.advance(task, done)
