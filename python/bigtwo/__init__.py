@@ -4,7 +4,10 @@ from bigtwo._core import PASS, VERSION, Cards, Move
 from bigtwo._errors import BigTwoError, IllegalMoveError, NotationError, RecordError, RulesError
 from bigtwo._game import Game, perft
 from bigtwo._house_rules import HOUSE_RULES, HouseRule, draw_house_rule
+from bigtwo._match import Match
+from bigtwo._match_sheet import SheetRow
 from bigtwo._outcome import Outcome, Score
+from bigtwo._records import load, load_all, save
 from bigtwo._rules import PRESETS, Rules
 from bigtwo._turn import Turn
 
@@ -20,6 +23,7 @@ __all__ = [
     "Game",
     "HouseRule",
     "IllegalMoveError",
+    "Match",
     "Move",
     "NotationError",
     "Outcome",
@@ -27,7 +31,11 @@ __all__ = [
     "Rules",
     "RulesError",
     "Score",
+    "SheetRow",
     "Turn",
     "draw_house_rule",
+    "load",
+    "load_all",
     "perft",
+    "save",
 ]

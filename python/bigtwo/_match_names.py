@@ -1,0 +1,37 @@
+"""Players' names: checked on the way in, and harmless on the way out."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+
+from bigtwo._errors import BigTwoError
+
+MAX_NAME_LENGTH = 1_000
+
+
+def checked_names(names: Iterable[str] | None, players: int) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    if isinstance(names, str | Mapping | Set) or not isinstance(names, Iterable):
+        raise TypeError(f"names must be a list, one for each seat, not {type(names).__name__}")
+    given = tuple(names)
+    if len(given) != players:
+        raise BigTwoError(f"the rules have {players} players, but {len(given)} names were given")
+    for name in given:
+        if not isinstance(name, str):
+            raise TypeError(f"a name must be a str, not {type(name).__name__}")
+        if not name.strip() or len(name) > MAX_NAME_LENGTH:
+            raise BigTwoError(
+                f"a name must have 1 to {MAX_NAME_LENGTH:,} characters, not all blank"
+            )
+    return given
+
+
+def seat_labels(names: Sequence[str] | None, players: int) -> list[str]:
+    """What to call each seat in output."""
+    if names is None:
+        return [f"seat {seat}" for seat in range(players)]
+    return [printable(name) for name in names]
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that no terminal obeys them."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
