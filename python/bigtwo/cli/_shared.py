@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bigtwo._match_names import printable as printable
 from bigtwo._rules import Rules
 from bigtwo._rules_arguments import load_rules
 from bigtwo._text import SUIT_SYMBOLS
@@ -30,6 +31,12 @@ SeedOption: TypeAlias = Annotated[
 ThreadsOption: TypeAlias = Annotated[
     int, typer.Option("--threads", metavar="N", help="Threads to play on.")
 ]
+AimOption: TypeAlias = Annotated[
+    str, typer.Option("--aim", metavar="payoff|win", help="What to play for.")
+]
+SimulationsOption: TypeAlias = Annotated[
+    int | None, typer.Option("--simulations", metavar="N", help="The search's budget a move.")
+]
 
 # Black suits keep the terminal's own colour, which shows on any background.
 _STYLES = {"D": "bold red", "H": "bold red", "C": "bold", "S": "bold", "X": "bold magenta"}
@@ -45,11 +52,6 @@ def make_console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def printable(text: str) -> str:
-    """A user's text with its control characters spelled out, so that no terminal obeys them."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-
-
 def card_text(cards: CardsLike, rules: Rules, console: Console) -> Text:
     """Cards in colour, weakest first, or "pass" for none. Pipes get the canonical names."""
     with_symbols = console.is_terminal and console.encoding.startswith("utf")
@@ -58,7 +60,7 @@ def card_text(cards: CardsLike, rules: Rules, console: Console) -> Text:
 
 
 def _card(name: str, with_symbols: bool) -> Text:
-    rank, suit = name
+    rank, suit = name[0], name[1]
     if rank == "X":
         return Text(name, _STYLES[rank])
     shown = rank.replace("T", "10") + SUIT_SYMBOLS[suit][0] if with_symbols else name
@@ -77,6 +79,11 @@ def plain_table(
     for row in rows:
         table.add_row(*(printable(cell) if isinstance(cell, str) else cell for cell in row))
     return table
+
+
+def figure(rate: float) -> str:
+    """A measured rate, with decimals only where it is small."""
+    return f"{rate:,.0f}" if rate >= 100 else f"{rate:.3g}"
 
 
 def print_json(data: object) -> None:
