@@ -1,5 +1,6 @@
 """Checks of the numbers that callers give, and their limits."""
 
+import numbers
 import operator
 import secrets
 from typing import SupportsIndex
@@ -7,6 +8,7 @@ from typing import SupportsIndex
 from bigtwo._errors import BigTwoError
 
 MAX_SEED = 2**64 - 1
+MAX_SECONDS = 10**7
 MAX_THREADS = 256
 
 
@@ -29,6 +31,16 @@ def checked_seed(value: object) -> int:
 def seed_or_fresh(value: object) -> int:
     """The seed, or for None one from the system's entropy."""
     return secrets.randbits(64) if value is None else checked_seed(value)
+
+
+def checked_seconds(value: object) -> float | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"seconds must be a number, not {type(value).__name__}")
+    if value <= 0 or not value <= MAX_SECONDS:
+        raise BigTwoError(f"seconds must be above 0 and at most {MAX_SECONDS:,}")
+    return float(value)
 
 
 def checked_threads(value: object) -> int:

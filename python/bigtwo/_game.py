@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+import bigtwo
 from bigtwo import _core
 from bigtwo._checks import checked_seed, seed_or_fresh, whole
 from bigtwo._errors import BigTwoError
+from bigtwo._html import game_html
+from bigtwo._notation import in_order
 from bigtwo._outcome import Outcome, Score
 from bigtwo._rules import Rules, RulesLike, as_rules
 from bigtwo._score_outcome import Scorer, score_outcome
 
 if TYPE_CHECKING:
     from bigtwo._types import CardsLike
+    from bigtwo._view import View
 
 MAX_PERFT_DEPTH = 200
 
@@ -40,7 +44,7 @@ class Game(_core.Game):
         stock: str | Iterable[CardsLike] = (),
         leader: int | None = None,
     ) -> Self:
-        rules, stock = as_rules(rules), stock.split() if isinstance(stock, str) else list(stock)
+        rules, stock = as_rules(rules), in_order(stock)
         if hands is None:
             if stock:
                 raise BigTwoError("a stock can be given only together with hands")
@@ -84,6 +88,17 @@ class Game(_core.Game):
             raise BigTwoError("the hand is not over, so it has no score yet")
         return score_outcome(self._rules, outcome, scorer)
 
+    def view(self, seat: int | None = None) -> View:
+        """All that a seat knows, and nothing else. By default it is the seat to move."""
+        # A view makes games too, so its module is loaded after this one.
+        return bigtwo.View._of(self, self._seat_or_mover(seat))
+
+    def _seat_or_mover(self, seat: int | None) -> int:
+        seat = self.to_move if seat is None else seat
+        if seat is None:
+            raise BigTwoError("the hand is over, so no seat is to move: name one")
+        return seat
+
     def copy(self) -> Self:
         """An independent game with the same deal and history."""
         return self._of(self._rules, self, self._seed)
@@ -114,6 +129,9 @@ class Game(_core.Game):
     def __str__(self) -> str:
         hands = (f"seat {seat}: {str(hand) or '-'}" for seat, hand in enumerate(self.hands))
         return "\n".join([*hands, self._status()])
+
+    def _repr_html_(self) -> str:
+        return game_html(self)
 
     def _status(self) -> str:
         if (outcome := self.outcome) is not None:

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from bigtwo._errors import NotationError
 from bigtwo._text import SUIT_SYMBOLS, fold, fold_character, quoted
+
+if TYPE_CHECKING:
+    from bigtwo._types import CardsLike
 
 MAX_TEXT_LENGTH = 10_000
 
@@ -74,6 +78,22 @@ def parse(text: str) -> tuple[int, int]:
 
     A pass and blank text give (0, 0).
     """
+    cards = _read(text)
+    return sum(1 << card for card in cards if card is not None), cards.count(None)
+
+
+def in_order(cards: "str | Iterable[CardsLike]") -> "list[CardsLike]":
+    """Cards whose order matters, such as a stock, one by one."""
+    if isinstance(cards, str):
+        return ["joker" if card is None else _CARD_NAMES[card] for card in _read(cards)]
+    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
+        raise TypeError(f"expected cards in order, as text or a list, not {type(cards).__name__}")
+    # One more than a deck is enough to be refused as having a card twice.
+    return list(islice(cards, len(_CARD_NAMES) + 1))
+
+
+def _read(text: str) -> list[int | None]:
+    """Each card's bit as written, with None for a plain joker."""
     if len(text) > MAX_TEXT_LENGTH:
         raise NotationError(
             f"card text may be {MAX_TEXT_LENGTH:,} characters long at most, not {len(text):,}"
@@ -81,27 +101,24 @@ def parse(text: str) -> tuple[int, int]:
     grammar = _grammar()
     folded = fold(text)
     if grammar.blank.fullmatch(folded):
-        return 0, 0
+        return []
     position = _after_separators(folded, 0)
     if position == len(folded):
         raise NotationError(f"{quoted(text)} names no card")
     passed = grammar.pass_word.match(folded, position)
     if passed and _after_separators(folded, passed.end()) == len(folded):
-        return 0, 0
+        return []
 
-    mask = plain_jokers = 0
+    cards: list[int | None] = []
     while position < len(folded):
         card, end = _card_at(text, folded, position)
-        if card is None:
-            plain_jokers += 1
-        elif mask >> card & 1:
+        if card is not None and card in cards:
             raise NotationError(f"{_CARD_NAMES[card]} appears twice in {quoted(text)}")
-        else:
-            mask |= 1 << card
-        if plain_jokers + (mask >> _FIRST_JOKER).bit_count() > 2:
+        cards.append(card)
+        if sum(card is None or card >= _FIRST_JOKER for card in cards) > 2:
             raise NotationError(f"{quoted(text)} has more than the deck's two jokers")
         position = _after_separators(folded, end)
-    return mask, plain_jokers
+    return cards
 
 
 def _after_separators(folded: str, position: int) -> int:

@@ -5,10 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
-/// The caller's `keep_going` said to stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("interrupted")]
-pub struct Interrupted;
+use bigtwo_search::Interrupted;
 
 /// Shares out the tasks among up to `threads` threads, the caller's included.
 ///
@@ -17,7 +14,7 @@ pub(crate) fn for_each<T>(
     tasks: impl ExactSizeIterator<Item = T> + Send,
     threads: usize,
     keep_going: &mut dyn FnMut() -> bool,
-    work: impl Fn(T, &mut dyn FnMut() -> bool) + Sync,
+    work: impl Fn(T, &mut dyn FnMut() -> bool) -> Result<(), Interrupted> + Sync,
 ) -> Result<(), Interrupted> {
     let helpers = threads.min(tasks.len()).saturating_sub(1);
     let (tasks, stopped) = (Mutex::new(tasks), AtomicBool::new(false));
@@ -26,7 +23,8 @@ pub(crate) fn for_each<T>(
         while keep_going()
             && let Some(task) = next_task()
         {
-            work(task, keep_going);
+            // It fails only once `stopped` is set, which is what gets reported.
+            let _ = work(task, keep_going);
         }
     };
     let mut ask_caller = || {

@@ -2,7 +2,7 @@
 
 use bigtwo_core::{CardSet, Choices, Play, Rules, with_cpu};
 
-use crate::Interrupted;
+use bigtwo_search::Interrupted;
 
 /// Even the largest hands take only some milliseconds each.
 const HANDS_PER_CHECK: usize = 16;

@@ -1,10 +1,17 @@
 //! Many hands, each dealt and played from a seed of its own.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use bigtwo_core::{Deal, Outcome, Rng, Rules, Seat, State, derive_seed, with_cpu};
+use bigtwo_core::{Deal, MAX_SEATS, Outcome, Rng, Rules, Seat, State, derive_seed, with_cpu};
+use bigtwo_search::{Bot, Interrupted, Style};
 
-use crate::parallel::{self, Interrupted};
+use crate::parallel;
+use crate::table::{Seating, Table, tables_per_task};
+
+/// With huge hands a game can take milliseconds, and a task must stay well below half a second.
+const RANDOM_GAMES_PER_TASK: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finished {
@@ -12,32 +19,97 @@ pub struct Finished {
     pub turns: u32,
 }
 
-pub fn simulate(
-    rules: &Rules,
-    seed: u64,
-    games: Range<u64>,
-    threads: usize,
-    keep_going: &mut dyn FnMut() -> bool,
-) -> Result<Vec<Option<Finished>>, Interrupted> {
-    let mut results = vec![None; (games.end - games.start) as usize];
-    parallel::for_each(
-        results.chunks_mut(128).enumerate(),
-        threads,
-        keep_going,
-        |(chunk, results), _| {
-            with_cpu!(|cpu| for (result, game) in
-                results.iter_mut().zip(games.start + 128 * chunk as u64..)
+impl Finished {
+    #[inline(always)]
+    pub(crate) fn of(state: &State) -> Option<Finished> {
+        state.outcome().map(|&outcome| Finished { outcome, turns: state.turns() })
+    }
+}
+
+/// For each seat, the time that its bot took and the moves that it made.
+pub type Clock = [(Duration, u64); MAX_SEATS];
+
+/// Game `i` is dealt from `derive_seed(seed, i)`, so results depend on neither threads nor ranges.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    pub rules: Arc<Rules>,
+    /// A seat with none plays at random.
+    pub bots: [Option<Bot>; MAX_SEATS],
+    pub seed: u64,
+    pub threads: usize,
+    /// Whether to time each move.
+    pub timed: bool,
+}
+
+impl Simulation {
+    pub fn run(
+        &self,
+        games: Range<u64>,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(Vec<Finished>, Clock), Interrupted> {
+        let is_all_random =
+            !self.timed && self.bots.iter().flatten().all(|bot| bot.style == Style::Random);
+        let task_size =
+            if is_all_random { RANDOM_GAMES_PER_TASK } else { tables_per_task(&self.bots) };
+        let mut results = vec![None; games.end.saturating_sub(games.start) as usize];
+        let clock = Mutex::new(Clock::default());
+        let tasks = results.chunks_mut(task_size).enumerate();
+        parallel::for_each(tasks, self.threads, keep_going, |(task, results), keep_going| {
+            let first = games.start + (task * task_size) as u64;
+            if is_all_random {
+                self.play_randomly(first, results);
+                return Ok(());
+            }
+            let spent = self.play_with_bots(first, results, keep_going)?;
+            for (total, (time, moves)) in clock.lock().or(Err(Interrupted))?.iter_mut().zip(spent) {
+                *total = (total.0 + time, total.1 + moves);
+            }
+            Ok(())
+        })?;
+        // This reuses the vector's room.
+        let results = results
+            .into_iter()
+            .map(|game| game.expect("each game was played to its end"))
+            .collect();
+        Ok((results, clock.into_inner().unwrap_or_default()))
+    }
+
+    fn play_randomly(&self, first: u64, results: &mut [Option<Finished>]) {
+        let rules = &*self.rules;
+        with_cpu!(|cpu| for (result, game) in results.iter_mut().zip(first..) {
+            let mut rng = Rng::new(derive_seed(self.seed, game));
+            let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(0));
+            let mut state = State::new(rules, &deal);
+            state.play_out_randomly(rules, cpu, &mut rng);
+            *result = Finished::of(&state);
+        });
+    }
+
+    fn play_with_bots(
+        &self,
+        first: u64,
+        results: &mut [Option<Finished>],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Clock, Interrupted> {
+        let (rules, mut clock) = (&self.rules, Clock::default());
+        let (mut seating, mut moves) = (Seating::new(rules, &self.bots), Vec::new());
+        for (result, game) in results.iter_mut().zip(first..) {
+            let mut table = Table::deal(rules, derive_seed(self.seed, game), moves);
+            while let Some((seat, choices)) = table.state.to_move().zip(table.state.choices(rules))
             {
-                let mut rng = Rng::new(derive_seed(seed, game));
-                let mut state = State::new(
-                    rules,
-                    &Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(0)),
-                );
-                state.play_out_randomly(rules, cpu, &mut rng);
-                *result =
-                    state.outcome().map(|&outcome| Finished { outcome, turns: state.turns() });
-            })
-        },
-    )?;
-    Ok(results)
+                let started = self.timed.then(Instant::now);
+                let play = match seating.choose(&mut table, seat, keep_going)? {
+                    Some(play) => play,
+                    None => with_cpu!(|cpu| choices.random(rules, cpu, &mut table.streams[seat])),
+                };
+                if let Some(started) = started {
+                    clock[seat] = (clock[seat].0 + started.elapsed(), clock[seat].1 + 1);
+                }
+                table.play(rules, play);
+            }
+            *result = Finished::of(&table.state);
+            moves = table.moves;
+        }
+        Ok(clock)
+    }
 }

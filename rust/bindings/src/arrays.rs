@@ -12,8 +12,8 @@ use crate::cards::read_cards;
 use crate::errors::{NotationError, refused, wrong_type};
 
 /// A flat array for the caller to fill. numpy makes it, so that too large a one is a `MemoryError`.
-pub fn zeros<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_, PyArray1<T>>> {
-    Ok(py.import("numpy")?.call_method1("zeros", (length, numpy::dtype::<T>(py)))?.cast_into()?)
+pub fn unfilled<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_, PyArray1<T>>> {
+    Ok(py.import("numpy")?.call_method1("empty", (length, numpy::dtype::<T>(py)))?.cast_into()?)
 }
 
 /// A copy, which no other thread can change, of an array of masks or a list of hands.

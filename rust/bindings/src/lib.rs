@@ -1,31 +1,41 @@
 //! `bigtwo._core`: conversion between Python and the engine, and nothing else.
 
 mod arrays;
+mod bots;
 mod cards;
 mod deal;
+mod env;
 mod errors;
 mod facts;
 mod game;
 mod interrupt;
 mod rules;
-mod simulate;
+mod search;
+mod view;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _core {
+    use bigtwo_batch::encode;
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::bots::{Bot, Payoffs, analyze, simulate};
     #[pymodule_export]
     use crate::cards::{Cards, Move};
     #[pymodule_export]
     use crate::deal::Deal;
     #[pymodule_export]
+    use crate::env::BatchEnv;
+    #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]
     use crate::rules::Rules;
     #[pymodule_export]
-    use crate::simulate::simulate;
+    use crate::search::{partition, partition_batch, solve};
+    #[pymodule_export]
+    use crate::view::View;
 
     #[pyfunction]
     fn derive_seed(seed: u64, index: u64) -> u64 {
@@ -41,6 +51,9 @@ mod _core {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("OBSERVATION_VERSION", encode::OBSERVATION_VERSION)?;
+        module.add("OBSERVATION_SIZE", encode::OBSERVATION_SIZE)?;
+        module.add("MOVE_FEATURE_SIZE", encode::MOVE_FEATURE_SIZE)?;
         module.add("PASS", Move::object(module.py(), bigtwo_core::Play::PASS)?)
     }
 }

@@ -10,7 +10,7 @@ use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
-use crate::arrays::{read_masks, same_length, zeros};
+use crate::arrays::{read_masks, same_length, unfilled};
 use crate::cards::{Move, read_cards, read_together};
 use crate::errors::{IllegalMoveError, RulesError, refused, wrong_type};
 use crate::interrupt::interruptible;
@@ -170,11 +170,12 @@ impl Rules {
         }
         let batch = plays::Hands { rules: &self.0, hands: &hands, tables: tables.as_deref() };
 
-        let offsets = zeros::<i64>(py, hands.len() + 1)?;
+        let offsets = unfilled::<i64>(py, hands.len() + 1)?;
         let mut ends = offsets.readwrite();
-        let ends = &mut ends.as_slice_mut()?[1..];
+        let (first, ends) = ends.as_slice_mut()?.split_at_mut(1);
+        first.fill(0);
         let total = interruptible(py, |keep_going| batch.count(ends, keep_going).ok())?;
-        let moves = zeros::<u64>(py, total)?;
+        let moves = unfilled::<u64>(py, total)?;
         let mut masks = moves.readwrite();
         let masks = masks.as_slice_mut()?;
         interruptible(py, |keep_going| batch.list(masks, keep_going).ok())?;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 use std::str::FromStr;
 
+use crate::cpu::Cpu;
+
 const RANK_NAMES: &[u8; 13] = b"3456789TJQKA2";
 pub(crate) const SUIT_NAMES: &[u8; 4] = b"DCHS";
 
@@ -142,6 +144,12 @@ impl CardSet {
     #[inline(always)]
     pub fn last(self) -> Option<Card> {
         self.0.checked_ilog2().map(|index| Card(index as u8))
+    }
+
+    /// Card `n` in mask order, alone; no cards if there are too few.
+    #[inline(always)]
+    pub fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
+        CardSet(cpu.nth_bit(self.0, n))
     }
 
     /// The cards in mask order.

@@ -77,6 +77,24 @@ impl Choices {
         Choices { kinds: self.kinds & u16::MAX << kind as u16, may_pass: false, ..self }
     }
 
+    /// Leaves out `kind` and the kinds above it.
+    #[inline(always)]
+    pub fn below(self, kind: Kind) -> Choices {
+        Choices { kinds: self.kinds & (kind.bit() - 1), ..self }
+    }
+
+    /// Whether no kind of move is allowed, whatever the hand.
+    #[inline(always)]
+    pub fn is_void(&self) -> bool {
+        self.kinds == 0 && !self.may_pass
+    }
+
+    /// The card that the opening play must have; none at any other time.
+    #[inline(always)]
+    pub fn required(&self) -> CardSet {
+        self.required
+    }
+
     #[inline(always)]
     pub fn may_pass(&self) -> bool {
         self.may_pass
@@ -108,6 +126,11 @@ impl Choices {
         let mut count = Count(self.may_pass.into());
         let _ = self.generate(rules, cpu, &mut count);
         count.0
+    }
+
+    /// [`Choices::count`] for callers that need not be fastest.
+    pub fn total(&self, rules: &Rules) -> u32 {
+        crate::with_cpu!(|cpu| self.count(rules, cpu))
     }
 
     /// Move `n`, which is below [`count`](Self::count).

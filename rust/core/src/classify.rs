@@ -151,6 +151,28 @@ impl Rules {
         })
     }
 
+    /// An upper bound on the straight flushes that the cards can make all at once.
+    pub fn most_straight_flushes(&self, cards: CardSet) -> usize {
+        let in_suit = |suit, jokers: usize| {
+            let held = cards & CardSet::of_suit(suit);
+            let runs = || self.runs.ascending.iter().map(|run| run.ranks.cards());
+            let gaps = |run: CardSet| 5 - (held & run).len();
+            let fits_beside = |first: CardSet| {
+                runs().any(|second| 10 - (held & (first | second)).len() <= jokers)
+            };
+            let fillable = || runs().filter(|&run| gaps(run) <= jokers);
+            match fillable().next() {
+                None => 0,
+                Some(_) if held.len() + jokers >= 15 => 3,
+                Some(_) => 1 + usize::from(fillable().any(fits_beside)),
+            }
+        };
+        let jokers = cards.jokers().len();
+        let plain = [0, 1, 2, 3].map(|suit| in_suit(suit, 0));
+        let gain = |suit: usize| in_suit(suit, jokers) - plain[suit];
+        plain.iter().sum::<usize>() + (0..4).map(gain).sum::<usize>().min(jokers)
+    }
+
     fn classify_wild(&self, cards: CardSet) -> Option<Play> {
         if !self.options.jokers {
             return None;

@@ -18,20 +18,6 @@ pub struct Tribute {
     pub returned: Card,
 }
 
-impl Tribute {
-    /// The hands as they were before the exchange, if they can have come from it.
-    pub fn undo(
-        &self,
-        rules: &Rules,
-        mut hands: [CardSet; MAX_SEATS],
-    ) -> Option<[CardSet; MAX_SEATS]> {
-        hand_over(&mut hands, self.returned, self.loser, self.winner)?;
-        hand_over(&mut hands, self.given, self.winner, self.loser)?;
-        (self.loser != self.winner && rules.highest(hands[self.loser]) == Some(self.given))
-            .then_some(hands)
-    }
-}
-
 fn hand_over(hands: &mut [CardSet; MAX_SEATS], card: Card, from: Seat, to: Seat) -> Option<()> {
     hands[from].contains(card.alone()).then(|| {
         hands[from] -= card.alone();
@@ -105,21 +91,23 @@ impl Deal {
             seat = rules.seats().after(seat, rotation);
         }
         let stock = Stock::of_deck(deck, dealt, deck_size);
-        let mut deal = Deal {
-            hands,
-            stock,
-            leader: None,
-            rotation,
-            spares: None,
-            tribute: None,
-            reshuffle_seed,
-        };
+        let mut deal = Deal { reshuffle_seed, ..Deal::without_past(hands, stock, None, rotation) };
         if (1..players).contains(&stock.len()) && deal.dragon(rules).is_none() {
             let spares = Spares { holder: lowest_holder(rules, &hands), cards: stock.set() };
             deal.hands[spares.holder] |= spares.cards;
             (deal.spares, deal.stock) = (Some(spares), Stock::EMPTY);
         }
         deal
+    }
+
+    #[inline(always)]
+    pub(crate) fn without_past(
+        hands: [CardSet; MAX_SEATS],
+        stock: Stock,
+        leader: Option<Seat>,
+        rotation: Rotation,
+    ) -> Deal {
+        Deal { hands, stock, leader, rotation, spares: None, tribute: None, reshuffle_seed: 0 }
     }
 
     /// Hands exactly as given, of any sizes.
@@ -133,9 +121,7 @@ impl Deal {
             return Err(InvalidDeal::HandCount { players: rules.players(), hands: hands.len() });
         }
         let hands = std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default());
-        let rotation = rules.rotation(0);
-        let deal =
-            Deal { hands, stock, leader, rotation, spares: None, tribute: None, reshuffle_seed: 0 };
+        let deal = Deal::without_past(hands, stock, leader, rules.rotation(0));
         deal.check(rules).map(|()| deal)
     }
 
@@ -163,14 +149,23 @@ impl Deal {
         }
     }
 
+    /// The hands before the tribute; None if it cannot have led to these.
+    pub fn before_tribute(&self, rules: &Rules) -> Option<[CardSet; MAX_SEATS]> {
+        let mut hands = self.hands;
+        let Some(Tribute { loser, winner, given, returned }) = self.tribute else {
+            return Some(hands);
+        };
+        hand_over(&mut hands, returned, loser, winner)?;
+        hand_over(&mut hands, given, winner, loser)?;
+        (loser != winner && rules.highest(hands[loser]) == Some(given)).then_some(hands)
+    }
+
     /// Whether dealing, with no dragon, then the spares and then the tribute can lead to the hands.
     pub fn has_possible_past(&self, rules: &Rules) -> bool {
         if self.spares.is_none() && self.tribute.is_none() {
             return true;
         }
-        let before_tribute =
-            self.tribute.map_or(Some(self.hands), |tribute| tribute.undo(rules, self.hands));
-        let Some(mut dealt) = before_tribute else { return false };
+        let Some(mut dealt) = self.before_tribute(rules) else { return false };
         if let Some(Spares { holder, cards }) = self.spares {
             let is_held = !cards.is_empty() && dealt[holder].contains(cards);
             dealt[holder] -= cards;
@@ -218,7 +213,7 @@ impl Deal {
 
     /// The cards that `seat` can place in another hand: spares that it saw, and the tribute.
     #[inline(always)]
-    pub(crate) fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
+    pub fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
         let seen =
             self.spares.filter(|spares| rules.options.spare_face_up || spares.holder == seat);
         let spares = seen.map_or(CardSet::EMPTY, |spares| spares.cards);

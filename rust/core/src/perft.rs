@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Rules, State, with_cpu};
+use crate::{Rules, State};
 
 /// The sequences of `depth` moves from here; a finished hand counts as one.
 /// None if `keep_going`, which is asked many times a millisecond, says to stop.
@@ -17,7 +17,7 @@ pub fn perft(
         return None;
     }
     if depth == 1 {
-        return Some(with_cpu!(|cpu| choices.count(rules, cpu)).into());
+        return Some(choices.total(rules).into());
     }
     let mut total = 0;
     let flow = choices.try_each(rules, |cards| {

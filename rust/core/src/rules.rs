@@ -146,6 +146,11 @@ impl Rules {
         self.kinds & kind.bit() != 0
     }
 
+    /// The card that may not finish a hand alone; none if the rules ban none.
+    pub fn banned_finish(&self) -> CardSet {
+        self.banned_finish
+    }
+
     #[inline(always)]
     pub fn is_bomb(&self, play: Play) -> bool {
         self.bombs & play.kind().bit() != 0

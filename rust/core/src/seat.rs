@@ -100,6 +100,13 @@ impl SeatSet {
         SeatSet((1 << players.min(MAX_SEATS)) - 1)
     }
 
+    /// Those of all four seats that pass a test, found without a branch.
+    #[inline(always)]
+    pub fn matching(test: impl Fn(Seat) -> bool) -> SeatSet {
+        let bit = |seat| u8::from(test(Seat(seat))) << seat;
+        SeatSet(bit(0) | bit(1) | bit(2) | bit(3))
+    }
+
     #[inline(always)]
     pub fn mask(self) -> u8 {
         self.0

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    CardSet, Choices, Deal, Game, MAX_SEATS, Rules, Seat, SeatSet, Start, State, Transcript, Trick,
-    Turn,
+    CardSet, Choices, Game, MAX_SEATS, Rules, Seat, SeatSet, Start, State, Transcript, Trick, Turn,
 };
 
 /// What a seat can see of the present moment.
@@ -34,15 +33,19 @@ impl Sight {
         rules.deck() - self.hand - self.played.into_iter().collect()
     }
 
+    /// The seats that have cards.
+    #[inline(always)]
+    pub fn holders(&self) -> SeatSet {
+        SeatSet::matching(|seat| self.counts[seat] > 0)
+    }
+
     /// The seats that have passed on the table, or are locked out of the trick.
     #[inline(always)]
     pub fn passed(&self) -> SeatSet {
-        let holding: SeatSet =
-            SeatSet::all(MAX_SEATS).iter().filter(|&seat| self.counts[seat] > 0).collect();
         if self.trick.table.is_pass() {
             SeatSet::EMPTY
         } else {
-            holding - self.trick.waiting - self.trick.owner.alone()
+            self.holders() - self.trick.waiting - self.trick.owner.alone()
         }
     }
 }
@@ -76,18 +79,11 @@ impl State {
         }
     }
 
-    /// The cards that `seat` knows each other seat to hold: face-up spares and the tribute.
-    /// `reshuffled` is every card that has gone into a new stock, and so out of sight.
+    /// Of the cards that `seat` has [seen go to a hand](crate::Deal::known_to), those still in each other one.
     #[inline(always)]
-    pub fn known_hands(
-        &self,
-        rules: &Rules,
-        deal: &Deal,
-        seat: Seat,
-        reshuffled: CardSet,
-    ) -> [CardSet; MAX_SEATS] {
-        let known = deal.known_to(rules, seat) - self.hands[seat] - reshuffled;
-        self.hands.map(|hand| hand & known)
+    pub fn known_hands(&self, seat: Seat, seen: CardSet) -> [CardSet; MAX_SEATS] {
+        let known = seen - self.hands[seat];
+        [0, 1, 2, 3].map(|other| self.hands[other] & known)
     }
 }
 
@@ -117,11 +113,11 @@ impl Game {
             _ => Some(Turn { drawn: CardSet::EMPTY, ..*turn }),
         };
         let turns: Vec<Turn> = self.history().iter().filter_map(seen).collect();
-        let reshuffled = turns.iter().map(|turn| turn.reshuffled).collect();
+        let reshuffled: CardSet = turns.iter().map(|turn| turn.reshuffled).collect();
         View {
             rules: rules.clone(),
             sight: state.sight(rules, seat),
-            known: state.known_hands(rules, self.deal(), seat, reshuffled),
+            known: state.known_hands(seat, self.deal().known_to(rules, seat) - reshuffled),
             transcript: Transcript { start: Start::of(rules, self.deal(), seat), turns },
         }
     }

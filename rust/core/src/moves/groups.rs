@@ -45,7 +45,7 @@ impl Group for Singles {
 
     #[inline(always)]
     fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
-        CardSet(cpu.nth_bit(self.0.0, n))
+        self.0.nth(cpu, n)
     }
 
     #[inline(always)]

@@ -114,6 +114,12 @@ impl State {
         self.is_over().then_some(&self.outcome)
     }
 
+    /// Once there is a [winner](State::winner), only its finishing order can still change.
+    #[inline(always)]
+    pub fn outcome_so_far(&self) -> &Outcome {
+        &self.outcome
+    }
+
     #[inline(always)]
     pub fn to_move(&self) -> Option<Seat> {
         (!self.is_over()).then(|| self.mover())
@@ -183,9 +189,9 @@ impl State {
         }
     }
 
-    /// One turn. The first reshuffles give the stocks of `known_reshuffles`, as far as it goes.
+    /// [`State::play_unchecked`] for a [`Game`](crate::Game) that knows its first reshuffles.
     #[inline(always)]
-    pub(crate) fn advance(&mut self, rules: &Rules, play: Play, known_reshuffles: &[Stock]) {
+    pub fn advance(&mut self, rules: &Rules, play: Play, known_reshuffles: &[Stock]) {
         let (seat, options) = (self.mover(), &rules.options);
         if options.last_card == LastCard::Liable || options.last_card == LastCard::LiableSingles {
             self.judge_last_card(rules, seat, play);
@@ -296,8 +302,7 @@ impl State {
 
     #[inline(always)]
     fn take_facts(&mut self) {
-        let has_played = |&seat: &Seat| !self.played[seat].is_empty();
-        let played: SeatSet = SeatSet::all(MAX_SEATS).iter().filter(has_played).collect();
+        let played = SeatSet::matching(|seat| !self.played[seat].is_empty());
         self.outcome.remaining = self.hands;
         self.outcome.unplayed = self.active - played - self.piles.recycled;
     }

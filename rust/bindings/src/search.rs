@@ -1,0 +1,61 @@
+//! Partitions and the exact solver.
+
+use std::time::Duration;
+
+use bigtwo_search::{Limits, Partitioner};
+use numpy::PyArray1;
+use pyo3::prelude::*;
+
+use crate::cards::{Move, read_cards};
+use crate::errors::refused;
+use crate::game::Game;
+use crate::interrupt::interruptible;
+use crate::rules::{Rules, read_seat};
+
+pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    seconds.map(Duration::try_from_secs_f64).transpose().map_err(refused)
+}
+
+#[pyfunction]
+pub fn partition(rules: &Rules, hand: &Bound<'_, PyAny>) -> PyResult<Option<Vec<Py<Move>>>> {
+    let (py, hand) = (hand.py(), rules.in_deck(read_cards(hand)?)?);
+    let plays = interruptible(py, |keep_going| {
+        Partitioner::new(&rules.0).partition(hand, keep_going).ok()
+    })?;
+    plays.map(|plays| Move::list(py, &plays)).transpose()
+}
+
+#[pyfunction]
+pub fn partition_batch<'py>(
+    rules: &Rules,
+    hands: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyArray1<i8>>> {
+    let (py, hands) = (hands.py(), rules.read_hands(hands)?);
+    let counts = interruptible(py, |keep_going| {
+        let mut partitioner = Partitioner::new(&rules.0);
+        let count =
+            |&hand| Some(partitioner.count(hand, keep_going).ok()?.map_or(-1, |plays| plays as i8));
+        hands.iter().map(count).collect()
+    })?;
+    Ok(PyArray1::from_vec(py, counts))
+}
+
+/// Whether the seat wins, the line, and the nodes searched.
+#[pyfunction]
+pub fn solve(
+    game: &Bound<'_, Game>,
+    seat: &Bound<'_, PyAny>,
+    nodes: Option<u64>,
+    seconds: Option<f64>,
+    memory: usize,
+) -> PyResult<(Option<bool>, Vec<Py<Move>>, u64)> {
+    let (py, game) = (game.py(), game.try_borrow()?.0.clone());
+    let (seat, limits) = (
+        read_seat(game.rules(), "seat", seat)?,
+        Limits { nodes, time: duration(seconds)?, memory },
+    );
+    let solution = interruptible(py, |keep_going| {
+        Some(bigtwo_search::solve(&game, seat, limits, keep_going))
+    })?;
+    Ok((solution.wins, Move::list(py, &solution.line)?, solution.nodes))
+}

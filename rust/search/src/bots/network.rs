@@ -1,0 +1,94 @@
+//! Weights over the features: each of a few hidden units is one consideration, such as "the hand is
+//! lost", that counts only while it is positive.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::features::{MOVE, SITUATION};
+
+/// The situation's rows, the move's rows, and each unit's share of the score.
+pub const ROWS: usize = SITUATION.len() + MOVE.len() + 1;
+const LANES: usize = 8;
+
+/// `UNITS` is a multiple of 8. Sums are taken in one fixed order, so every processor gets the same.
+#[derive(Clone, Debug)]
+pub struct Network<const UNITS: usize>(pub [[f32; UNITS]; ROWS]);
+
+#[inline(always)]
+fn add_rows<const UNITS: usize>(
+    mut sums: [f32; UNITS],
+    rows: &[[f32; UNITS]],
+    inputs: &[f32],
+) -> [f32; UNITS] {
+    for (row, &input) in rows.iter().zip(inputs) {
+        for unit in 0..UNITS {
+            sums[unit] += row[unit] * input;
+        }
+    }
+    sums
+}
+
+impl<const UNITS: usize> Network<UNITS> {
+    /// The part of each unit's input that all moves share.
+    #[inline(always)]
+    pub fn prepare(&self, situation: &[f32; SITUATION.len()]) -> [f32; UNITS] {
+        add_rows([0.0; UNITS], &self.0, situation)
+    }
+
+    #[inline(always)]
+    pub fn units(&self, prepared: &[f32; UNITS], features: &[f32; MOVE.len()]) -> [f32; UNITS] {
+        let mut units = add_rows(*prepared, &self.0[SITUATION.len()..], features);
+        for unit in &mut units {
+            *unit = if *unit > 0.0 { *unit } else { 0.0 };
+        }
+        units
+    }
+
+    /// The logarithm of how likely a good player is to make the move, up to a constant.
+    #[inline(always)]
+    pub fn score(&self, units: &[f32; UNITS]) -> f32 {
+        let mut sums = [0.0; LANES];
+        for (units, shares) in
+            units.as_chunks::<LANES>().0.iter().zip(self.0[ROWS - 1].as_chunks::<LANES>().0)
+        {
+            for lane in 0..LANES {
+                sums[lane] += units[lane] * shares[lane];
+            }
+        }
+        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+    }
+}
+
+fn row_names() -> impl Iterator<Item = &'static str> {
+    SITUATION.into_iter().chain(MOVE).chain(["share of the score"])
+}
+
+/// One line a feature: its name, a colon, and a weight for each unit.
+impl<const UNITS: usize> fmt::Display for Network<UNITS> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (name, row) in row_names().zip(&self.0) {
+            write!(f, "{name}:")?;
+            row.iter().try_for_each(|weight| write!(f, " {weight:.3}"))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl<const UNITS: usize> FromStr for Network<UNITS> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut rows = [[0.0; UNITS]; ROWS];
+        for (name, row) in row_names().zip(&mut rows) {
+            let line = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+            let weights: Option<Vec<f32>> = line.and_then(|line| {
+                line.split_whitespace().map(|weight| weight.parse().ok()).collect()
+            });
+            *row = weights
+                .and_then(|weights| weights.try_into().ok())
+                .ok_or(format!("expected {UNITS} weights for {name:?}"))?;
+        }
+        Ok(Network(rows))
+    }
+}

@@ -1,0 +1,233 @@
+//! Deals drawn at random from those that fit what one seat has seen.
+
+mod evidence;
+mod piles;
+
+use std::sync::Arc;
+
+use bigtwo_core::cpu::Cpu;
+use bigtwo_core::{
+    Card, CardSet, Deal, Game, InvalidTranscript, MAX_SEATS, Rng, Rules, SeenMove, Spares, Start,
+    State, Stock, Transcript, Tribute, Turn, with_cpu,
+};
+use evidence::{Origin, Shuffle};
+use piles::Piles;
+
+/// The few facts that are checked after dealing hold for at least one deal in some thousands.
+const MAX_TRIES: usize = 100_000;
+
+/// Draws starting positions (hands and stock) uniformly from those that fit a transcript.
+pub struct Sampler<'a> {
+    rules: &'a Arc<Rules>,
+    transcript: &'a Transcript,
+    shuffles: Vec<(Shuffle, Piles)>,
+    /// The cards of each packet of each shuffle, as last drawn.
+    dealt: Vec<Vec<CardSet>>,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(
+        rules: &'a Arc<Rules>,
+        transcript: &'a Transcript,
+    ) -> Result<Sampler<'a>, InvalidTranscript> {
+        let start = &transcript.start;
+        let piles_of = |shuffle: &Shuffle| {
+            Piles::new(shuffle.cards, shuffle.piles()).ok_or(InvalidTranscript::NoDealFits)
+        };
+        let mut shuffles = Vec::new();
+        for mut shuffle in evidence::shuffles(rules, transcript) {
+            let mut piles = piles_of(&shuffle)?;
+            // Once the opener's whole hand is known, so is the lowest card dealt.
+            let opener = shuffle
+                .packets
+                .iter()
+                .position(|packet| packet.origin == Origin::Dealt(start.starter));
+            let hand = opener
+                .and_then(|packet| piles.settled(packet))
+                .filter(|hand| hand.len() == start.counts[start.starter].into());
+            if let Some(lowest) =
+                hand.and_then(|hand| rules.lowest(hand)).filter(|_| !start.starter_named)
+            {
+                shuffle.lowest_dealt_is(rules, lowest);
+                piles = piles_of(&shuffle)?;
+            }
+            shuffles.push((shuffle, piles));
+        }
+        let dealt = shuffles.iter().map(|(_, piles)| vec![CardSet::EMPTY; piles.len()]).collect();
+        Ok(Sampler { rules, transcript, shuffles, dealt })
+    }
+
+    /// The hands as they are now in one such deal.
+    #[inline(always)]
+    pub fn hands(
+        &mut self,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+    ) -> Result<[CardSet; MAX_SEATS], InvalidTranscript> {
+        self.draw(cpu, rng)?;
+        let mut hands = [CardSet::EMPTY; MAX_SEATS];
+        for ((shuffle, _), dealt) in self.shuffles.iter().zip(&self.dealt) {
+            for (packet, &cards) in shuffle.packets.iter().zip(dealt) {
+                if let Some(seat) = packet.origin.seat() {
+                    hands[seat] |= cards - shuffle.played;
+                }
+            }
+        }
+        Ok(hands)
+    }
+
+    /// One such deal, with the transcript's moves made and each one checked.
+    pub fn game(&mut self, rng: &mut Rng) -> Result<Game, InvalidTranscript> {
+        let (deal, reshuffles) = with_cpu!(|cpu| self.deal(cpu, rng))?;
+        let (viewer, turns) = (self.transcript.start.seat, &self.transcript.turns);
+        let mut game = Game::with_reshuffles(self.rules.clone(), deal, reshuffles)
+            .or(Err(InvalidTranscript::NoDealFits))?;
+        for index in 0..=turns.len() {
+            while is_unseen_offer(game.state(), turns.get(index), viewer) {
+                game.play(CardSet::EMPTY, true).or(Err(InvalidTranscript::NoDealFits))?;
+            }
+            if let Some(turn) = turns.get(index) {
+                let illegal =
+                    |why| InvalidTranscript::Illegal { number: index + 1, seat: turn.seat, why };
+                game.play(turn.play.cards(), !turn.missed_announcement).map_err(illegal)?;
+            }
+        }
+        Ok(game)
+    }
+
+    /// The present state of one such deal. `observe` sees each turn with the state before it.
+    #[inline(always)]
+    pub(crate) fn state(
+        &mut self,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+        mut observe: impl FnMut(&State, &Turn),
+    ) -> Result<State, InvalidTranscript> {
+        let (deal, reshuffles) = self.deal(cpu, rng)?;
+        let (viewer, turns) = (self.transcript.start.seat, &self.transcript.turns);
+        let (mut state, mut index) = (State::new(self.rules, &deal), 0);
+        loop {
+            let play = if is_unseen_offer(&state, turns.get(index), viewer) {
+                bigtwo_core::Play::PASS
+            } else {
+                let Some(turn) = turns.get(index) else { return Ok(state) };
+                observe(&state, turn);
+                index += 1;
+                turn.play
+            };
+            state.advance(self.rules, play, &reshuffles);
+        }
+    }
+
+    /// A deal with its stock, and the stocks of the reshuffles so far.
+    #[inline(always)]
+    fn deal(
+        &mut self,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+    ) -> Result<(Deal, Vec<Stock>), InvalidTranscript> {
+        let mut deal = self.draw(cpu, rng)?;
+        deal.reshuffle_seed = rng.word();
+        let stock_size = self.transcript.start.stock_size.into();
+        if stock_size > 0 {
+            deal.stock = self.stock(0, stock_size, rng);
+        }
+        Ok((
+            deal,
+            (1..self.shuffles.len()).map(|shuffle| self.stock(shuffle, usize::MAX, rng)).collect(),
+        ))
+    }
+
+    fn stock(&self, shuffle: usize, size: usize, rng: &mut Rng) -> Stock {
+        let mut cards = Vec::new();
+        for (packet, &dealt) in self.shuffles[shuffle].0.packets.iter().zip(&self.dealt[shuffle]) {
+            if !matches!(packet.origin, Origin::Dealt(_)) {
+                cards.extend(Stock::shuffled(dealt, rng).cards());
+            }
+        }
+        Stock::new(cards.into_iter().take(size)).unwrap_or(Stock::EMPTY)
+    }
+
+    /// Fills `dealt`, and returns its deal without a stock.
+    #[inline(always)]
+    fn draw(&mut self, cpu: impl Cpu, rng: &mut Rng) -> Result<Deal, InvalidTranscript> {
+        let start = &self.transcript.start;
+        for _ in 0..MAX_TRIES {
+            for ((_, piles), dealt) in self.shuffles.iter().zip(&mut self.dealt) {
+                piles.deal(cpu, rng, dealt);
+            }
+            let mut deal = start.empty_deal();
+            for (packet, &cards) in self.shuffles[0].0.packets.iter().zip(&self.dealt[0]) {
+                if let Origin::Dealt(seat) = packet.origin {
+                    deal.hands[seat] |= cards;
+                }
+            }
+            if deal.starter(self.rules) != start.starter {
+                continue;
+            }
+            if start.spare_holder.is_some() || start.tribute_seats.is_some() {
+                match with_past(self.rules, start, deal, rng) {
+                    Some(deal) => return Ok(deal),
+                    None => continue,
+                }
+            }
+            if deal.dragon(self.rules) == start.dragon {
+                return Ok(deal);
+            }
+        }
+        Err(InvalidTranscript::NoDealFits)
+    }
+}
+
+/// Whether another seat is being offered a bomb that, going by the next turn seen, it kept.
+#[inline(always)]
+fn is_unseen_offer(state: &State, next: Option<&Turn>, viewer: bigtwo_core::Seat) -> bool {
+    !state.offers().is_empty() && state.to_move() != Some(next.map_or(viewer, |turn| turn.seat))
+}
+
+/// The deal with a tribute and spares that can have led to its hands, if there are any.
+fn with_past(rules: &Rules, start: &Start, mut deal: Deal, rng: &mut Rng) -> Option<Deal> {
+    let Some((loser, winner)) = start.tribute_seats else {
+        return with_spares(rules, start, deal, rng);
+    };
+    let (may_give, may_return) = match start.tribute_cards {
+        Some((given, returned)) => (given.alone(), returned.alone()),
+        None => (deal.hands[winner] | deal.hands[loser], deal.hands[loser]),
+    };
+    for &returned in Stock::shuffled(may_return, rng).cards() {
+        for &given in Stock::shuffled(may_give, rng).cards() {
+            deal.tribute = Some(Tribute { loser, winner, given, returned });
+            if let Some(deal) = with_spares(rules, start, deal, rng) {
+                return Some(deal);
+            }
+        }
+    }
+    None
+}
+
+fn with_spares(rules: &Rules, start: &Start, mut deal: Deal, rng: &mut Rng) -> Option<Deal> {
+    let Some((holder, count)) = start.spare_holder else {
+        return deal.has_possible_past(rules).then_some(deal);
+    };
+    let before_tribute = deal.before_tribute(rules)?;
+    let candidates =
+        if start.spare_cards.is_empty() { before_tribute[holder] } else { start.spare_cards };
+    for cards in Stock::shuffled(candidates, rng).cards().windows(count.into()) {
+        deal.spares = Some(Spares { holder, cards: cards.iter().copied().collect() });
+        if deal.has_possible_past(rules) {
+            return Some(deal);
+        }
+    }
+    None
+}
+
+/// Some game that fits notes taken at a real table. Its view from their seat is what they say.
+pub fn game_from_notes(
+    rules: &Arc<Rules>,
+    start: Start,
+    moves: &[SeenMove],
+    drawn: &[Card],
+) -> Result<Game, InvalidTranscript> {
+    let transcript = Transcript::from_notes(rules, start, moves, drawn)?;
+    Sampler::new(rules, &transcript)?.game(&mut Rng::new(0))
+}
