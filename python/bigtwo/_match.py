@@ -13,6 +13,7 @@ from bigtwo._game import Game
 from bigtwo._html import table_html
 from bigtwo._match_dealing import deal_hand
 from bigtwo._match_names import checked_names, seat_labels
+from bigtwo._match_players import checked_players, decide
 from bigtwo._match_sheet import SheetRow, halved_row, loser_of, sheet_cells
 from bigtwo._outcome import Score
 from bigtwo._rules import Rules, RulesLike, as_rules
@@ -235,8 +236,6 @@ class Match:
         A player is a built-in bot's name or a function from a `View` to a move. It makes the other
         decisions itself if it has the methods `give_back(hand, tribute)` or `halve(rows, seat)`.
         """
-        from bigtwo._match_players import checked_players, decide
-
         seated = checked_players(players, self._rules.players)
         if hands is not None:
             hands = whole("hands", hands, 0, MAX_HANDS)

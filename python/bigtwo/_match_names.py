@@ -1,20 +1,28 @@
 """Players' names: checked on the way in, and harmless on the way out."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import TypeVar
 
 from bigtwo._errors import BigTwoError
 
 MAX_NAME_LENGTH = 1_000
 
+_T = TypeVar("_T")
+
+
+def one_for_each_seat(what: str, values: Iterable[_T], players: int) -> tuple[_T, ...]:
+    if isinstance(values, str | Mapping | Set) or not isinstance(values, Iterable):
+        raise TypeError(f"{what} must be a list, one for each seat, not {type(values).__name__}")
+    given = tuple(values)
+    if len(given) != players:
+        raise BigTwoError(f"the rules have {players} players, but {len(given)} {what} were given")
+    return given
+
 
 def checked_names(names: Iterable[str] | None, players: int) -> tuple[str, ...] | None:
     if names is None:
         return None
-    if isinstance(names, str | Mapping | Set) or not isinstance(names, Iterable):
-        raise TypeError(f"names must be a list, one for each seat, not {type(names).__name__}")
-    given = tuple(names)
-    if len(given) != players:
-        raise BigTwoError(f"the rules have {players} players, but {len(given)} names were given")
+    given = one_for_each_seat("names", names, players)
     for name in given:
         if not isinstance(name, str):
             raise TypeError(f"a name must be a str, not {type(name).__name__}")

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from bigtwo._bots import Player, as_bot
 from bigtwo._core import Cards
-from bigtwo._errors import BigTwoError
 from bigtwo._match_dealing import bot_seed
+from bigtwo._match_names import one_for_each_seat
 from bigtwo._match_sheet import SheetRow, halved_row
-from bigtwo._partition import partition
 from bigtwo._rules import Rules
+from bigtwo._search import partition
 
 if TYPE_CHECKING:
     from bigtwo._match import Match
 
 
-def checked_players(players: Iterable[Player | str], count: int) -> list[Player | str]:
-    if isinstance(players, str | Mapping | Set) or not isinstance(players, Iterable):
-        raise TypeError(f"players must be a list, one for each seat, not {type(players).__name__}")
-    given = list(players)
-    if len(given) != count:
-        raise BigTwoError(f"the rules have {count} players, but {len(given)} were given")
+def checked_players(players: Iterable[Player | str], count: int) -> tuple[Player | str, ...]:
+    given = one_for_each_seat("players", players, count)
     for player in given:
         if isinstance(player, str):
             as_bot(player)

@@ -75,17 +75,19 @@ class _Lines:
 
     def next_score(self, outcome: Outcome) -> Score:
         """A scorer that looks ahead, since a match scores a dragon before its lines are reached."""
+        in_hand = self.number
+        if self._ahead:
+            self.number = self._ahead[-1][0]
         while (line := self._read()) is not None:
             self._ahead.append(line)
-            number, entry = line
+            self.number, entry = line
             if "payoffs" in entry:
-                in_hand, self.number = self.number, number
                 score = read_score(entry)
                 self.number = in_hand
                 return score
-            if "move" in entry or "end" in entry:
+            if "deal" not in entry:
                 break
-        raise RecordError("a hand ends here, but its points and payoffs do not follow")
+        raise RecordError("a hand is over, but its points and payoffs are missing here")
 
     def _read(self) -> tuple[int, Entry] | None:
         try:
