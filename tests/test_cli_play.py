@@ -79,8 +79,8 @@ def test_a_move_is_cards_in_any_notation_or_its_number(resumed):
     ("answer", "reason"),
     [
         ("pass", "may not pass"),
-        ("0", "a number from 1 to"),
-        ("9" * 5000, "a number from 1 to"),
+        ("0", "type cards, or a number"),
+        ("9" * 5000, "type cards, or a number"),
         ("hnit", "did you mean 'hint'"),
         ("[red]\x1b[2J", "is not a card"),
         ("undo", "nothing yet"),
