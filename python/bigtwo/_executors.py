@@ -1,0 +1,107 @@
+"""Long work cut into chunks, which run here or on any `concurrent.futures.Executor`."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Generator
+from functools import partial
+from time import perf_counter
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+_T = TypeVar("_T")
+Work: TypeAlias = Callable[[int, int], _T]
+"""Does the items from `start` up to `stop`. It must pickle to reach another process."""
+
+MOST_IN_FLIGHT = 512
+_FIRST_IN_FLIGHT = 8
+_CHUNK_SECONDS = 1.0
+_MOST_GROWTH = 32
+_FEWEST_TASKS = 64
+
+
+def in_chunks(
+    work: Work[_T],
+    items: range,
+    *,
+    largest: int,
+    threads: int = 1,
+    executor: Executor | None = None,
+    items_in_flight: int | None = None,
+) -> Generator[_T, None, None]:
+    """The results of `work` on successive parts of `items`, in order.
+
+    An item may take a microsecond or a minute, so chunks start small and grow by the clock, up to
+    `largest`. What callers make of the results must not depend on where the cuts fall. Where
+    results take room for each item, `items_in_flight` bounds those that wait to be read.
+    """
+    # A few items for each of the work's own threads, so that they finish at about the same time.
+    smallest = 1 if threads == 1 else 4 * threads
+    if executor is None:
+        return _here(work, _Cutter(items, smallest, largest))
+    _check_executor(executor)
+    largest = min(largest, len(items) // _FEWEST_TASKS)
+    return _on(executor, work, _Cutter(items, smallest, largest), items_in_flight or len(items))
+
+
+class _Cutter:
+    """Cuts off chunks that should take `_CHUNK_SECONDS`, going by those that have been timed."""
+
+    def __init__(self, items: range, smallest: int, largest: int) -> None:
+        self.left = items
+        self._size = self._smallest = smallest
+        self._largest = largest
+
+    def cut(self) -> tuple[int, int]:
+        chunk, self.left = self.left[: self._size], self.left[self._size :]
+        return chunk.start, chunk.stop
+
+    def learn(self, size: int, seconds: float) -> None:
+        growth = _CHUNK_SECONDS / max(seconds, _CHUNK_SECONDS / _MOST_GROWTH)
+        self._size = max(self._smallest, min(int(size * growth), self._largest))
+
+
+def _timed(work: Work[_T], start: int, stop: int) -> tuple[_T, int, float]:
+    began = perf_counter()
+    return work(start, stop), stop - start, perf_counter() - began
+
+
+def _here(work: Work[_T], cutter: _Cutter) -> Generator[_T, None, None]:
+    while cutter.left:
+        result, size, seconds = _timed(work, *cutter.cut())
+        cutter.learn(size, seconds)
+        yield result
+
+
+def _on(
+    executor: Executor, work: Work[_T], cutter: _Cutter, most_items: int
+) -> Generator[_T, None, None]:
+    pending: deque[Future[tuple[_T, int, float]]] = deque()
+    # The window opens gradually, or it would fill with the first, tiny chunks.
+    window, first_unread = _FIRST_IN_FLIGHT, cutter.left.start
+    try:
+        while cutter.left or pending:
+            while cutter.left and len(pending) < window:
+                if cutter.left.start - first_unread >= most_items:
+                    break
+                pending.append(executor.submit(partial(_timed, work), *cutter.cut()))
+            result, size, seconds = pending[0].result()
+            pending.popleft()
+            cutter.learn(size, seconds)
+            window, first_unread = min(window + 1, MOST_IN_FLIGHT), first_unread + size
+            yield result
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def _check_executor(executor: object) -> None:
+    from concurrent.futures import Executor  # It loads `logging`, which most runs never need.
+
+    if not isinstance(executor, Executor):
+        hint = "; give its get_executor()" if hasattr(executor, "get_executor") else ""
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}{hint}"
+        )
