@@ -10,6 +10,7 @@ import typer
 
 from bigtwo import __version__
 from bigtwo._errors import BigTwoError
+from bigtwo.cli import analyze, arena, bench, moves, play, replay, rules, simulate, solve
 from bigtwo.cli._shared import printable
 
 __all__ = ["main"]
@@ -24,6 +25,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+for _command in (
+    simulate.simulate,
+    arena.arena,
+    play.play,
+    replay.replay,
+    rules.rules,
+    rules.house_rule,
+    moves.moves,
+    analyze.analyze,
+    solve.solve,
+    bench.bench,
+):
+    app.command()(_command)
 
 
 @app.callback(invoke_without_command=True)

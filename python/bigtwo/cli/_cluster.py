@@ -1,0 +1,57 @@
+"""`--scheduler`: running a command's work on a Dask cluster."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+import typer
+
+from bigtwo._errors import BigTwoError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+SchedulerOption: TypeAlias = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster there."),
+]
+
+CONNECT_SECONDS = 5.0
+
+
+@contextmanager
+def executor_at(address: str | None) -> Iterator[Executor | None]:
+    """The executor of the cluster at `address`; with no address, None."""
+    if address is None:
+        yield None
+        return
+    with _connected(address.strip()) as client:
+        if not client.nthreads():
+            print("bigtwo: waiting for the cluster to get a worker", file=sys.stderr)
+        try:
+            yield client.get_executor(pure=False)
+        except (BigTwoError, OSError):
+            raise
+        except Exception as error:  # Dask's failures share no base class.
+            reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+            raise BigTwoError(f"the cluster at {address} failed: {reason}") from error
+
+
+def _connected(address: str) -> Any:
+    if not address:
+        raise BigTwoError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    try:
+        import distributed
+    except ImportError:
+        raise BigTwoError("--scheduler needs Dask: pip install 'bigtwo[dask]'") from None
+    # Dask logs a traceback for each failure that it also raises.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise BigTwoError(f"no Dask scheduler answers at {address}: {error}") from None

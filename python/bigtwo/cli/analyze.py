@@ -1,0 +1,178 @@
+"""`bigtwo analyze`: each legal move of a position, best first."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Mapping
+from itertools import islice
+from typing import Annotated, cast
+
+import typer
+from rich.text import Text
+
+import bigtwo as bt
+from bigtwo._bots import Aim
+from bigtwo._checks import whole
+from bigtwo._explain import _counted as counted
+from bigtwo._text import listed
+from bigtwo.cli._shared import (
+    AimOption,
+    JsonOption,
+    SeedOption,
+    SetOption,
+    SimulationsOption,
+    card_text,
+    chosen_rules,
+    make_console,
+    plain_table,
+    print_json,
+)
+
+
+def analyze(
+    source: Annotated[
+        str, typer.Argument(metavar="HAND|RECORD", help="Your hand in quotes, or a record file.")
+    ],
+    moves: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="MOVE", help="Every move so far: cards in quotes, or pass."),
+    ] = None,
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="A preset or a rules file.  [default: standard]"),
+    ] = None,
+    settings: SetOption = None,
+    seat: Annotated[
+        int | None, typer.Option("--seat", metavar="SEAT", help="Yours.  [default: 0]")
+    ] = None,
+    leader: Annotated[
+        int | None,
+        typer.Option(metavar="SEAT", help="Who led first, if not by holding the lowest card."),
+    ] = None,
+    counts: Annotated[
+        str | None,
+        typer.Option(metavar="N,N...", help="Cards in each hand before the first move."),
+    ] = None,
+    spares: Annotated[
+        str | None, typer.Option(metavar="CARDS", help="The spare cards that were shown.")
+    ] = None,
+    drawn: Annotated[
+        str | None, typer.Option(metavar="CARDS", help="The cards that you drew, in order.")
+    ] = None,
+    hand: Annotated[
+        int | None, typer.Option(metavar="N", help="A record's hand, from 1. By default the last.")
+    ] = None,
+    turn: Annotated[
+        int | None, typer.Option(metavar="N", help="Its turn, from 1. By default the next.")
+    ] = None,
+    aim: AimOption = "payoff",
+    simulations: SimulationsOption = None,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="A budget in time instead.")
+    ] = None,
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank your options, from your hand and the moves or a record."""
+    if _is_record(source):
+        facts = {"moves": moves, "--rules": rules, "--set": settings, "--seat": seat}
+        facts |= {"--leader": leader, "--counts": counts, "--spares": spares, "--drawn": drawn}
+        _refuse_any(facts, "a record, which holds the whole position")
+        view = _recorded_view(source, hand, turn)
+    else:
+        _refuse_any({"--hand": hand, "--turn": turn}, "cards, only with a record")
+        view = bt.View(
+            chosen_rules("standard" if rules is None else rules, settings),
+            source,
+            list(map(_seen_move, moves or ())),
+            seat=seat or 0,
+            leader=leader,
+            counts=None if counts is None else _numbers(counts),
+            spares=spares,
+            drawn=drawn or (),
+        )
+    ranked = bt.analyze(
+        view, simulations=simulations, seconds=seconds, seed=seed, aim=cast(Aim, aim)
+    )
+    (_print_as_json if as_json else _show)(view, ranked)
+
+
+def _is_record(source: str) -> bool:
+    """Cards come before a file of the same name, which "./name" reaches."""
+    try:
+        bt.Cards(source)
+    except bt.NotationError:
+        if os.path.exists(source) or source.lower().endswith((".jsonl", ".json")):
+            return True
+        raise
+    return False
+
+
+def _refuse_any(arguments: Mapping[str, object], with_what: str) -> None:
+    if given := [name for name, value in arguments.items() if value is not None]:
+        raise bt.BigTwoError(f"{listed(given, 'and')} cannot go with {with_what}")
+
+
+def _seen_move(text: str) -> str | tuple[int, str]:
+    """A bomb out of turn names its seat: "2:7D 7C 7H 7S 4D"."""
+    with_seat = re.fullmatch(r"\s*([0-3])\s*:(.*)", text, re.DOTALL)
+    return (int(with_seat[1]), with_seat[2]) if with_seat else text
+
+
+def _numbers(text: str) -> list[int]:
+    try:
+        return [int(number) for number in text.replace(",", " ").split()]
+    except ValueError:
+        raise bt.BigTwoError("--counts takes a number for each seat, such as 5,3,8,2") from None
+
+
+def _recorded_view(path: str, hand: int | None, turn: int | None) -> bt.View:
+    games = (
+        game
+        for record in bt.load_all(path)
+        for game in (record.games if isinstance(record, bt.Match) else [record])
+    )
+    wanted = None if hand is None else whole("--hand", hand, 1, 2**31 - 1)
+    [(number, game)] = deque(enumerate(islice(games, wanted), 1), maxlen=1)
+    if wanted is not None and number < wanted:
+        raise bt.BigTwoError(f"{path} holds only {counted(number, 'hand')}")
+    made = len(game.history)
+    if game.is_over and (turn is None or not made):
+        hint = f"pick one of its turns with --turn, from 1 to {made}" if made else "it had no turn"
+        raise bt.BigTwoError(f"hand {number} of {path} is over: {hint}")
+    if turn is not None:
+        for _ in range(made + 1 - whole("--turn", turn, 1, made + (not game.is_over))):
+            game.undo()
+    return game.view()
+
+
+def _print_as_json(view: bt.View, ranked: list[bt.Advice]) -> None:
+    advice = [vars(each) | {"move": str(each.move), "kind": each.move.kind} for each in ranked]
+    print_json(
+        {
+            "seat": view.seat,
+            "hand": str(view.hand),
+            "table": str(view.table) if view.table else None,
+            "counts": view.counts,
+            "advice": advice,
+        }
+    )
+
+
+def _show(view: bt.View, ranked: list[bt.Advice]) -> None:
+    console, rules = make_console(), view.rules
+    task = Text("beat ") + card_text(view.table, rules, console) if view.table else Text("lead")
+    hand = card_text(view.hand, rules, console)
+    console.print(Text.assemble(f"Seat {view.seat} to ", task, ", with ", hand))
+    print(f"Cards by seat: {', '.join(map(str, view.counts))}\n")
+    rows = [
+        (
+            card_text(each.move, rules, console),
+            f"{each.payoff:+.2f}",
+            f"{each.payoff_error:.2f}",
+            f"{each.win_chance:.1%}",
+            f"{each.win_error:.1%}",
+        )
+        for each in ranked
+    ]
+    console.print(plain_table(("move", "payoff", "error", "wins", "error"), rows))

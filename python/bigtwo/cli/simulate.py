@@ -1,0 +1,139 @@
+"""`bigtwo simulate`: any number of hands, of which only totals are kept."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial, reduce
+from operator import add
+from time import perf_counter
+from typing import Annotated, Any, Self
+
+import numpy as np
+import typer
+
+from bigtwo._bots import Played
+from bigtwo._checks import whole
+from bigtwo._executors import in_chunks
+from bigtwo._explain import _counted as counted
+from bigtwo._simulate import Batch
+from bigtwo.cli._cluster import SchedulerOption, executor_at
+from bigtwo.cli._shared import (
+    JsonOption,
+    RulesOption,
+    SeedOption,
+    SetOption,
+    ThreadsOption,
+    chosen_rules,
+    figure,
+    make_console,
+    plain_table,
+    print_json,
+    progress_bar,
+)
+
+MAX_GAMES = 10**15
+
+
+def simulate(
+    rules: RulesOption = "standard",
+    settings: SetOption = None,
+    games: Annotated[int, typer.Option(metavar="N", help="Hands to play.")] = 100_000,
+    bots: Annotated[
+        str, typer.Option(metavar="NAME[,NAME...]", help="One bot for all seats, or one a seat.")
+    ] = "random",
+    seed: SeedOption = 0,
+    threads: ThreadsOption = 1,
+    scheduler: SchedulerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play many hands between bots, and show who won and how fast."""
+    names = bots.replace(",", " ").split()
+    seated = names[0] if len(names) == 1 else names
+    batch = Batch.checked(chosen_rules(rules, settings), seated, seed, threads)
+    all_games = range(whole("games", games, 1, MAX_GAMES))
+    with executor_at(scheduler) as executor, progress_bar("Playing", games) as advance:
+        began = perf_counter()
+        if executor is None:
+            parts = (_Totals.of(played) for played in batch.chunks(all_games))
+        else:
+            work = partial(_totals_of, batch)
+            parts = in_chunks(work, all_games, largest=games, threads=threads, executor=executor)
+        with closing(parts):
+            totals = _Totals(0, 0, [0] * len(batch.bots), [0] * len(batch.bots))
+            for part in parts:
+                totals += part
+                advance(part.games)
+        seconds = perf_counter() - began
+    (print_json if as_json else _show)(_report(batch, totals, seconds))
+
+
+@dataclass(frozen=True)
+class _Totals:
+    """Python's integers, which no number of games overflows."""
+
+    games: int
+    turns: int
+    wins: list[int]
+    payoffs: list[int]
+
+    @classmethod
+    def of(cls, played: Played) -> Self:
+        seats = range(played.payoffs.shape[1])
+        return cls(
+            len(played.turns),
+            int(played.turns.sum(dtype=np.int64)),
+            [int(np.count_nonzero(played.winner == seat)) for seat in seats],
+            [int(played.payoffs[:, seat].sum()) for seat in seats],
+        )
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            self.games + other.games,
+            self.turns + other.turns,
+            list(map(add, self.wins, other.wins)),
+            list(map(add, self.payoffs, other.payoffs)),
+        )
+
+
+def _totals_of(batch: Batch, start: int, stop: int) -> _Totals:
+    """A worker's task: it may be long, since only totals come back."""
+    return reduce(add, map(_Totals.of, batch.chunks(range(start, stop))))
+
+
+def _report(batch: Batch, totals: _Totals, seconds: float) -> dict[str, Any]:
+    games = totals.games
+    return {
+        "games": games,
+        "seed": batch.seed,
+        "threads": batch.threads,
+        "bots": [bot.name for bot in batch.bots],
+        "wins": totals.wins,
+        "no_winner": games - sum(totals.wins),
+        "win_rate": [wins / games for wins in totals.wins],
+        "mean_payoff": [payoff / games for payoff in totals.payoffs],
+        "mean_turns": totals.turns / games,
+        "seconds": seconds,
+        "games_per_second": games / seconds,
+        "turns_per_second": totals.turns / seconds,
+        "rules": batch.rules.to_dict(),
+    }
+
+
+def _show(report: dict[str, Any]) -> None:
+    console = make_console()
+    by_seat = zip(
+        *(report[key] for key in ("bots", "wins", "win_rate", "mean_payoff")), strict=True
+    )
+    rows = [
+        (str(seat), bot, f"{wins:,}", f"{rate:.2%}", f"{payoff:+,.3f}")
+        for seat, (bot, wins, rate, payoff) in enumerate(by_seat)
+    ]
+    headers = "seat", "bot", "wins", "win rate", "mean payoff"
+    console.print(plain_table(headers, rows, text_columns=2))
+    print()
+    if report["no_winner"]:
+        print(f"No winner in {counted(report['no_winner'], 'game')}.")
+    print(f"{counted(report['games'], 'game')}, {report['mean_turns']:.1f} turns on average.")
+    print(
+        f"{report['seconds']:.2f} s: {figure(report['games_per_second'])} games and"
+        f" {figure(report['turns_per_second'])} turns a second."
+    )

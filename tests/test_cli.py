@@ -1,0 +1,105 @@
+"""What holds for every command: errors, pipes, signals and terminals."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from command_line import mistake, output, started
+
+import bigtwo as bt
+
+COMMANDS = "simulate arena play replay rules house-rule moves analyze solve bench"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a terminal or POSIX signals")
+
+
+def test_the_version_is_the_packages():
+    assert output("--version") == f"bigtwo {bt.__version__}\n"
+
+
+@pytest.mark.parametrize("command", COMMANDS.split())
+def test_each_command_is_listed_and_has_help(command):
+    assert f"\n  {command} " in output("")
+    assert output(f"{command} --help").startswith(f"Usage: bigtwo {command} ")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("simulat", "simulat"),
+        ("simulate --game 5", "--games"),
+        ("simulate --games many", "--games"),
+        ("simulate --games", "--games"),
+        ("simulate --seed -1", "seed must be from 0"),
+        ("simulate --threads 9999", "threads must be from 1"),
+        ("simulate --rules taiwn", "did you mean 'taiwan'"),
+        ("simulate --rules missing.toml", "missing.toml: cannot read"),
+        ("simulate --set jokers", "option=value"),
+        ("simulate --set flush=no --set players=9", "players"),
+        ("moves", "bigtwo moves --help"),
+        ("moves '3D 1Z'", "1Z"),
+        ("arena greedy greedy greedy greedy --save no/such/folder", "no/such/folder: No such"),
+        ("rules '[bold]\x1b[2J.toml'", "[bold]\\x1b[2J.toml"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_exit_code_2(line, reason):
+    assert reason in mistake(line)
+
+
+def test_the_library_does_not_load_the_command_line():
+    script = "import sys, bigtwo; print({'typer', 'rich', 'distributed'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@posix_only
+@pytest.mark.parametrize("line", ["--version", "rules", "rules standard --toml"])
+def test_a_closed_pipe_ends_quietly(line):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with started(line, stdout=writer) as process:
+        os.close(writer)
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+def on_a_terminal(line, interrupt_at=None, **environment):
+    """The exit code, and all that the command drew."""
+    ours, theirs = os.openpty()
+    drawn = b""
+    with started(line, {"TERM": "xterm"} | environment, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        with suppress(OSError):  # Linux ends a terminal's output with an error.
+            while more := os.read(ours, 4096):
+                drawn += more
+                if interrupt_at and interrupt_at in drawn:
+                    process.send_signal(signal.SIGINT)
+                    interrupt_at = None
+    os.close(ours)
+    return process.returncode, drawn
+
+
+@posix_only
+def test_ctrl_c_ends_a_long_run_quietly_and_restores_the_cursor():
+    code, drawn = on_a_terminal("simulate --games 100000000", interrupt_at=b"Playing")
+    assert code == 130
+    assert b"Traceback" not in drawn
+    assert b"\x1b[?25h" in drawn
+
+
+@posix_only
+def test_a_terminal_gets_suits_in_colour_unless_it_cannot_show_them():
+    red, diamond = b"31m", "10♦".encode()
+    _, drawn = on_a_terminal("moves TD", PYTHONIOENCODING="utf-8")
+    assert red + diamond in drawn
+    _, drawn = on_a_terminal("moves TD", PYTHONIOENCODING="utf-8", NO_COLOR="1")
+    assert diamond in drawn
+    assert red not in drawn
+    _, drawn = on_a_terminal("moves TD", PYTHONIOENCODING="ascii")
+    assert red + b"TD" in drawn
+
+
+@posix_only
+def test_a_progress_bar_draws_on_a_terminal_that_is_not_utf_8():
+    code, drawn = on_a_terminal("simulate --games 1000", PYTHONIOENCODING="ascii")
+    assert (code, drawn.isascii(), b"Playing" in drawn) == (0, True, True)
