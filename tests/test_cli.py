@@ -81,7 +81,8 @@ def on_a_terminal(line, interrupt_at=None, **environment):
 
 @posix_only
 def test_ctrl_c_ends_a_long_run_quietly_and_restores_the_cursor():
-    code, drawn = on_a_terminal("simulate --games 100000000", interrupt_at=b"Playing")
+    # The bar shows the time left once games are under way.
+    code, drawn = on_a_terminal("simulate --games 50000000", interrupt_at=b"0:")
     assert code == 130
     assert b"Traceback" not in drawn
     assert b"\x1b[?25h" in drawn

@@ -142,6 +142,7 @@ def test_solve_says_unknown_when_its_budget_runs_out():
         (f"analyze '{HAND}' --turn 2", "only with a record"),
         (f"analyze '{HAND}' --counts a,b", "a number for each seat"),
         (f"analyze '{HAND}' '3D 3C' 5D", "5D"),
+        (f"analyze '{HAND}'", "give the moves so far"),
         ("solve 3D", "2 to 4 hands"),
         ("solve 3D 3D", "3D"),
         ("solve 3D 4D --move 3D", "over already"),

@@ -143,15 +143,24 @@ def test_a_worker_killed_midway_changes_no_number(client, tmp_path):
     assert there == bt.arena(line_up, deals=30, seed=9)
 
 
-def test_a_scheduler_that_does_not_answer_gets_one_line(monkeypatch):
+def test_a_workers_address_is_told_from_the_schedulers(client):
+    worker = next(iter(client.nthreads()))
+    assert "that is a Worker" in mistake(f"simulate --scheduler {worker}")
+
+
+@pytest.mark.parametrize("accepts_calls", [False, True])
+def test_a_scheduler_that_does_not_answer_gets_one_line(accepts_calls, monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(_cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if accepts_calls:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         assert f"no Dask scheduler answers at {address}" in mistake(
             f"simulate --scheduler {address}"
         )
+    assert "unknown address scheme" in mistake("simulate --scheduler nonsense://")
     assert "needs an address" in mistake("simulate --scheduler ''")
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import importlib
 import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
@@ -45,13 +47,27 @@ def _connected(address: str) -> Any:
     if not address:
         raise BigTwoError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
-        import distributed
+        distributed = importlib.import_module("distributed")
     except ImportError:
         raise BigTwoError("--scheduler needs Dask: pip install 'bigtwo[dask]'") from None
+    import asyncio  # Slow to load, and only a cluster needs it.
+
     # Dask logs a traceback for each failure that it also raises.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
-    client: Any = distributed.Client
     try:
-        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        # Its client would wait for ever on a port that accepts a call and then says nothing.
+        kind = asyncio.run(asyncio.wait_for(_kind_of_server(distributed, address), CONNECT_SECONDS))
+        if kind == "Scheduler":
+            return distributed.Client(address, set_as_default=False)
+        reason = f"that is a {kind}"
+    except TimeoutError:
+        reason = f"gave up after {CONNECT_SECONDS:g} seconds"
     except Exception as error:
-        raise BigTwoError(f"no Dask scheduler answers at {address}: {error}") from None
+        reason = str(error) or type(error).__name__
+    raise BigTwoError(f"no Dask scheduler answers at {address}: {reason}")
+
+
+async def _kind_of_server(distributed: ModuleType, address: str) -> object:
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as server:
+        return (await server.identity())["type"]

@@ -81,16 +81,26 @@ def analyze(
         view = _recorded_view(source, hand, turn)
     else:
         _refuse_any({"--hand": hand, "--turn": turn}, "cards, only with a record")
-        view = bt.View(
-            chosen_rules("standard" if rules is None else rules, settings),
-            source,
-            list(map(_seen_move, moves or ())),
-            seat=seat or 0,
-            leader=leader,
-            counts=None if counts is None else _numbers(counts),
-            spares=spares,
-            drawn=drawn or (),
-        )
+        chosen = chosen_rules("standard" if rules is None else rules, settings)
+        sizes = None if counts is None else _numbers(counts)
+        try:
+            view = bt.View(
+                chosen,
+                source,
+                list(map(_seen_move, moves or ())),
+                seat=seat or 0,
+                leader=leader,
+                counts=sizes,
+                spares=spares,
+                drawn=drawn or (),
+            )
+        except bt.BigTwoError as error:
+            if moves or leader is not None:
+                raise
+            hint = "give the moves so far, or --leader and --counts for a lead later in the hand"
+            raise bt.BigTwoError(
+                f"{error} (unless you open with the lowest card, {hint})"
+            ) from None
     ranked = bt.analyze(
         view, simulations=simulations, seconds=seconds, seed=seed, aim=cast(Aim, aim)
     )
