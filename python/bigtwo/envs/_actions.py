@@ -1,0 +1,85 @@
+"""`Actions`: a fixed number for every play of the deck."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Self, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bigtwo._checks import whole
+from bigtwo._core import PASS, Cards, Move
+from bigtwo._errors import BigTwoError, IllegalMoveError, RulesError
+from bigtwo._rules import Rules, RulesLike, as_rules
+from bigtwo._view import View
+
+if TYPE_CHECKING:
+    from bigtwo._types import CardsLike
+
+
+class Actions:
+    """The catalogue of a rule set's moves: 0 is pass, then every play in `legal_moves` order.
+
+    A number means the same cards for every seat, on every turn and in every adapter.
+    """
+
+    __module__ = "bigtwo.envs"
+
+    def __init__(self, rules: RulesLike = "standard") -> None:
+        self._rules = as_rules(rules)
+        self._moves, self._numbers = _catalogue(self._rules)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    def move(self, number: SupportsIndex) -> Move:
+        """The move that this number stands for."""
+        return self._moves[whole("an action", number, 0, len(self._moves) - 1)]
+
+    def number(self, move: CardsLike) -> int:
+        """The number of these cards, or of "pass"."""
+        cards = move if isinstance(move, Move) else Cards(move)
+        if (number := self._numbers.get(int(cards))) is None:
+            raise IllegalMoveError(f"{cards} is no play under these rules, so it has no number")
+        return number
+
+    def mask(self, view: View) -> NDArray[np.int8]:
+        """1 at the number of each of the view's legal moves, and 0 elsewhere."""
+        if not isinstance(view, View):
+            raise TypeError(f"expected a View, such as game.view(), not {type(view).__name__}")
+        if view.rules is not self._rules and view.rules != self._rules:
+            raise BigTwoError("the view has other rules than these actions")
+        mask = np.zeros(len(self), np.int8)
+        mask[[self.number(move) for move in view.legal_moves()]] = 1
+        return mask
+
+    def __len__(self) -> int:
+        return len(self._moves)
+
+    def __iter__(self) -> Iterator[Move]:
+        return iter(self._moves)
+
+    def __reduce__(self) -> tuple[Callable[[Rules], Self], tuple[Rules]]:
+        return type(self), (self._rules,)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        # OpenSpiel copies all that a state holds at each node of a search.
+        return self
+
+    def __repr__(self) -> str:
+        return f"Actions({self._rules!r})"
+
+
+@lru_cache(maxsize=8)
+def _catalogue(rules: Rules) -> tuple[tuple[Move, ...], dict[int, int]]:
+    """The moves by number, and the numbers by mask."""
+    if rules.jokers and rules.straight_flush == "plus_two":
+        raise RulesError(
+            'the adapters cannot number jokers together with straight_flush "plus_two", which'
+            " make over half a million plays: change one of them, or use BatchEnv"
+        )
+    moves = (PASS, *rules.moves((1 << rules._deck_size) - 1))
+    return moves, {int(move): number for number, move in enumerate(moves)}
