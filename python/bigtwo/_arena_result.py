@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bigtwo._html import table_html
-from bigtwo._match_names import printable
 from bigtwo._rules import Rules
+from bigtwo._text import printable
 
 Interval: TypeAlias = tuple[float, float]
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from bigtwo import _core
 from bigtwo._bots import Bot, as_bot
 from bigtwo._checks import checked_seed, checked_threads, whole
-from bigtwo._errors import BigTwoError
+from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
 from bigtwo._rules import Rules, RulesLike, as_rules
 from bigtwo._scoring import score_facts
@@ -95,12 +95,14 @@ class BatchEnv:
     def step(self, actions: ArrayLike) -> Step:
         """Makes move `actions[i]` of table i's own moves. If one is illegal, no table moves."""
         indices = np.asarray(actions)
+        if indices.dtype == object and all(isinstance(index, int) for index in indices.flat):
+            raise IllegalMoveError("an action is a huge number, which is no move's index")
         if indices.dtype.kind not in "iu":
             raise TypeError(f"actions must be whole numbers, not of dtype {indices.dtype}")
         if indices.shape != (self._num_envs,):
             raise BigTwoError(f"actions must have shape ({self._num_envs},), not {indices.shape}")
         with self._lock:
-            arrays, ended, facts = self._started().step(np.require(indices, np.int64, "CA"))
+            arrays, ended, facts = self._started().step(indices.astype(np.int64))
         step = self._step_of(arrays)
         if len(ended):
             step.rewards[ended] = score_facts(self._rules, facts)[1].T
@@ -119,7 +121,7 @@ class BatchEnv:
         return self._native
 
     def _dealt(self, seed: int) -> _core.BatchEnv:
-        bots = [player and player._native(self._rules) for player in self._bots]
+        bots = [None if bot is None else bot._native(self._rules) for bot in self._bots]
         flags = self._skip_forced, self._all_hands, self._move_features
         return _core.BatchEnv(
             self._rules._native, bots, self._num_envs, seed, self._threads, *flags

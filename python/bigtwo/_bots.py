@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from bigtwo import _core
-from bigtwo._checks import checked_seconds, checked_seed, whole
+from bigtwo._checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._payoffs import payoff_table
 from bigtwo._scoring import score_facts
-from bigtwo._text import fold_name, listed, quoted, suggestion
 from bigtwo._view import View
 
 if TYPE_CHECKING:
@@ -48,8 +47,8 @@ class Bot:
         simulations: int | None = None,
         seconds: float | None = None,
     ) -> None:
-        self._name = _one_of("bot", name, BOTS)
-        self._aim = _one_of("aim", aim, ("payoff", "win"))
+        self._name = one_of("bot", name, BOTS)
+        self._aim = one_of("aim", aim, ("payoff", "win"))
         self._stream = checked_seed(seed)
         self._budget = _budget(simulations, seconds)
         if self._name != "expert" and self._budget != (None, None):
@@ -131,7 +130,7 @@ def analyze(
     Every move is played out over the same deals: some 500, or what the budget allows, but two at
     least.
     """
-    rules, chosen_aim = _checked_view(view).rules, _one_of("aim", aim, ("payoff", "win"))
+    rules, chosen_aim = _checked_view(view).rules, one_of("aim", aim, ("payoff", "win"))
     simulations, seconds = _budget(simulations, seconds)
     if simulations is None and seconds is None:
         simulations = min(_ANALYSIS_DEALS * len(view.legal_moves()), _MOST_USUAL_SIMULATIONS)
@@ -168,16 +167,6 @@ def play_games(
     seconds, moves = zip(*clock, strict=True)
     payoffs = score_facts(rules, facts)[1].T
     return Played(turns, facts.order[0], payoffs, np.array(seconds), np.array(moves, np.int64))
-
-
-def _one_of(what: str, name: object, known: tuple[str, ...]) -> str:
-    if not isinstance(name, str):
-        raise TypeError(f"{what} must be a name, not {type(name).__name__}")
-    if fold_name(name) not in known:
-        raise BigTwoError(
-            f"there is no {what} {quoted(name)}{suggestion(name, known)}: choose {listed(known)}"
-        )
-    return fold_name(name)
 
 
 def _budget(simulations: object, seconds: object) -> tuple[int | None, float | None]:

@@ -3,9 +3,9 @@
 import numbers
 import operator
 import secrets
-from typing import SupportsIndex
 
 from bigtwo._errors import BigTwoError
+from bigtwo._text import fold_name, listed, quoted, suggestion
 
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 10**7
@@ -14,7 +14,7 @@ MAX_THREADS = 256
 
 def whole(name: str, value: object, low: int, high: int) -> int:
     """The value as an int from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
     number = operator.index(value)
     if not low <= number <= high:
@@ -22,6 +22,16 @@ def whole(name: str, value: object, low: int, high: int) -> int:
         shown = f"{number:,}" if number.bit_length() < 100 else "a huge number"
         raise BigTwoError(f"{name} must be from {low:,} to {high:,}, not {shown}")
     return number
+
+
+def one_of(what: str, name: object, known: tuple[str, ...]) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"{what} must be a name, not {type(name).__name__}")
+    if fold_name(name) not in known:
+        raise BigTwoError(
+            f"there is no {what} {quoted(name)}{suggestion(name, known)}: choose {listed(known)}"
+        )
+    return fold_name(name)
 
 
 def checked_seed(value: object) -> int:

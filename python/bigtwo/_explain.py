@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bigtwo._options import Options, ScoringOptions
-from bigtwo._text import listed
+from bigtwo._text import counted, listed
 
 _SUIT_NAMES = {"D": "diamonds", "C": "clubs", "H": "hearts", "S": "spades"}
 
@@ -96,12 +96,8 @@ def explain_by_topic(rules: Options) -> dict[str, list[str]]:
     }
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _deal(rules: Options) -> Iterator[str]:
-    yield f"{rules.players} players get {_counted(rules._cards_dealt, 'card')} each."
+    yield f"{rules.players} players get {counted(rules._cards_dealt, 'card')} each."
     if rules.jokers:
         yield "The deck has two jokers, which are wild in any play of two or more cards."
     left_over = rules._cards_left_over
@@ -109,7 +105,7 @@ def _deal(rules: Options) -> Iterator[str]:
         use = "are not used" if rules.draw_on_pass == "off" else "are the stock"
         yield f"The other {left_over} cards stay face down and {use}."
     elif left_over:
-        spares, face = _counted(left_over, "spare card"), "up" if rules.spare_face_up else "down"
+        spares, face = counted(left_over, "spare card"), "up" if rules.spare_face_up else "down"
         yield f"The holder of the lowest card takes {spares}, face {face}."
     suits = ", ".join(_SUIT_NAMES[suit] for suit in rules.suit_order)
     yield f"Ranks run from 3, the lowest, up to ace and then 2. Suits, low to high: {suits}."
@@ -193,7 +189,7 @@ def _scoring(rules: Options) -> Iterator[str]:
         )
         yield _SETTLEMENT["pairwise"]
     elif scoring.method == "single_loser":
-        yield f"One loser pays the winner {_counted(scoring.stake, 'point')}."
+        yield f"One loser pays the winner {counted(scoring.stake, 'point')}."
         yield (
             f"The loser is {'the liable seat, else ' if can_be_liable else ''}the seat left with"
             " the best four of a kind or straight flush, else with the highest 2 or ace, else"
@@ -211,7 +207,7 @@ def _scoring(rules: Options) -> Iterator[str]:
 def _penalties(scoring: ScoringOptions) -> Iterator[str]:
     yield _CARD_VALUES[scoring.card_values]
     if scoring.tiers:
-        steps = [f"by {times:,} from {_counted(cards, 'card')}" for cards, times in scoring.tiers]
+        steps = [f"by {times:,} from {counted(cards, 'card')}" for cards, times in scoring.tiers]
         yield f"The sum is multiplied {listed(steps, 'and')}."
         if scoring.starter_only:
             yield "Below 13 cards, that applies only to the seat that had the first turn."
@@ -232,17 +228,17 @@ def _match(rules: Options) -> Iterator[str]:
     yield _LEADER[match.leader]
     if match.round_length is not None:
         yield (
-            f"After each round of {_counted(match.round_length, 'hand')} the seats draw for the"
+            f"After each round of {counted(match.round_length, 'hand')} the seats draw for the"
             " deal, and the lowest card opens."
         )
     if match.tribute:
         yield "The last loser gives their highest card to the last winner, who gives any card back."
     if match.halve_every is not None:
         yield (
-            f"After each run of {_counted(match.halve_every, 'hand')}, the seat with the lowest"
+            f"After each run of {counted(match.halve_every, 'hand')}, the seat with the lowest"
             " total halves its points in one of them."
         )
-    ends = [] if match.hands is None else [f"after {_counted(match.hands, 'hand')}"]
+    ends = [] if match.hands is None else [f"after {counted(match.hands, 'hand')}"]
     ends += [] if match.limit is None else [f"when a seat's total falls to -{match.limit:,}"]
     yield f"The match ends {listed(ends or ['when the players stop'])}, and the highest total wins."
     yield from (_FORFEITS[forfeit] for forfeit in match.forfeits)

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from bigtwo._match_names import printable
-from bigtwo._text import SUIT_SYMBOLS
+from bigtwo._text import SUIT_SYMBOLS, printable
 
 if TYPE_CHECKING:
     from bigtwo._core import Cards, Move

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import TypeVar
 
 from bigtwo._errors import BigTwoError
+from bigtwo._text import printable
 
 MAX_NAME_LENGTH = 1_000
 
@@ -38,8 +39,3 @@ def seat_labels(names: Sequence[str] | None, players: int) -> list[str]:
     if names is None:
         return [f"seat {seat}" for seat in range(players)]
     return [printable(name) for name in names]
-
-
-def printable(text: str) -> str:
-    """A user's text with its control characters spelled out, so that no terminal obeys them."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -13,7 +13,7 @@ from itertools import accumulate, count
 from typing import Any, TextIO, TypeAlias
 
 from bigtwo._errors import BigTwoError, RecordError
-from bigtwo._rules_file import _unique_keys
+from bigtwo._rules_file import unique_keys
 from bigtwo._text import quoted
 
 MAX_LINE_LENGTH = 100_000
@@ -28,7 +28,7 @@ _ALL_BUT_BRACKETS = re.compile(r'"(?:\\.|[^"\\])*"?|[^][{}"]+')
 _PADDING = " \t\n\xa0\u3000\ufeff\0\x1a"
 _UNDECODABLE = "\ufffd"
 _NOT_ASCII = re.compile("[^ -~]")
-_DECODER = json.JSONDecoder(object_pairs_hook=_unique_keys)
+_DECODER = json.JSONDecoder(object_pairs_hook=unique_keys)
 
 
 def damaged(path: str, line: int, reason: object) -> RecordError:

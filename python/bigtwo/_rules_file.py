@@ -87,7 +87,7 @@ def _decoded(data: bytes) -> str:
 def _parsed(text: str, is_json: bool) -> dict[str, Any]:
     _check_nesting(text)
     try:
-        data = json.loads(text, object_pairs_hook=_unique_keys) if is_json else tomllib.loads(text)
+        data = json.loads(text, object_pairs_hook=unique_keys) if is_json else tomllib.loads(text)
     except RulesError:
         raise
     except (ValueError, RecursionError) as error:
@@ -107,7 +107,7 @@ def _check_nesting(text: str) -> None:
             raise RulesError(f"a rules file may nest {MAX_NESTING} levels deep at most")
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result: dict[str, Any] = {}
     for key, value in pairs:
         if key in result:

@@ -60,3 +60,12 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     """The end of an error message that offers the nearest known name, if one is near."""
     match = nearest(name, known)
     return f" (did you mean {match!r}?)" if match else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that no terminal obeys them."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo._match_names import printable as printable
 from bigtwo._rules import Rules
 from bigtwo._rules_arguments import load_rules
 from bigtwo._text import SUIT_SYMBOLS
+from bigtwo._text import printable as printable
 from bigtwo._types import CardsLike
 
 RulesOption: TypeAlias = Annotated[

@@ -13,8 +13,7 @@ from rich.text import Text
 import bigtwo as bt
 from bigtwo._bots import Aim
 from bigtwo._checks import whole
-from bigtwo._explain import _counted as counted
-from bigtwo._text import listed
+from bigtwo._text import counted, listed
 from bigtwo.cli._shared import (
     AimOption,
     JsonOption,

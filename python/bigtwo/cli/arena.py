@@ -19,8 +19,7 @@ from bigtwo._arena import Chunk, Contest, Tally
 from bigtwo._arena_result import HEADERS, ArenaResult
 from bigtwo._bots import Aim, Player
 from bigtwo._errors import BigTwoError
-from bigtwo._explain import _counted as counted
-from bigtwo._text import fold_name, listed, quoted, suggestion
+from bigtwo._text import counted, fold_name, listed, quoted, suggestion
 from bigtwo.cli._cluster import SchedulerOption, executor_at
 from bigtwo.cli._shared import (
     AimOption,

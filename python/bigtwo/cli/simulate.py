@@ -13,8 +13,8 @@ import typer
 from bigtwo._bots import Played
 from bigtwo._checks import whole
 from bigtwo._executors import in_chunks
-from bigtwo._explain import _counted as counted
 from bigtwo._simulate import Batch
+from bigtwo._text import counted
 from bigtwo.cli._cluster import SchedulerOption, executor_at
 from bigtwo.cli._shared import (
     JsonOption,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import bigtwo as bt
-from bigtwo._explain import _counted as counted
+from bigtwo._text import counted
 from bigtwo.cli._shared import (
     JsonOption,
     RulesOption,

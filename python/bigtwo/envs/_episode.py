@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium import spaces
 
-from bigtwo._bots import _one_of
+from bigtwo._checks import one_of
 from bigtwo._core import OBSERVATION_SIZE
 from bigtwo._errors import BigTwoError, IllegalMoveError
 
@@ -53,7 +53,7 @@ def dealt(game: Game | None) -> Game:
 
 
 def checked_render_mode(mode: str | None) -> str | None:
-    return None if mode is None else _one_of("render_mode", mode, RENDER_MODES)
+    return None if mode is None else one_of("render_mode", mode, RENDER_MODES)
 
 
 def rendered(game: Game | None, mode: str | None) -> str | None:

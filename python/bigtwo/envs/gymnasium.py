@@ -13,8 +13,8 @@ from bigtwo.envs._extras import needs_extra
 with needs_extra("gymnasium"):
     import gymnasium
 
-from bigtwo._bots import Bot, Player, _one_of
-from bigtwo._checks import checked_seed
+from bigtwo._bots import Bot, Player
+from bigtwo._checks import checked_seed, one_of
 from bigtwo._core import derive_seed
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
@@ -54,7 +54,7 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self.observation_space = _episode.observation_box()
         self.render_mode = _episode.checked_render_mode(render_mode)
         self.illegal_reward = payoff_range(self.rules)[0] - 1.0
-        self._on_illegal = _one_of("on_illegal", on_illegal, ("forfeit", "raise"))
+        self._on_illegal = one_of("on_illegal", on_illegal, ("forfeit", "raise"))
         self._opponents = _checked_opponents(opponents, self.rules.players - 1)
         self._game: Game | None = None
         self._has_ended = False

@@ -50,6 +50,9 @@ mod _core {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // rust-numpy sets itself up on first use, and panics if Ctrl-C comes just then.
+        let first_array = crate::arrays::unfilled::<u64>(module.py(), 0)?;
+        numpy::PyArrayMethods::try_readonly(&first_array)?;
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("OBSERVATION_VERSION", encode::OBSERVATION_VERSION)?;
         module.add("OBSERVATION_SIZE", encode::OBSERVATION_SIZE)?;

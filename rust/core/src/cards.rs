@@ -206,6 +206,16 @@ impl RankSet {
         CardSet(self.0 * 15)
     }
 
+    #[inline(always)]
+    pub fn without_lowest(self) -> RankSet {
+        RankSet(self.0 & self.0.wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    pub fn without_highest(self) -> RankSet {
+        RankSet(self.0 & !(1 << (4 * self.top())))
+    }
+
     /// The highest rank; 0 if there is none.
     #[inline(always)]
     pub fn top(self) -> usize {

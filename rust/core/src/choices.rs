@@ -83,6 +83,18 @@ impl Choices {
         Choices { kinds: self.kinds & (kind.bit() - 1), ..self }
     }
 
+    /// The cards that are moves on their own.
+    #[inline(always)]
+    pub fn singles(&self, rules: &Rules) -> CardSet {
+        let allowed =
+            if self.required.is_empty() { self.singles } else { self.singles & self.required };
+        if self.kinds & Kind::Single.bit() == 0 {
+            CardSet::EMPTY
+        } else {
+            allowed & self.query(rules).above_table()
+        }
+    }
+
     /// Whether no kind of move is allowed, whatever the hand.
     #[inline(always)]
     pub fn is_void(&self) -> bool {

@@ -35,7 +35,7 @@ impl Rules {
 
     /// One card that is no joker. With no card, a pass of no meaningful power.
     #[inline(always)]
-    pub(crate) fn single(&self, card: CardSet) -> Play {
+    pub fn single(&self, card: CardSet) -> Play {
         Play::new(card, Kind::Single, self.strength(Card(card.0.trailing_zeros() as u8)))
     }
 

@@ -1,5 +1,6 @@
 //! Options, compiled once into masks and small tables.
 
+use crate::cards::LANES;
 use crate::options::*;
 use crate::runs::Runs;
 use crate::{Card, CardSet, Kind, Play, Rotation, Seat, SeatSet};
@@ -160,6 +161,13 @@ impl Rules {
     #[inline(always)]
     pub fn strength(&self, card: Card) -> usize {
         self.strength[card.index() % 64].into()
+    }
+
+    /// One bit for each of the cards, jokers aside, at its [strength](Rules::strength).
+    #[inline(always)]
+    pub fn by_strength(&self, cards: CardSet) -> u64 {
+        let moved = |suit: usize| (cards.0 >> suit & LANES) << self.strength[suit];
+        moved(0) | moved(1) | moved(2) | moved(3)
     }
 
     /// The cards that beat `card` as singles.

@@ -1,18 +1,19 @@
 //! Tunes a bot's weights by self-play, from nothing, and prints them.
 //!
 //! ```sh
-//! cargo run --release --example tune -- heuristic 3000 > weights.txt
-//! mv weights.txt rust/search/src/bots/weights/heuristic.txt
+//! cargo run --release --example tune -- heuristic 1000 > heuristic.txt
+//! cargo run --release --example tune -- expert 9000 > expert.txt
+//! mv heuristic.txt expert.txt rust/search/src/bots/weights/
 //! ```
 
 use bigtwo_core::options::{LastCard, Options, Passing};
 use bigtwo_core::testing::{four_player_options, random_rules};
 use bigtwo_core::{Rng, Rules};
-use bigtwo_search::tuning::{EXPERT_UNITS, HEURISTIC_UNITS, Lesson, Trainer, knob};
+use bigtwo_search::tuning::{EXPERT_UNITS, HEURISTIC_UNITS, Lesson, Trainer};
 use bigtwo_search::{Payoffs, Style};
 
 const LESSONS_PER_STEP: usize = 16;
-const DEALS_PER_LESSON: usize = 12;
+const DEALS_PER_LESSON: usize = 6;
 
 /// A point a card, times a tier, paid to the winner or settled between each pair of seats.
 fn penalties(players: usize, tiers: &[(usize, f32)], is_pairwise: bool) -> Payoffs {
@@ -59,7 +60,7 @@ fn lesson(rng: &mut Rng) -> Lesson {
         _ => penalties(rules.players(), &[], false),
     };
     // Some tables have weaker players, so that the bot does not count on good ones.
-    let weak_tables = rng.unit() < knob(3, 0.25);
+    let weak_tables = rng.unit() < 0.3;
     let mut partner = || {
         [None, Some(Style::Greedy), Some(Style::Greedy), Some(Style::Random)][rng.below(4) as usize]
             .filter(|_| weak_tables)
@@ -74,7 +75,7 @@ fn tune<const UNITS: usize>(steps: usize) {
         for _ in 0..LESSONS_PER_STEP {
             trainer.practise(&lesson(&mut rng), DEALS_PER_LESSON, 0.004 + 0.02 * left * left);
         }
-        trainer.step(knob(4, 0.02) * left);
+        trainer.step(0.007 * left);
         if step % steps.div_ceil(5) == 0 {
             let against = |style| {
                 let rules = plain_rules(Options { low_straights: vec![], ..four_player_options() });

@@ -11,6 +11,9 @@ const PAIR: [i16; 13] = [105, 100, 95, 88, 80, 70, 60, 48, 34, 18, -2, -35, -100
 const TRIPLE: [i16; 13] = [65, 60, 55, 50, 44, 38, 30, 22, 12, 0, -15, -45, -150];
 const JOKER: i16 = -70;
 const LONE_JOKER: i16 = 500;
+/// A hand of more cards than this has too many small plays to plan afresh for each that breaks a five.
+const LARGEST_REPLANNED: usize = 18;
+const BROKEN_FIVE: i16 = 60;
 
 /// The cost of two ranks' cards, by their byte of the mask.
 static BYTE_COSTS: [[i16; 256]; 7] = {
@@ -37,7 +40,7 @@ pub fn loose_cost(cards: CardSet) -> i16 {
     for (costs, byte) in BYTE_COSTS.iter().zip(cards.mask().to_le_bytes()) {
         cost += costs[usize::from(byte)];
     }
-    let jokers = cards.jokers().len() as i16;
+    let jokers = ((cards.mask() >> 52) + 1) as i16 / 2;
     cost + if jokers == 1 && cards.naturals().is_empty() { LONE_JOKER } else { jokers * JOKER }
 }
 
@@ -137,6 +140,19 @@ impl<'a> Planner<'a> {
             self.recent[slot] = (hand, plan);
         }
         self.recent[slot].1
+    }
+
+    /// The plan for what is left after a play. One that takes only loose cards keeps the fives.
+    #[inline(always)]
+    pub fn after(&mut self, cpu: impl Cpu, hand: CardSet, plan: &Plan, play: CardSet) -> Plan {
+        let breaks_a_five = !plan.loose.contains(play);
+        if breaks_a_five && (hand.len() <= LARGEST_REPLANNED || play.len() >= 5) {
+            return self.plan(cpu, hand - play);
+        }
+        let loose = plan.loose - play;
+        let change =
+            loose_cost(loose) - loose_cost(plan.loose) + BROKEN_FIVE * i16::from(breaks_a_five);
+        Plan { loose, cost: plan.cost + change, ..*plan }
     }
 
     /// The best of a plan with only loose cards and those that take a five out of it.

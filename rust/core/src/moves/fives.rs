@@ -1,5 +1,7 @@
 //! Plays of five cards, and of seven, that use no joker.
 
+use std::hint::select_unpredictable;
+
 use super::Query;
 use super::groups::{Flow, GO_ON, Group, Pairs, Singles, Spread, Subsets, Triples};
 use super::visitors::Visitor;
@@ -26,11 +28,12 @@ impl Rules {
     /// False if the cards, which are no jokers, surely make none of these kinds with five or more.
     #[inline(always)]
     pub(super) fn may_hold_five(&self, hand: CardSet, kinds: u16) -> bool {
-        let [held, _, tripled, fours] = hand.ranks_held();
+        let [held, paired, tripled, fours] = hand.ranks_held();
         if kinds & (Kind::Straight.bit() | Kind::Flush.bit() | Kind::FullHouse.bit()) == 0 {
             return fours.0 | self.runs.suited_within(hand) != 0;
         }
-        self.runs.within(held, 0) | long_suits(hand) | tripled.0 != 0
+        let houses = select_unpredictable(paired.without_lowest().is_empty(), fours, tripled);
+        self.runs.within(held, 0) | long_suits(hand) | houses.0 != 0
     }
 }
 

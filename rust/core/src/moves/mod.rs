@@ -59,7 +59,7 @@ impl Query<'_> {
 
     /// For a table that its top card ranks, the cards above that. On a lead, every card.
     #[inline(always)]
-    fn above_table(&self) -> CardSet {
+    pub fn above_table(&self) -> CardSet {
         if self.table.is_pass() {
             CardSet::NATURALS
         } else {

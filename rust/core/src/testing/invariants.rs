@@ -1,6 +1,6 @@
 //! What must hold of every hand.
 
-use crate::cpu::Plain;
+use crate::cpu::{Cpu, Plain};
 use crate::{CardSet, Deal, Rng, Rules, Seat, State, with_cpu};
 
 /// Three reshuffles put at most four decks through the hands, and a card costs a few turns at most.
@@ -10,33 +10,59 @@ fn ensure(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
-/// Plays a seed's deal with checked random moves, and returns the turns or the first fault.
-pub fn check_random_hand(rules: &Rules, seed: u64) -> Result<u32, &'static str> {
+/// How much of a hand there was to check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Checked {
+    pub turns: u32,
+    /// The legal moves of all those turns.
+    pub moves: u64,
+}
+
+/// Plays a seed's deal with checked random moves, and returns the first fault if there is one.
+pub fn check_random_hand(rules: &Rules, seed: u64) -> Result<Checked, &'static str> {
+    // One hand in sixteen is played on the plain CPU path and then again on the best one.
+    if seed.is_multiple_of(16) {
+        check(rules, Plain, seed, true)
+    } else {
+        with_cpu!(|cpu| check(rules, cpu, seed, rules.has_plain_tricks))
+    }
+}
+
+#[inline(always)]
+fn check(rules: &Rules, cpu: impl Cpu, seed: u64, replay: bool) -> Result<Checked, &'static str> {
     let mut rng = Rng::new(seed);
-    let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(seed));
+    let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(seed / 16));
     ensure(deal.check(rules).is_ok(), "the deal is invalid")?;
-    let mut state = State::new(rules, &deal);
+    let (mut state, mut moves) = (State::new(rules, &deal), 0);
 
     let (mut fast, mut fast_rng) = (state, rng.clone());
+    let (mut stock, mut stock_size) = (state.stock().set(), state.stock().len());
     while let Some(choices) = state.choices(rules) {
         ensure(state.turns() < TURN_LIMIT, "the hand does not end")?;
-        let play = choices.random(rules, Plain, &mut rng);
-        ensure(
-            state.play(rules, play.cards()) == Ok(play),
-            "no move, or an illegal one, was generated",
-        )?;
+        let count = choices.count(rules, cpu);
+        ensure(count > 0, "there is no legal move")?;
+        moves += u64::from(count);
+        let play = choices.check(rules, choices.nth(rules, cpu, rng.below(count)));
+        state.play_unchecked(rules, play.or(Err("an illegal move was generated"))?);
+        if rules.options.reshuffle || state.stock().len() != stock_size {
+            (stock, stock_size) = (state.stock().set(), state.stock().len());
+        }
         let places = || state.hands().iter().chain(state.played()).copied();
-        let total = places().map(CardSet::len).sum::<usize>() + state.stock().len();
-        let cards = places().collect::<CardSet>() | state.stock().set();
-        ensure(cards == rules.deck() && total == cards.len(), "a card was lost or doubled")?;
+        let total = places().map(CardSet::len).sum::<usize>() + stock_size;
+        ensure(
+            places().collect::<CardSet>() | stock == rules.deck() && total == rules.deck().len(),
+            "a card was lost or doubled",
+        )?;
     }
-    with_cpu!(|cpu| fast.play_out_randomly(rules, cpu, &mut fast_rng));
-    ensure(fast == state, "the fast loop and checked moves disagree")?;
+    if replay {
+        with_cpu!(|cpu| fast.play_out_randomly(rules, cpu, &mut fast_rng));
+        ensure(fast == state, "the fast loop and checked moves disagree")?;
+    }
 
     let order = || state.outcome.order.into_iter().flatten();
     let is_placed_if_out =
         |seat: Seat| !state.hands()[seat].is_empty() || order().any(|placed| placed == seat);
     ensure(rules.seats().iter().all(is_placed_if_out), "a seat went out but has no place")?;
     ensure(order().collect::<crate::SeatSet>().len() == order().count(), "a seat has two places")?;
-    Ok(state.turns())
+    Ok(Checked { turns: state.turns(), moves })
 }

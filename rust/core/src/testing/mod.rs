@@ -3,5 +3,5 @@
 mod invariants;
 mod rules;
 
-pub use invariants::check_random_hand;
+pub use invariants::{Checked, check_random_hand};
 pub use rules::{four_player_options, random_rules};

@@ -2,14 +2,21 @@
 
 use bigtwo_core::{Play, Rng, View, with_cpu};
 
-use super::judge::Judge;
+use super::judge::{Care, Judge};
 use super::rollout::{Allowance, play_out};
-use super::tuning::knob;
 use super::worlds::Worlds;
 use super::{Budget, EXPERT};
 use crate::Interrupted;
 
-const MAX_CANDIDATES: usize = 6;
+const MAX_CANDIDATES: usize = 5;
+/// A move that scores this much below the best is not worth any rollouts.
+const WIDEST_GAP: f32 = 8.0;
+/// A point of score counts as much as this payoff in one deal.
+const WEIGHT_OF_IMPRESSION: f64 = 0.4;
+/// A candidate is dropped once it is this many standard errors behind.
+const ERRORS_BEHIND: f64 = 1.8;
+/// A gain too small to spend rollouts on.
+const NEGLIGIBLE: f64 = 0.01;
 /// The deals that every candidate gets before any is dropped.
 const FIRST_DEALS: f64 = 12.0;
 
@@ -28,9 +35,9 @@ struct Race {
 impl Race {
     fn new(mut candidates: Vec<(Play, f32)>) -> Race {
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        candidates.truncate(knob(5, 5.0) as usize);
+        candidates.truncate(MAX_CANDIDATES);
         let best = candidates[0].1;
-        candidates.retain(|&(_, score)| score > best - knob(6, 8.0));
+        candidates.retain(|&(_, score)| score > best - WIDEST_GAP);
         Race {
             running: (0..candidates.len()).collect(),
             candidates,
@@ -60,8 +67,7 @@ impl Race {
     /// The mean payoff, with a nudge from the first impression that fades as deals add up.
     fn value(&self, candidate: usize) -> f64 {
         let impression = f64::from(self.candidates[candidate].1);
-        self.sums[candidate] / self.weight
-            + impression * (f64::from(knob(7, 0.25)) / self.deals() + f64::from(knob(9, 0.0)))
+        self.sums[candidate] / self.weight + WEIGHT_OF_IMPRESSION * impression / self.deals()
     }
 
     fn leader(&self) -> usize {
@@ -81,8 +87,7 @@ impl Race {
             // The constant stands for a rare large swing that has not turned up yet.
             let error = ((self.gaps[leader][other] / self.weight + 0.5 / deals) / deals).sqrt();
             other == leader
-                || self.value(leader) - self.value(other) + f64::from(knob(10, 0.01))
-                    < f64::from(knob(8, 1.8)) * error
+                || self.value(leader) - self.value(other) + NEGLIGIBLE < ERRORS_BEHIND * error
         };
         self.running = self.running.iter().copied().filter(is_in_reach).collect();
     }
@@ -98,7 +103,7 @@ pub fn choose(
     let mut allowance = Allowance::new(budget);
     let (seat, scale) = (view.sight.seat, judge.payoffs.scale(view.rules.players()));
     with_cpu!(|cpu| {
-        let first_impression = judge.choose(cpu, &EXPERT, &view.sight);
+        let first_impression = judge.choose(cpu, &EXPERT, &view.sight, Care::Thorough);
         if view.sight.choices.is_none()
             || judge.moves.len() == 1
             || view.sight.order[0].is_some() && !judge.payoffs.has_places()

@@ -1,7 +1,7 @@
 //! What good players look at, as numbers for the [network](super::network) to weigh.
 
 use bigtwo_core::options::{DrawOnPass, LastCard, Passing};
-use bigtwo_core::{CardSet, Kind, Play, Rules, Sight};
+use bigtwo_core::{CardSet, Kind, Play, RankSet, Rules, Sight};
 
 use super::Payoffs;
 use crate::plan::{Plan, rivals};
@@ -36,6 +36,36 @@ fn weakness(answers: f32) -> f32 {
     answers / (answers + 1.5)
 }
 
+/// A weakness for each rank, in fifteenths, in the rank's four bits. Only the unbeatable have 0.
+#[derive(Clone, Copy, Default)]
+struct ByRank(u64);
+
+impl ByRank {
+    #[inline(always)]
+    fn set(&mut self, rank: usize, weakness: f32) {
+        self.0 |= u64::from((weakness * 15.0 + 0.999) as u8) << (4 * rank);
+    }
+
+    #[inline(always)]
+    fn only(self, ranks: RankSet) -> u64 {
+        self.0 & ranks.cards().mask()
+    }
+
+    /// That of the lowest of the ranks; 0 if there is none.
+    #[inline(always)]
+    fn of_lowest(self, ranks: RankSet) -> f32 {
+        number((self.0 >> (ranks.cards().mask() | 1 << 56).trailing_zeros() & 15) as usize)
+            * (1.0 / 15.0)
+    }
+
+    /// That of the highest of the ranks; 1 if there is none.
+    #[inline(always)]
+    fn of_highest(self, ranks: RankSet) -> f32 {
+        let fifteenths = (self.0 >> (4 * ranks.top()) & 15) | (15 * u64::from(ranks.is_empty()));
+        number(fifteenths as usize) * (1.0 / 15.0)
+    }
+}
+
 /// The other hands, as far as counting cards tells.
 pub struct Situation<'a> {
     rules: &'a Rules,
@@ -53,6 +83,8 @@ pub struct Situation<'a> {
     /// Unseen cards whose rank is unseen at least twice, and at least three times.
     paired: CardSet,
     tripled: CardSet,
+    /// The weakness of this hand's best single, pair and triple of each rank.
+    weaknesses: [ByRank; 3],
     before: Shape,
 }
 
@@ -126,8 +158,22 @@ impl<'a> Situation<'a> {
             five_power,
             paired: unseen & paired.cards(),
             tripled: unseen & tripled.cards(),
+            weaknesses: Default::default(),
             before: Shape::default(),
         };
+        let [held, pairs, ..] = sight.hand.ranks_held();
+        for rank in held.iter() {
+            let best = rules.highest(sight.hand & CardSet::of_rank(rank));
+            let answers = situation.answers(1, best.map_or(0, |card| rules.strength(card)));
+            situation.weaknesses[0].set(rank, weakness(answers));
+        }
+        for rank in pairs.iter() {
+            for size in [2, 3] {
+                let answers = situation
+                    .answers(if rules.allows(Kind::Triple) { size } else { 2 }, 4 * rank + 3);
+                situation.weaknesses[size - 1].set(rank, weakness(answers));
+            }
+        }
         situation.before = situation.shape(sight.hand, plan);
         situation
     }
@@ -143,59 +189,39 @@ impl<'a> Situation<'a> {
         }
     }
 
-    /// The weakness of the highest of the cards as a single; `otherwise` if there is none.
-    #[inline(always)]
-    fn top_single(&self, cards: CardSet, otherwise: f32) -> f32 {
-        self.rules
-            .highest(cards)
-            .map_or(otherwise, |card| weakness(self.answers(1, self.rules.strength(card))))
-    }
-
+    /// It has no branch, since search spends much of its time here.
     #[inline(always)]
     fn shape(&self, hand: CardSet, plan: &Plan) -> Shape {
-        let rules = self.rules;
+        const LOW_HALVES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+        let [as_single, as_pair, as_triple] = self.weaknesses;
         let [held, paired, tripled, _] = plan.loose.ranks_held();
-        let singles = plan.loose & (held - paired).cards();
-        let top = rules.highest(plan.loose).map_or(CardSet::EMPTY, |card| card.alone());
-        let mut shape = Shape {
+        let singles = held - paired;
+        let groups = ByRank(as_pair.only(paired - tripled) | as_triple.only(tripled));
+        let loose = as_single.only(singles) | groups.0;
+        let total =
+            ((loose & LOW_HALVES) + (loose >> 4 & LOW_HALVES)).wrapping_mul(u64::MAX / 255) >> 56;
+        let losers = CardSet::new(loose).unwrap_or_default().ranks().len();
+
+        let (fives, has_five) = (usize::from(plan.fives), flag(plan.fives > 0));
+        let [best_five, worst_five] =
+            [plan.rivals.0, plan.rivals.1].map(|rivals| weakness(0.4 * rivals * self.five_power));
+        Shape {
             cost: f32::from(plan.cost) * 0.005,
             singles: singles.len(),
             groups: paired.len(),
-            fives: plan.fives.into(),
-            top_card: self.top_single(hand, 0.0),
-            second_card: self.top_single(plan.loose - top, 1.0),
-            best_group: 1.0,
-            best_five: 1.0,
-            ..Shape::default()
-        };
-        let mut lowest = [0.0; 2];
-        for (index, card) in singles.iter().enumerate() {
-            let weak = weakness(self.answers(1, rules.strength(card)));
-            shape.weakness += weak;
-            shape.winners += usize::from(weak == 0.0);
-            lowest = [
-                if index == 0 { weak } else { lowest[0] },
-                if index == 1 { weak } else { lowest[1] },
-            ];
+            fives,
+            winners: held.len() - losers + fives * usize::from(self.five_power == 0.0),
+            weakness: number(total as usize) * (1.0 / 15.0)
+                + best_five
+                + worst_five * (number(fives) - has_five),
+            lowest_single: as_single.of_lowest(singles),
+            second_single: as_single.of_lowest(singles.without_lowest()),
+            top_card: as_single.of_highest(hand.ranks()),
+            second_card: as_single.of_highest(held.without_highest() | paired),
+            best_group: as_pair.of_highest(paired),
+            worst_group: groups.of_lowest(paired),
+            best_five: best_five + (1.0 - has_five),
         }
-        [shape.lowest_single, shape.second_single] = lowest;
-        for rank in paired.iter() {
-            let is_triple =
-                rules.allows(Kind::Triple) & tripled.cards().intersects(CardSet::of_rank(rank));
-            let answers = [self.answers(2, 4 * rank + 3), self.answers(3, 4 * rank + 3)];
-            let weak = weakness(answers[usize::from(is_triple)]);
-            shape.weakness += weak;
-            shape.winners += usize::from(weak == 0.0);
-            shape.best_group = weakness(answers[0]);
-            shape.worst_group = if weak > shape.worst_group { weak } else { shape.worst_group };
-        }
-        if plan.fives > 0 {
-            shape.best_five = weakness(0.4 * plan.rivals.0 * self.five_power);
-            let worst = weakness(0.4 * plan.rivals.1 * self.five_power);
-            shape.weakness += shape.best_five + worst * number(shape.fives - 1);
-            shape.winners += shape.fives * usize::from(self.five_power == 0.0);
-        }
-        shape
     }
 
     /// The weakness of a play that is no pass.
@@ -241,7 +267,7 @@ features! {
         "cards in the other hands": number((s.counts[0] + s.counts[1] + s.counts[2]).min(48)) / 24.0,
         "someone has one card": flag(s.fewest == 1),
         "the next seat has one card": flag(s.counts[0] == 1),
-        "others yet to answer": number(trick.waiting.len() - 1) / 2.0,
+        "others yet to answer": (number(trick.waiting.len()) - 1.0) / 2.0,
         "2s unseen": number((s.unseen & CardSet::TWOS).len()) / 2.0,
         "aces unseen": number((s.unseen & CardSet::of_rank(11)).len()) / 2.0,
         "penalty for a card": (per_card * s.per_scale).clamp(0.0, 2.0),
@@ -256,11 +282,11 @@ features! {
 features! {
     MOVE, of_move(s: &Situation, play: Play, plan: &Plan) {
         let (size, left) = (play.cards().len(), s.sight.hand - play.cards());
-        let after = if size == 0 { s.before } else { s.shape(left, plan) };
+        let after = s.shape(left, plan);
         let exposure = if size == 0 { 1.0 } else { s.exposure(play) };
         let follow_up = [after.top_card, after.best_group, after.best_group, after.best_five][(size.max(1) - 1).min(3)];
         let is_on_duty = s.counts[0] == 1 && s.rules.options().last_card != LastCard::Off;
-        let holds_back = size <= 1 && s.rules.highest(left) == s.rules.highest(s.sight.hand);
+        let holds_back = || size <= 1 && s.rules.highest(left) == s.rules.highest(s.sight.hand);
         let needs_leads = after.plays() - after.winners;
     } [
         "pass": flag(size == 0),
@@ -293,7 +319,7 @@ features! {
         "answer left in this size": follow_up,
         "penalty saved": s.relief(left),
         "too large for the shortest hand": flag(size > s.fewest),
-        "may let someone out": exposure * flag(size > 0 && s.counts.contains(&size)),
-        "risks liability": flag(is_on_duty && holds_back && s.sight.trick.table.cards().len() <= 1),
+        "may let someone out": exposure * flag((size == s.counts[0]) | (size == s.counts[1]) | (size == s.counts[2])),
+        "risks liability": flag(is_on_duty && holds_back() && s.sight.trick.table.cards().len() <= 1),
     ]
 }

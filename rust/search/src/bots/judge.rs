@@ -1,15 +1,20 @@
 //! Scores moves at a glance, with no search.
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{CardSet, Choices, Kind, Play, Rules, Sight, on_cpu};
+use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, Sight, on_cpu};
 
 use super::Payoffs;
 use super::features::{self, MOVE, SITUATION, Situation};
 use super::network::Network;
 use crate::plan::{Planner, Shortlist};
 
-/// The plays of four or more cards that get a closer look.
-const LARGE_PLAYS: usize = 5;
+/// How many moves get a closer look.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    Thorough,
+    /// For the many decisions within a search.
+    Quick,
+}
 
 pub struct Judge<'a> {
     pub(super) rules: &'a Rules,
@@ -32,44 +37,71 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Fills `moves`, leaving out those that are plainly no better than another.
+    /// Fills `moves`, leaving out those that are unlikely to be better than another.
     #[inline(always)]
-    pub(super) fn consider(&mut self, cpu: impl Cpu, hand: CardSet, choices: &Choices) {
+    pub(super) fn consider(&mut self, cpu: impl Cpu, hand: CardSet, choices: &Choices, care: Care) {
         on_cpu!(cpu, {
             let rules = self.rules;
             self.moves.clear();
-            let small = choices.below(Kind::TwoPair);
-            small.each(rules, cpu, |cards| self.moves.push((rules.read(cards), 0.0)));
-            let large = choices.at_least(Kind::TwoPair);
-            if hand.len() >= 4 && !large.is_void() {
-                let shortlist = Shortlist::of(rules, hand, &large, LARGE_PLAYS);
-                self.moves.extend(shortlist.iter().map(|cards| (rules.read(cards), 0.0)));
+            if hand.len() <= 7
+                && let Some(all) = rules.classify(hand).filter(|&play| choices.allows(play))
+            {
+                return self.moves.push((all, 0.0));
             }
-            if self.moves.len() > 1 {
-                self.prune(cpu, hand);
+            let mut singles = choices.singles(rules);
+            if singles.len() > 2 {
+                singles = self.worthy_singles(cpu, hand, singles, care);
+            }
+            self.moves.extend(singles.iter().map(|card| (rules.single(card.alone()), 0.0)));
+            let sets = choices.at_least(Kind::Pair).below(Kind::TwoPair);
+            if !sets.is_void() {
+                sets.each(
+                    rules,
+                    cpu,
+                    #[inline(always)]
+                    |cards| self.moves.push((rules.read(cards), 0.0)),
+                );
+            }
+            let large = choices.at_least(Kind::TwoPair);
+            if !large.is_void()
+                && (rules.may_make_five(hand)
+                    || rules.allows(Kind::TwoPair)
+                    || rules.allows(Kind::BareQuads))
+            {
+                let width = if care == Care::Thorough { 6 } else { 2 };
+                for cards in Shortlist::of(rules, hand, &large, width).iter() {
+                    self.moves.push((rules.read(cards), 0.0));
+                }
+            }
+            if choices.may_pass() {
+                self.moves.push((Play::PASS, 0.0));
             }
         })
     }
 
     #[inline(always)]
-    fn prune(&mut self, cpu: impl Cpu, hand: CardSet) {
-        if let Some(&all) = self.moves.iter().find(|(play, _)| play.cards() == hand) {
-            self.moves.clear();
-            return self.moves.push(all);
-        }
-        // Of the singles of one rank: a loose card before one that a five needs, else the first.
+    fn worthy_singles(
+        &mut self,
+        cpu: impl Cpu,
+        hand: CardSet,
+        singles: CardSet,
+        care: Care,
+    ) -> CardSet {
+        let rules = self.rules;
+        let lowest = |cards| rules.lowest(cards).map_or(CardSet::EMPTY, Card::alone);
+        let highest = |cards| rules.highest(cards).map_or(CardSet::EMPTY, Card::alone);
         let loose = self.planner.plan(cpu, hand).loose;
-        let top = self.rules.highest(hand).map_or(CardSet::EMPTY, |card| card.alone());
-        let singles = self.moves.iter().filter(|(play, _)| play.kind() == Kind::Single);
-        let singles: CardSet = singles.map(|(play, _)| play.cards()).collect();
-        let mut wanted = singles - ((singles & loose).ranks().cards() - loose);
-        self.moves.retain(|(play, _)| {
-            let is_kept = play.kind() != Kind::Single || (wanted | top).contains(play.cards());
-            if is_kept && play.kind() == Kind::Single {
-                wanted -= play.cards().ranks().cards();
-            }
-            is_kept
-        });
+        if care == Care::Thorough {
+            // One of each rank, and a loose card rather than one that a five needs.
+            let cards = singles - ((singles & loose).ranks().cards() - loose);
+            let each_rank: CardSet =
+                cards.ranks().iter().map(|rank| lowest(cards & CardSet::of_rank(rank))).collect();
+            return each_rank | highest(singles);
+        }
+        let [_, paired, ..] = loose.ranks_held();
+        let lone = singles & (loose - paired.cards());
+        let cheapest = if lone.is_empty() { lowest(singles & loose) } else { lowest(lone) };
+        cheapest | lowest(lone - cheapest) | highest(lone - highest(singles)) | highest(singles)
     }
 
     /// Scores `moves`. `observe` sees the features of the situation with those of each move.
@@ -85,12 +117,12 @@ impl<'a> Judge<'a> {
             let plan = self.planner.plan(cpu, sight.hand);
             let situation = Situation::new(self.rules, self.payoffs, self.per_scale, sight, &plan);
             let shared = features::of_situation(&situation);
-            let prepared = network.prepare(&shared);
+            let prepared = network.prepare(cpu, &shared);
             for (play, score) in &mut self.moves {
-                let plan = self.planner.plan(cpu, sight.hand - play.cards());
+                let plan = self.planner.after(cpu, sight.hand, &plan, play.cards());
                 let features = features::of_move(&situation, *play, &plan);
                 observe(&shared, &features);
-                *score = network.score(&network.units(&prepared, &features));
+                *score = network.score(&network.units(cpu, &prepared, &features));
             }
         })
     }
@@ -112,9 +144,10 @@ impl<'a> Judge<'a> {
         cpu: impl Cpu,
         network: &Network<UNITS>,
         sight: &Sight,
+        care: Care,
     ) -> Play {
         let Some(choices) = &sight.choices else { return Play::PASS };
-        self.consider(cpu, sight.hand, choices);
+        self.consider(cpu, sight.hand, choices, care);
         if self.moves.len() > 1 {
             self.score(cpu, network, sight);
         }

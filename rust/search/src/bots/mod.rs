@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use analysis::{Advice, analyze};
 use bigtwo_core::{Choices, Play, Rng, Rules, Sight, View, with_cpu};
-use judge::Judge;
+use judge::{Care, Judge};
 use network::Network;
 pub use payoffs::Payoffs;
 
@@ -24,7 +24,7 @@ use crate::Interrupted;
 /// A search meets the same hands again and again, so it remembers more plans.
 const SEARCH_MEMORY_BITS: u32 = 12;
 const HEURISTIC_UNITS: usize = 8;
-const EXPERT_UNITS: usize = 32;
+const EXPERT_UNITS: usize = 48;
 
 static HEURISTIC: LazyLock<Network<HEURISTIC_UNITS>> = LazyLock::new(|| {
     include_str!("weights/heuristic.txt").parse().expect("the weights match the features")
@@ -44,7 +44,7 @@ pub enum Budget {
 
 impl Budget {
     /// The expert's usual budget.
-    pub const DEFAULT: Budget = Budget::Simulations(1200);
+    pub const DEFAULT: Budget = Budget::Simulations(320);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,8 +108,8 @@ impl Thinker<'_> {
         with_cpu!(|cpu| match self.style {
             Style::Random => choices.random(rules, cpu, rng),
             Style::Greedy => first_play(rules, cpu, choices),
-            Style::Heuristic => self.judge.choose(cpu, &HEURISTIC, sight),
-            Style::Expert(_) => self.judge.choose(cpu, &EXPERT, sight),
+            Style::Heuristic => self.judge.choose(cpu, &HEURISTIC, sight, Care::Thorough),
+            Style::Expert(_) => self.judge.choose(cpu, &EXPERT, sight, Care::Thorough),
         })
     }
 }

@@ -4,6 +4,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use bigtwo_core::cpu::Cpu;
+use bigtwo_core::on_cpu;
+
 use super::features::{MOVE, SITUATION};
 
 /// The situation's rows, the move's rows, and each unit's share of the score.
@@ -12,15 +15,17 @@ const LANES: usize = 8;
 
 /// `UNITS` is a multiple of 8. Sums are taken in one fixed order, so every processor gets the same.
 #[derive(Clone, Debug)]
+#[repr(align(32))]
 pub struct Network<const UNITS: usize>(pub [[f32; UNITS]; ROWS]);
 
 #[inline(always)]
-fn add_rows<const UNITS: usize>(
-    mut sums: [f32; UNITS],
+fn add_rows<const UNITS: usize, const INPUTS: usize>(
+    sums: &[f32; UNITS],
     rows: &[[f32; UNITS]],
-    inputs: &[f32],
+    inputs: &[f32; INPUTS],
 ) -> [f32; UNITS] {
-    for (row, &input) in rows.iter().zip(inputs) {
+    let mut sums = *sums;
+    for (row, &input) in rows[..INPUTS].iter().zip(inputs) {
         for unit in 0..UNITS {
             sums[unit] += row[unit] * input;
         }
@@ -28,20 +33,28 @@ fn add_rows<const UNITS: usize>(
     sums
 }
 
+// Each step is compiled out of line: among the features' code the compiler does not vectorise it.
 impl<const UNITS: usize> Network<UNITS> {
     /// The part of each unit's input that all moves share.
     #[inline(always)]
-    pub fn prepare(&self, situation: &[f32; SITUATION.len()]) -> [f32; UNITS] {
-        add_rows([0.0; UNITS], &self.0, situation)
+    pub fn prepare(&self, cpu: impl Cpu, situation: &[f32; SITUATION.len()]) -> [f32; UNITS] {
+        on_cpu!(cpu, add_rows(&[0.0; UNITS], &self.0, situation))
     }
 
     #[inline(always)]
-    pub fn units(&self, prepared: &[f32; UNITS], features: &[f32; MOVE.len()]) -> [f32; UNITS] {
-        let mut units = add_rows(*prepared, &self.0[SITUATION.len()..], features);
-        for unit in &mut units {
-            *unit = if *unit > 0.0 { *unit } else { 0.0 };
-        }
-        units
+    pub fn units(
+        &self,
+        cpu: impl Cpu,
+        prepared: &[f32; UNITS],
+        features: &[f32; MOVE.len()],
+    ) -> [f32; UNITS] {
+        on_cpu!(cpu, {
+            let mut units = add_rows(prepared, &self.0[SITUATION.len()..], features);
+            for unit in &mut units {
+                *unit = if *unit > 0.0 { *unit } else { 0.0 };
+            }
+            units
+        })
     }
 
     /// The logarithm of how likely a good player is to make the move, up to a constant.

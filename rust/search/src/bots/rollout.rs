@@ -5,7 +5,7 @@ use std::time::Instant;
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{Play, State, on_cpu};
 
-use super::judge::Judge;
+use super::judge::{Care, Judge};
 use super::{Budget, EXPERT};
 use crate::Interrupted;
 
@@ -49,7 +49,7 @@ pub fn play_out(
             else {
                 return if keep_going() { Ok(state) } else { Err(Interrupted) };
             };
-            play = judge.choose(cpu, &EXPERT, &state.sight(rules, mover));
+            play = judge.choose(cpu, &EXPERT, &state.sight(rules, mover), Care::Quick);
         }
     })
 }

@@ -5,10 +5,10 @@
 //! the cards.
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{Deal, MAX_SEATS, Play, Rng, Rules, Seat, Sight, State, with_cpu};
+use bigtwo_core::{Deal, MAX_SEATS, Play, Rng, Rules, Seat, Sight, State, on_cpu, with_cpu};
 
 use super::features::{MOVE, SITUATION};
-use super::judge::Judge;
+use super::judge::{Care, Judge};
 pub use super::network::Network;
 use super::network::ROWS;
 use super::{Bot, Payoffs, Style};
@@ -16,13 +16,8 @@ use super::{Bot, Payoffs, Style};
 pub const HEURISTIC_UNITS: usize = super::HEURISTIC_UNITS;
 pub const EXPERT_UNITS: usize = super::EXPERT_UNITS;
 const PLAYINGS: usize = 6;
-
-pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..16).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    KNOBS[index].unwrap_or(default)
-}
+/// Keeps weights that nothing depends on from drifting.
+const WEIGHT_DECAY: f32 = 0.004;
 
 /// Rules and payoffs to practise under, and the seats, if any, that a baseline plays.
 pub struct Lesson {
@@ -59,7 +54,7 @@ impl<const UNITS: usize> Trainer<UNITS> {
             .0
             .as_flattened_mut()
             .iter_mut()
-            .for_each(|weight| *weight = 0.4 * (rng.unit() - 0.5));
+            .for_each(|weight| *weight = 0.6 * (rng.unit() - 0.5));
         Trainer {
             network,
             gradient: zero(),
@@ -97,7 +92,7 @@ impl<const UNITS: usize> Trainer<UNITS> {
             for seat in rules.seats().iter() {
                 let rewards =
                     ends.each_ref().map(|end| (payoffs.of(end, seat) * per_scale).clamp(-6.0, 6.0));
-                self.credit(seat, &rewards, curiosity);
+                self.credit(cpu, seat, &rewards, curiosity);
             }
         });
     }
@@ -105,7 +100,7 @@ impl<const UNITS: usize> Trainer<UNITS> {
     #[inline(always)]
     fn explore(&mut self, cpu: impl Cpu, judge: &mut Judge, sight: &Sight, playing: usize) -> Play {
         let Some(choices) = &sight.choices else { return Play::PASS };
-        judge.consider(cpu, sight.hand, choices);
+        judge.consider(cpu, sight.hand, choices, Care::Thorough);
         if judge.moves.len() == 1 {
             return judge.best().0;
         }
@@ -132,12 +127,12 @@ impl<const UNITS: usize> Trainer<UNITS> {
     }
 
     #[inline(always)]
-    fn credit(&mut self, seat: Seat, rewards: &[f32; PLAYINGS], curiosity: f32) {
+    fn credit(&mut self, cpu: impl Cpu, seat: Seat, rewards: &[f32; PLAYINGS], curiosity: f32) {
         let mean = rewards.iter().sum::<f32>() / PLAYINGS as f32;
         for decision in self.decisions.iter().filter(|decision| decision.seat == seat) {
             let options = &self.options[decision.options.clone()];
             let entropy: f32 = options.iter().map(|&(_, chance)| -chance * chance.ln()).sum();
-            let prepared = self.network.prepare(&decision.situation);
+            let prepared = self.network.prepare(cpu, &decision.situation);
             let mut shared_slopes = [0.0; UNITS];
             for (index, (features, chance)) in options.iter().enumerate() {
                 let surprise = f32::from(u8::from(index == decision.chosen)) - chance;
@@ -146,7 +141,7 @@ impl<const UNITS: usize> Trainer<UNITS> {
                 if slope.abs() < 1e-4 {
                     continue;
                 }
-                let units = self.network.units(&prepared, features);
+                let units = self.network.units(cpu, &prepared, features);
                 let mut slopes = [0.0; UNITS];
                 for unit in 0..UNITS {
                     slopes[unit] = if units[unit] > 0.0 {
@@ -157,9 +152,9 @@ impl<const UNITS: usize> Trainer<UNITS> {
                     shared_slopes[unit] += slopes[unit];
                     self.gradient.0[ROWS - 1][unit] += slope * units[unit];
                 }
-                add_products(&mut self.gradient.0[SITUATION.len()..], features, &slopes);
+                add_products(cpu, &mut self.gradient.0[SITUATION.len()..], features, &slopes);
             }
-            add_products(&mut self.gradient.0, &decision.situation, &shared_slopes);
+            add_products(cpu, &mut self.gradient.0, &decision.situation, &shared_slopes);
         }
     }
 
@@ -173,7 +168,7 @@ impl<const UNITS: usize> Trainer<UNITS> {
             means[index] += 0.1 * (slope - means[index]);
             squares[index] += 0.005 * (slope * slope - squares[index]);
             let spread = (squares[index] / (1.0 - 0.995f32.powi(self.steps))).sqrt();
-            *weight += rate * means[index] / (spread + 1e-4);
+            *weight += rate * (means[index] / (spread + 1e-2) - WEIGHT_DECAY * *weight);
         }
     }
 
@@ -190,7 +185,7 @@ impl<const UNITS: usize> Trainer<UNITS> {
             while let Some(seat) = state.to_move() {
                 let sight = state.sight(rules, seat);
                 let play = if seat == Seat::FIRST {
-                    with_cpu!(|cpu| judge.choose(cpu, &self.network, &sight))
+                    with_cpu!(|cpu| judge.choose(cpu, &self.network, &sight, Care::Thorough))
                 } else {
                     partner.choose_at_sight(&sight, &mut rng)
                 };
@@ -204,13 +199,17 @@ impl<const UNITS: usize> Trainer<UNITS> {
 
 #[inline(always)]
 fn add_products<const UNITS: usize>(
+    cpu: impl Cpu,
     rows: &mut [[f32; UNITS]],
     inputs: &[f32],
     slopes: &[f32; UNITS],
 ) {
-    for (row, &input) in rows.iter_mut().zip(inputs) {
-        for unit in 0..UNITS {
-            row[unit] += input * slopes[unit];
+    on_cpu!(cpu, {
+        let slopes = *slopes;
+        for (row, &input) in rows.iter_mut().zip(inputs) {
+            for unit in 0..UNITS {
+                row[unit] += input * slopes[unit];
+            }
         }
-    }
+    })
 }

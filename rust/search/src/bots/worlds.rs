@@ -3,14 +3,20 @@
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{Rng, Seat, State, Turn, View, on_cpu};
 
-use super::judge::Judge;
-use super::{EXPERT, tuning::knob};
+use super::EXPERT;
+use super::judge::{Care, Judge};
 use crate::Sampler;
 
 /// The deals that are weighed only to learn what a usual weight is.
 const PILOT_DEALS: u32 = 12;
 /// After so many rejections in a row, the next deal is kept whatever its weight.
 const MOST_REJECTIONS: u32 = 40;
+/// The bar, as a multiple of the mean weight.
+const BAR: f64 = 2.0;
+/// How much less sure of their moves other players are taken to be than the network.
+const TEMPERATURE: f32 = 2.5;
+/// The share of their moves that are taken to be arbitrary.
+const SLIP: f32 = 0.2;
 
 pub struct Worlds<'a> {
     sampler: Sampler<'a>,
@@ -44,7 +50,7 @@ impl<'a> Worlds<'a> {
                 let bar = if is_pilot || rejections == MOST_REJECTIONS {
                     0.0
                 } else {
-                    f64::from(knob(0, 2.0)) * self.total_weight / f64::from(self.tries)
+                    BAR * self.total_weight / f64::from(self.tries)
                 };
                 let (cutoff, mut weight) = (bar * f64::from(rng.unit()), 1.0);
                 let weigh = |before: &State, turn: &Turn| {
@@ -74,11 +80,7 @@ fn likelihood(cpu: impl Cpu, judge: &mut Judge, before: &State, turn: &Turn) -> 
     on_cpu!(cpu, {
         let sight = before.sight(judge.rules, turn.seat);
         let Some(choices) = &sight.choices else { return 1.0 };
-        let slip = knob(2, 0.2);
-        if slip > 1.0 {
-            return 1.0;
-        }
-        judge.consider(cpu, sight.hand, choices);
+        judge.consider(cpu, sight.hand, choices, Care::Quick);
         let index =
             judge.moves.iter().position(|&(play, _)| play == turn.play).unwrap_or_else(|| {
                 judge.moves.push((turn.play, 0.0));
@@ -88,7 +90,7 @@ fn likelihood(cpu: impl Cpu, judge: &mut Judge, before: &State, turn: &Turn) -> 
             return 1.0;
         }
         judge.score(cpu, &EXPERT, &sight);
-        judge.scores_to_chances(knob(1, 2.5));
-        (1.0 - slip) * judge.moves[index].1 + slip / judge.moves.len() as f32
+        judge.scores_to_chances(TEMPERATURE);
+        (1.0 - SLIP) * judge.moves[index].1 + SLIP / judge.moves.len() as f32
     })
 }

@@ -1,13 +1,17 @@
 //! Can a seat force going out first, with all hands open and all other seats against it?
 
+mod key;
 mod table;
 
 use std::time::{Duration, Instant};
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::options::DrawOnPass;
-use bigtwo_core::{Choices, Game, Play, Rules, Seat, State, Stock, on_cpu, with_cpu};
-use table::{FixedHands, Key, Table, WithStock};
+use bigtwo_core::{
+    CardSet, Choices, Game, Play, Rules, Seat, State, Stock, derive_seed, on_cpu, with_cpu,
+};
+use key::{FixedHands, Key, WithStock};
+use table::Table;
 
 use crate::plan::{Planner, loose_cost};
 
@@ -15,6 +19,7 @@ use crate::plan::{Planner, loose_cost};
 const WORK_PER_CHECK: usize = 2048;
 /// With more moves than this, ordering them carefully costs more than it saves.
 const MOST_PLANNED: usize = 400;
+const KILLERS: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -57,6 +62,8 @@ struct Solver<'a, K> {
     planner: Planner<'a>,
     /// The ordered moves of each node on the path.
     moves: Vec<(i16, Play)>,
+    /// By hand and table, the last move that worked, whatever the other hands were.
+    killers: Vec<Option<(CardSet, Play)>>,
     nodes: u64,
     max_nodes: u64,
     deadline: Option<Instant>,
@@ -78,6 +85,7 @@ impl<'a, K: Key> Solver<'a, K> {
             table: Table::new(limits.memory),
             planner: Planner::new(game.rules(), 10),
             moves: Vec::new(),
+            killers: vec![None; KILLERS],
             nodes: 0,
             max_nodes: limits.nodes.unwrap_or(u64::MAX),
             deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
@@ -102,43 +110,51 @@ impl<'a, K: Key> Solver<'a, K> {
         (state.is_over() || state.winner().is_some()).then(|| state.winner() == Some(self.seat))
     }
 
+    /// The state after a move, and after each pass that is then the only move.
     #[inline(always)]
-    fn wins(&mut self, cpu: impl Cpu, state: &State) -> Result<bool, Stopped> {
-        if let Some(wins) = self.verdict(state) {
-            return Ok(wins);
-        }
-        let key = K::of(state);
-        if let Some(wins) = self.table.get(&key) {
-            return Ok(wins);
-        }
-        let nodes_before = self.nodes;
-        let (wins, _) = self.best_move(cpu, state)?;
-        // A result that took one step is as quick to find again as to look up.
-        if self.nodes - nodes_before > 1 {
-            self.table.insert(key, wins, self.nodes - nodes_before);
-        }
-        Ok(wins)
+    fn after(&self, cpu: impl Cpu, state: &State, mut play: Play) -> State {
+        on_cpu!(cpu, {
+            let mut next = *state;
+            loop {
+                next.advance(self.rules, play, self.known_reshuffles);
+                let choices = next.choices(self.rules).filter(|_| next.winner().is_none());
+                if !choices.is_some_and(|choices| {
+                    choices.may_pass() && choices.count(self.rules, cpu) == 1
+                }) {
+                    return next;
+                }
+                play = Play::PASS;
+            }
+        })
     }
 
     /// Whether the seat wins, and a move that gets the mover its way or else its most promising one.
     fn best_move(&mut self, cpu: impl Cpu, state: &State) -> Result<(bool, Play), Stopped> {
         on_cpu!(cpu, {
             let (mover, choices) = state.to_move().zip(state.choices(self.rules)).ok_or(Stopped)?;
-            let wanted = mover == self.seat;
+            let (wanted, hand) = (mover == self.seat, state.hands()[mover]);
             self.count_node()?;
             // Going out settles the question, so no other move can be better.
-            if let Some(all) =
-                self.rules.classify(state.hands()[mover]).filter(|&play| choices.allows(play))
-            {
+            if let Some(all) = self.rules.classify(hand).filter(|&play| choices.allows(play)) {
                 return Ok((wanted, all));
             }
+            let slot = (derive_seed(hand.mask(), state.trick().table.power().into())
+                % KILLERS as u64) as usize;
+            let killer = self.killers[slot]
+                .filter(|&(holding, play)| holding == hand && choices.allows(play));
+            if let Some((_, play)) = killer
+                && self.wins_after(cpu, state, play)? == wanted
+            {
+                return Ok((wanted, play));
+            }
+
             let first = self.moves.len();
             self.push_ordered(cpu, state, mover, &choices);
             let mut result = (!wanted, self.moves[first].1);
             for index in first..self.moves.len() {
-                let (mut next, play) = (*state, self.moves[index].1);
-                next.advance(self.rules, play, self.known_reshuffles);
-                if self.wins(cpu, &next)? == wanted {
+                let play = self.moves[index].1;
+                if killer != Some((hand, play)) && self.wins_after(cpu, state, play)? == wanted {
+                    self.killers[slot] = Some((hand, play));
                     result = (wanted, play);
                     break;
                 }
@@ -146,6 +162,25 @@ impl<'a, K: Key> Solver<'a, K> {
             self.moves.truncate(first);
             Ok(result)
         })
+    }
+
+    #[inline(always)]
+    fn wins_after(&mut self, cpu: impl Cpu, state: &State, play: Play) -> Result<bool, Stopped> {
+        let next = self.after(cpu, state, play);
+        if let Some(wins) = self.verdict(&next) {
+            return Ok(wins);
+        }
+        let key = K::of(self.rules, &next);
+        if let Some(wins) = self.table.get(&key) {
+            return Ok(wins);
+        }
+        let nodes_before = self.nodes;
+        let (wins, _) = self.best_move(cpu, &next)?;
+        // A result that took one step is as quick to find again as to look up.
+        if self.nodes - nodes_before > 1 {
+            self.table.insert(key, wins, self.nodes - nodes_before);
+        }
+        Ok(wins)
     }
 
     #[inline(always)]

@@ -1,66 +1,8 @@
 //! The transposition table. It stores whole keys, so a hit is never a mere collision.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hasher;
 
-use bigtwo_core::{CardSet, MAX_SEATS, State, Stock, Trick};
-
-/// All of a state that bears on who goes out first, within one search.
-pub trait Key: Copy + Eq + Hash {
-    fn of(state: &State) -> Self;
-}
-
-/// The table's power stands for its cards, and the first turn is special.
-#[inline(always)]
-fn turn_key(state: &State) -> u64 {
-    let Trick { table, owner, next, waiting, contenders, .. } = *state.trick();
-    let seats = [
-        owner.index() as u8,
-        next.index() as u8,
-        waiting.mask(),
-        contenders.mask(),
-        state.offers().mask(),
-    ];
-    let first_fields = u64::from(table.power()) << 1 | u64::from(state.turns() == 0);
-    seats.into_iter().fold(first_fields, |key, field| key << 4 | u64::from(field))
-}
-
-/// Without drawing, no card changes hands, so the cards that are left say who holds what.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct FixedHands(CardSet, u64);
-
-impl Key for FixedHands {
-    #[inline(always)]
-    fn of(state: &State) -> FixedHands {
-        FixedHands(state.hands().iter().copied().collect(), turn_key(state))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct WithStock {
-    hands: [CardSet; MAX_SEATS],
-    turn: u64,
-    stock: Stock,
-    reshuffling: (u8, CardSet),
-}
-
-impl Hash for WithStock {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hands.iter().for_each(|hand| hand.hash(hasher));
-        self.turn.hash(hasher);
-    }
-}
-
-impl Key for WithStock {
-    #[inline(always)]
-    fn of(state: &State) -> WithStock {
-        WithStock {
-            hands: *state.hands(),
-            turn: turn_key(state),
-            stock: *state.stock(),
-            reshuffling: state.reshuffling(),
-        }
-    }
-}
+use super::key::Key;
 
 struct WordHasher(u64);
 

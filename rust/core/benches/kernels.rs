@@ -1,0 +1,73 @@
+//! The hot kernels on each CPU path. The gap between the two is what the `unsafe` in `cpu.rs` earns.
+
+use std::hint::black_box;
+
+use bigtwo_core::cpu::{Cpu, Plain, detect};
+use bigtwo_core::testing::four_player_options;
+use bigtwo_core::{CardSet, Choices, Deal, Kind, Play, Rng, Rules, State, on_cpu};
+use criterion::{Criterion, criterion_group, criterion_main};
+
+/// Enough different inputs that the branch predictor cannot learn them.
+const DEALS: u64 = 4096;
+
+/// The faster instructions, but with the portable way to pick a card instead of `pdep`.
+#[derive(Clone, Copy)]
+struct WithoutPdep<C>(C);
+
+impl<C: Cpu> Cpu for WithoutPdep<C> {
+    #[inline(always)]
+    fn nth_bit(self, mask: u64, n: u32) -> u64 {
+        Plain.nth_bit(mask, n)
+    }
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.0.run(work)
+    }
+}
+
+fn playout(criterion: &mut Criterion, path: &str, cpu: impl Cpu, rules: &Rules) {
+    let mut rng = Rng::new(0);
+    criterion.bench_function(&format!("deal and play out/{path}"), |bencher| {
+        bencher.iter(|| {
+            on_cpu!(cpu, {
+                let mut state = State::new(rules, &Deal::seeded(rules, rng.word()));
+                state.play_out_randomly(rules, cpu, &mut rng);
+                state.turns()
+            })
+        })
+    });
+}
+
+fn generator(criterion: &mut Criterion, path: &str, cpu: impl Cpu, rules: &Rules) {
+    let leads = |seed| Choices::plays(rules, Deal::seeded(rules, seed).hands[0], Play::PASS);
+    let leads: Vec<Choices> = (0..DEALS).map(leads).collect();
+    let fives = leads.iter().flat_map(|leads| leads.at_least(Kind::Straight).sorted(rules).pop());
+    let fives: Vec<CardSet> = fives.map(Play::cards).collect();
+    let (mut leads, mut fives) = (leads.iter().cycle(), fives.iter().cycle());
+    criterion.bench_function(&format!("count leads/{path}"), |bencher| {
+        bencher.iter(|| on_cpu!(cpu, leads.next().unwrap().count(rules, cpu)))
+    });
+    criterion.bench_function(&format!("list leads/{path}"), |bencher| {
+        bencher.iter(|| {
+            on_cpu!(cpu, leads.next().unwrap().each(rules, cpu, |cards| _ = black_box(cards)))
+        })
+    });
+    criterion.bench_function(&format!("classify five/{path}"), |bencher| {
+        bencher.iter(|| on_cpu!(cpu, rules.classify(*fives.next().unwrap())))
+    });
+}
+
+fn kernels(criterion: &mut Criterion) {
+    let rules = Rules::new(four_player_options()).unwrap();
+    playout(criterion, "plain", Plain, &rules);
+    generator(criterion, "plain", Plain, &rules);
+    if let Some(cpu) = detect() {
+        playout(criterion, "fast without pdep", WithoutPdep(cpu), &rules);
+        playout(criterion, "fast", cpu, &rules);
+        generator(criterion, "fast", cpu, &rules);
+    }
+}
+
+criterion_group!(benches, kernels);
+criterion_main!(benches);
