@@ -1,67 +1,66 @@
-"""Times each workload beside the baselines, and prints the ratios of this one run."""
+"""Times each workload in turn with its baseline, and prints the ratios of this one run."""
 
 import json
 import subprocess
+import time
 from pathlib import Path
+from statistics import median
 
 import pytest
 
-ROUNDS = 7
-RATES = {}
-"""The best rate of each workload, in its own units a second."""
-YARDSTICK = {"games": 0.0, "turns": 0.0, "leads": 0.0}
-
-# What is measured, what it is divided by, and the target.
-TARGETS = [
-    ("simulate, games", "yardstick games", 2),
-    ("simulate on two threads", "simulate, games", 1.8),
-    ("moves_batch", "yardstick leads", 0.8),
-    ("beats_batch", "yardstick games", 100),
-    ("Python loop", "dou_dizhu loop", 2.5),
-    ("BatchEnv, 4096 tables", "yardstick turns", 0.2),
-    ("BatchEnv, 40960 tables", "BatchEnv, 4096 tables", 0.5),
-    ("partition_batch", "yardstick games", 1 / 2),
-    ("sample_batch", "yardstick games", 10),
-    ("solve", "yardstick games", 1 / 20_000),
-]
+ROWS = []
 
 
 @pytest.fixture(scope="session")
 def yardstick(tmp_path_factory):
+    """A function that runs the yardstick, and gives its games, turns or leads a second."""
     program = tmp_path_factory.mktemp("yardstick") / "yardstick"
     source = Path(__file__).with_name("yardstick.rs")
     subprocess.run(["rustc", "-O", "--edition", "2021", source, "-o", program], check=True)
-    return program
+
+    def rate(unit):
+        figures = json.loads(subprocess.check_output([program, "50000"]))
+        figures["turns_per_s"] = figures["games_per_s"] * figures["turns_per_game"]
+        return figures[f"{unit}_per_s"]
+
+    return rate
+
+
+def rate_of(workload):
+    began = time.perf_counter()
+    return workload.run() / (time.perf_counter() - began)
 
 
 @pytest.fixture
-def measure(benchmark, yardstick):
-    """Times a workload, just after the yardstick. Each keeps its best round of the whole run."""
+def compare(benchmark, yardstick):
+    """Times a workload against another, or against a unit of the yardstick's.
 
-    def run(name, workload, rounds=ROUNDS):
-        figures = json.loads(subprocess.check_output([yardstick, "60000"]))
-        games, leads = figures["games_per_s"], figures["leads_per_s"]
-        rates = {"games": games, "turns": games * figures["turns_per_game"], "leads": leads}
-        YARDSTICK.update({unit: max(rate, YARDSTICK[unit]) for unit, rate in rates.items()})
-        units = benchmark.pedantic(workload.run, rounds=rounds)
-        RATES[name] = units / benchmark.stats["min"]
+    A shared machine's speed drifts, so each round has a baseline of its own, measured just before
+    it. The ratio reported is the median of the rounds' ratios.
+    """
+
+    def run(name, workload, baseline, target, rounds=9):
+        rates, baselines = [], []
+
+        def time_baseline():
+            baselines.append(
+                yardstick(baseline) if isinstance(baseline, str) else rate_of(baseline)
+            )
+
+        benchmark.pedantic(
+            lambda: rates.append(rate_of(workload)), setup=time_baseline, rounds=rounds
+        )
+        ratio = median(rate / base for rate, base in zip(rates, baselines, strict=True))
+        ROWS.append((name, median(rates), workload.unit, median(baselines), ratio, target))
 
     return run
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter):
-    rates = RATES | {f"yardstick {unit}": rate for unit, rate in YARDSTICK.items()}
-    presets = [name for name in RATES if name.startswith("turns, ")]
-    turns = [(name, "yardstick turns", 0.25 if "jokers" in name else 0.6) for name in presets]
     write = terminalreporter.write_line
-    write("")
-    write(
-        f"{'work':<28}{'a second':>13}  {'baseline':<24}{'a second':>12}{'ratio':>10}{'target':>9}"
-    )
-    for name, baseline, target in TARGETS + turns:
-        if name in rates and baseline in rates:
-            ratio = rates[name] / rates[baseline]
-            write(
-                f"{name:<28}{rates[name]:>13,.0f}  {baseline:<24}{rates[baseline]:>12,.0f}"
-                f"{ratio:>10.3g}{target:>9.3g}{'' if ratio >= target else '  short'}"
-            )
+    write(f"\n{'work / baseline':<52}{'a second':>24}{'baseline':>12}{'ratio':>10}{'target':>8}")
+    for name, rate, unit, baseline, ratio, target in ROWS:
+        verdict = "" if ratio >= target else "  short"
+        speeds = f"{rate:>12,.0f} {unit:<11}{baseline:>12,.0f}"
+        write(f"{name:<52}{speeds}{ratio:>10.3g}{target:>8.3g}{verdict}")

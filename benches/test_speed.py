@@ -31,29 +31,65 @@ def dou_dizhu_loop(games=60):
     return work.Workload(run, "turns")
 
 
-WORKLOADS = {
-    "simulate, games": lambda: work.simulate(games=300_000),
-    "simulate on two threads": lambda: work.simulate(games=600_000, threads=2),
-    "moves_batch": work.moves_batch,
-    "beats_batch": work.beats_batch,
-    "Python loop": work.python_loop,
-    "dou_dizhu loop": dou_dizhu_loop,
-    "BatchEnv, 4096 tables": lambda: work.batch_env(4096, steps=150),
-    "BatchEnv, 40960 tables": lambda: work.batch_env(40_960, steps=75),
-    "partition_batch": work.partition_batch,
-    "sample_batch": work.sample_batch,
-}
+def expert_decisions(hands=6):
+    """The positions of some hands between heuristic bots, but for those with one legal move."""
+    views, heuristic, expert = [], bt.bot("heuristic"), bt.bot("expert")
+    for seed in range(hands):
+        game = bt.Game("standard", seed)
+        while not game.is_over:
+            views += [game.view()] * (len(game.legal_moves()) > 1)
+            game.play(heuristic(game.view()))
+    return work.Workload(lambda: len([expert(view) for view in views]), "decisions")
 
 
-@pytest.mark.parametrize("name", WORKLOADS)
-def test_workload(measure, name):
-    measure(name, WORKLOADS[name]())
+def test_simulate(compare):
+    compare("simulate / yardstick games", work.simulate(games=200_000), "games", 2, rounds=15)
 
 
-def test_solve(measure):
-    measure("solve", work.solve(200), rounds=1)
+def test_two_threads(compare):
+    two, one = work.simulate(games=1_000_000, threads=2), work.simulate(games=500_000)
+    compare("simulate on two threads / on one", two, one, 1.8)
+
+
+def test_moves_batch(compare):
+    compare("moves_batch / yardstick leads", work.moves_batch(), "leads", 0.8)
+
+
+def test_beats_batch(compare):
+    compare("beats_batch / yardstick games", work.beats_batch(), "games", 100)
+
+
+def test_python_loop(compare):
+    compare("Python loop / the same on dou_dizhu", work.python_loop(), dou_dizhu_loop(), 2.5)
+
+
+def test_batch_env(compare):
+    compare("BatchEnv, 4,096 tables / yardstick turns", work.batch_env(4096, 150), "turns", 0.2)
+
+
+def test_large_batch_env(compare):
+    large, usual = work.batch_env(40_960, 40), work.batch_env(4096, 150)
+    compare("BatchEnv, 40,960 tables / 4,096 tables", large, usual, 0.5, rounds=5)
+
+
+def test_partition(compare):
+    compare("partition_batch / yardstick games", work.partition_batch(), "games", 1 / 2)
+
+
+def test_sample(compare):
+    compare("sample_batch / yardstick games", work.sample_batch(), "games", 10)
+
+
+def test_solve(compare):
+    compare("solve / yardstick games", work.solve(200), "games", 1 / 20_000, rounds=1)
+
+
+def test_expert(compare):
+    compare("expert / yardstick games", expert_decisions(), "games", 1 / 5000, rounds=3)
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_turns(measure, name):
-    measure(f"turns, {name}", work.simulate(RULES[name], 50_000, unit="turns"), rounds=4)
+def test_turns(compare, name):
+    workload = work.simulate(RULES[name], 60_000, unit="turns")
+    target = 0.25 if RULES[name].jokers else 0.6
+    compare(f"{name} / yardstick turns", workload, "turns", target, rounds=5)

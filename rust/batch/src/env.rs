@@ -169,7 +169,7 @@ impl BatchEnv {
                         {
                             slot.table.play(
                                 rules,
-                                rules.read(choices.nth(rules, cpu, actions[index] as u32)),
+                                choices.play_at(rules, cpu, actions[index] as u32, *count),
                             );
                         }
                         let mut skip_forced = options.skip_forced;
@@ -231,10 +231,15 @@ impl BatchEnv {
                         encode::all_hands(rules, &sight, table.state.hands(), all_hands);
                     }
                     let Some(choices) = &sight.choices else { continue };
-                    choices.each(rules, cpu, |cards| {
-                        out.moves[written] = cards.mask();
-                        written += 1;
-                    });
+                    choices.each(
+                        rules,
+                        cpu,
+                        #[inline(always)]
+                        |cards| {
+                            out.moves[written] = cards.mask();
+                            written += 1;
+                        },
+                    );
                     let features = out.move_features.get_mut(first..written).unwrap_or_default();
                     for (features, &mask) in features.iter_mut().zip(&out.moves[first..]) {
                         let cards = CardSet::new(mask).unwrap_or_default();

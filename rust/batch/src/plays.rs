@@ -55,10 +55,15 @@ impl Hands<'_> {
         with_cpu!(|cpu| {
             let mut written = 0;
             for index in 0..self.hands.len() {
-                self.choices(index, keep_going)?.each(self.rules, cpu, |cards| {
-                    masks[written] = cards.mask();
-                    written += 1;
-                });
+                self.choices(index, keep_going)?.each(
+                    self.rules,
+                    cpu,
+                    #[inline(always)]
+                    |cards| {
+                        masks[written] = cards.mask();
+                        written += 1;
+                    },
+                );
             }
             Ok(())
         })
@@ -72,11 +77,11 @@ pub fn beats(rules: &Rules, a: CardSet, b: CardSet) -> bool {
     rules.beats(rules.read(a), table) & !table.is_pass()
 }
 
-/// [`beats`] for each pair.
+/// [`beats`] for each pair of masks. One with stray bits is no play.
 pub fn beats_each(
     rules: &Rules,
-    a: &[CardSet],
-    b: &[CardSet],
+    a: &[u64],
+    b: &[u64],
     keep_going: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<bool>, Interrupted> {
     let mut results = Vec::with_capacity(a.len());
@@ -85,6 +90,7 @@ pub fn beats_each(
             return Err(Interrupted);
         }
         with_cpu!(|_cpu| for (&a, &b) in a.iter().zip(b) {
+            let [a, b] = [a, b].map(|mask| CardSet::new(mask).unwrap_or_default());
             results.push(beats(rules, a, b));
         });
     }

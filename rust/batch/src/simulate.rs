@@ -42,58 +42,63 @@ pub struct Simulation {
 }
 
 impl Simulation {
+    /// The games in order, in the batches that threads played: joining them would take one thread.
     pub fn run(
         &self,
         games: Range<u64>,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(Vec<Finished>, Clock), Interrupted> {
+    ) -> Result<(Vec<Vec<Finished>>, Clock), Interrupted> {
         let is_all_random =
             !self.timed && self.bots.iter().flatten().all(|bot| bot.style == Style::Random);
         let task_size =
             if is_all_random { RANDOM_GAMES_PER_TASK } else { tables_per_task(&self.bots) };
-        let mut results = vec![None; games.end.saturating_sub(games.start) as usize];
+        let mut results =
+            vec![Vec::new(); (games.end.saturating_sub(games.start) as usize).div_ceil(task_size)];
         let clock = Mutex::new(Clock::default());
-        let tasks = results.chunks_mut(task_size).enumerate();
-        parallel::for_each(tasks, self.threads, keep_going, |(task, results), keep_going| {
-            let first = games.start + (task * task_size) as u64;
-            if is_all_random {
-                self.play_randomly(first, results);
-                return Ok(());
-            }
-            let spent = self.play_with_bots(first, results, keep_going)?;
-            for (total, (time, moves)) in clock.lock().or(Err(Interrupted))?.iter_mut().zip(spent) {
-                *total = (total.0 + time, total.1 + moves);
-            }
-            Ok(())
-        })?;
-        // This reuses the vector's room.
-        let results = results
-            .into_iter()
-            .map(|game| game.expect("each game was played to its end"))
-            .collect();
+        parallel::for_each(
+            results.iter_mut().enumerate(),
+            self.threads,
+            keep_going,
+            |(task, results), keep_going| {
+                let first = games.start + (task * task_size) as u64;
+                let games = first..games.end.min(first.saturating_add(task_size as u64));
+                results.reserve_exact(task_size);
+                if is_all_random {
+                    self.play_randomly(games, results);
+                    return Ok(());
+                }
+                let spent = self.play_with_bots(games, results, keep_going)?;
+                for (total, (time, moves)) in
+                    clock.lock().or(Err(Interrupted))?.iter_mut().zip(spent)
+                {
+                    *total = (total.0 + time, total.1 + moves);
+                }
+                Ok(())
+            },
+        )?;
         Ok((results, clock.into_inner().unwrap_or_default()))
     }
 
-    fn play_randomly(&self, first: u64, results: &mut [Option<Finished>]) {
+    fn play_randomly(&self, games: Range<u64>, results: &mut Vec<Finished>) {
         let rules = &*self.rules;
-        with_cpu!(|cpu| for (result, game) in results.iter_mut().zip(first..) {
+        with_cpu!(|cpu| for game in games {
             let mut rng = Rng::new(derive_seed(self.seed, game));
             let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(0));
             let mut state = State::new(rules, &deal);
             state.play_out_randomly(rules, cpu, &mut rng);
-            *result = Finished::of(&state);
+            results.extend(Finished::of(&state));
         });
     }
 
     fn play_with_bots(
         &self,
-        first: u64,
-        results: &mut [Option<Finished>],
+        games: Range<u64>,
+        results: &mut Vec<Finished>,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Clock, Interrupted> {
         let (rules, mut clock) = (&self.rules, Clock::default());
         let (mut seating, mut moves) = (Seating::new(rules, &self.bots), Vec::new());
-        for (result, game) in results.iter_mut().zip(first..) {
+        for game in games {
             let mut table = Table::deal(rules, derive_seed(self.seed, game), moves);
             while let Some((seat, choices)) = table.state.to_move().zip(table.state.choices(rules))
             {
@@ -107,7 +112,7 @@ impl Simulation {
                 }
                 table.play(rules, play);
             }
-            *result = Finished::of(&table.state);
+            results.extend(Finished::of(&table.state));
             moves = table.moves;
         }
         Ok(clock)

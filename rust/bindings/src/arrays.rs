@@ -2,7 +2,8 @@
 
 use bigtwo_core::CardSet;
 use numpy::{
-    Element, PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+    Element, PyArray1, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
+    PyUntypedArrayMethods,
 };
 use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
@@ -16,12 +17,19 @@ pub fn unfilled<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_,
     Ok(py.import("numpy")?.call_method1("empty", (length, numpy::dtype::<T>(py)))?.cast_into()?)
 }
 
-/// A copy, which no other thread can change, of an array of masks or a list of hands.
-pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
-    if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-        return value.try_iter()?.map(|cards| read_cards(&cards?)).collect();
-    }
+/// An array of masks, or a list of hands, as a flat array whose masks have been checked.
+pub fn borrow_masks<'py>(
+    name: &str,
+    value: &Bound<'py, PyAny>,
+) -> PyResult<PyReadonlyArray1<'py, u64>> {
     let py = value.py();
+    if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        let masks = value
+            .try_iter()?
+            .map(|cards| Ok(read_cards(&cards?)?.mask()))
+            .collect::<PyResult<_>>()?;
+        return Ok(PyArray1::from_vec(py, masks).readonly());
+    }
     let array = value
         .cast::<PyUntypedArray>()
         .map_err(|_| wrong_type(&format!("{name} as a uint64 array or a list"), value))?;
@@ -40,18 +48,23 @@ pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>
     let plain =
         py.import("numpy")?.call_method1("require", (array, numpy::dtype::<u64>(py), "CA"))?;
     let plain = plain.cast_into::<PyArray1<u64>>()?.try_readonly()?;
-    let mut hands = Vec::new();
-    hands
-        .try_reserve_exact(plain.len())
-        .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-    for (index, &mask) in plain.as_slice()?.iter().enumerate() {
-        let stray = || {
-            NotationError::new_err(format!(
-                "{name}[{index}] is {mask:#x}, which has bits that are no cards; cards are bits 0 to 53"
-            ))
-        };
-        hands.push(CardSet::new(mask).ok_or_else(stray)?);
+    let masks = plain.as_slice()?;
+    match masks.iter().position(|&mask| CardSet::new(mask).is_none()) {
+        None => Ok(plain),
+        Some(index) => Err(NotationError::new_err(format!(
+            "{name}[{index}] is {:#x}, which has bits that are no cards; cards are bits 0 to 53",
+            masks[index]
+        ))),
     }
+}
+
+/// A copy of [`borrow_masks`], which no other thread can change between two passes over it.
+pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
+    let (masks, mut hands) = (borrow_masks(name, value)?, Vec::new());
+    hands
+        .try_reserve_exact(masks.len())
+        .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    hands.extend(masks.as_slice()?.iter().map(|&mask| CardSet::new(mask).unwrap_or_default()));
     Ok(hands)
 }
 

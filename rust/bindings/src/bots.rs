@@ -136,10 +136,11 @@ pub fn simulate<'py>(
     let simulation = Simulation { rules: rules.clone(), bots: seated(&bots), seed, threads, timed };
     let (games, clock) =
         interruptible(py, |keep_going| simulation.run(games.0..games.1, keep_going).ok())?;
-    let outcomes: Vec<_> = games.iter().map(|game| &game.outcome).collect();
+    let games: Vec<_> = games.iter().flatten().collect();
+    let outcomes = games.iter().map(|game| &game.outcome);
     Ok((
         PyArray1::from_iter(py, games.iter().map(|game| game.turns as i32)),
-        facts(py, rules.players(), &outcomes)?,
+        facts(py, rules.players(), outcomes)?,
         clock[..rules.players()].iter().map(|(time, moves)| (time.as_secs_f64(), *moves)).collect(),
     ))
 }

@@ -132,8 +132,8 @@ impl BatchEnv {
             self.env = copy;
         }
         let ended = PyArray1::from_iter(py, finished.iter().map(|&(table, _)| table as i64));
-        let outcomes: Vec<_> = finished.iter().map(|(_, hand)| &hand.outcome).collect();
-        (arrays, ended, facts(py, self.env.options().rules.players(), &outcomes)?).into_pyobject(py)
+        let outcomes = finished.iter().map(|(_, hand)| &hand.outcome);
+        (arrays, ended, facts(py, self.env.options().rules.players(), outcomes)?).into_pyobject(py)
     }
 
     fn game(&self, table: usize) -> Option<(Game, u64)> {

@@ -1,6 +1,6 @@
 //! Outcomes, turned into the columns of `bigtwo._facts.Facts`.
 
-use bigtwo_core::{Outcome, Play, Seat};
+use bigtwo_core::{MAX_SEATS, Outcome, Play, Seat};
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -12,37 +12,68 @@ pub fn special_code(play: Play) -> i8 {
     play.special().map_or(-1, |special| special as i8)
 }
 
-/// An array of shape `(*rows, outcomes)`, where `cell` is given the row's flat index.
-fn column<'py, T: Element>(
-    py: Python<'py>,
-    outcomes: &[&Outcome],
-    rows: &[usize],
-    cell: impl Fn(&Outcome, usize) -> T,
-) -> PyResult<Bound<'py, PyAny>> {
-    let row_count = rows.iter().product();
-    let mut cells = Vec::with_capacity(row_count * outcomes.len());
-    for row in 0..row_count {
-        cells.extend(outcomes.iter().map(|outcome| cell(outcome, row)));
-    }
-    Ok(PyArray1::from_vec(py, cells).reshape([rows, &[outcomes.len()]].concat())?.into_any())
+/// The columns while they are being filled, each flat with its rows end to end.
+struct Columns {
+    remaining: Vec<u64>,
+    last_play: Vec<u64>,
+    last_special: Vec<i8>,
+    order: Vec<i8>,
+    starter: Vec<i8>,
+    liable: Vec<i8>,
+    unplayed: Vec<u8>,
+    missed: Vec<u8>,
+    unbeaten: Vec<u8>,
 }
 
-pub fn facts<'py>(
+fn shaped<T: Element>(py: Python<'_>, cells: Vec<T>, shape: &[usize]) -> PyResult<Py<PyAny>> {
+    Ok(PyArray1::from_vec(py, cells).reshape(shape)?.into_any().unbind())
+}
+
+/// One pass, since the outcomes do not fit in the cache and no other thread helps with this.
+pub fn facts<'a, 'py>(
     py: Python<'py>,
     players: usize,
-    outcomes: &[&Outcome],
+    outcomes: impl ExactSizeIterator<Item = &'a Outcome>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    let hands = outcomes.len();
+    let mut columns = Columns {
+        remaining: vec![0; players * hands],
+        last_play: vec![0; hands],
+        last_special: vec![0; hands],
+        order: vec![0; players * hands],
+        starter: vec![0; hands],
+        liable: vec![0; hands],
+        unplayed: vec![0; hands],
+        missed: vec![0; hands],
+        unbeaten: vec![0; 3 * players * hands],
+    };
+    for (hand, outcome) in outcomes.enumerate() {
+        columns.last_play[hand] = outcome.last_play.cards().mask();
+        columns.last_special[hand] = special_code(outcome.last_play);
+        columns.starter[hand] = seat_code(Some(outcome.starter));
+        columns.liable[hand] = seat_code(outcome.liable);
+        columns.unplayed[hand] = outcome.unplayed.mask();
+        columns.missed[hand] = outcome.missed_announcements.mask();
+        for row in 0..players {
+            columns.remaining[row * hands + hand] = outcome.remaining[row].mask();
+            columns.order[row * hands + hand] = seat_code(outcome.order[row]);
+        }
+        if outcome.unbeaten != [[0; 3]; MAX_SEATS] {
+            for row in 0..3 * players {
+                columns.unbeaten[row * hands + hand] =
+                    outcome.unbeaten[row % players][row / players];
+            }
+        }
+    }
     py.import("bigtwo._facts")?.getattr("Facts")?.call1((
-        column(py, outcomes, &[players], |outcome, seat| outcome.remaining[seat].mask())?,
-        column(py, outcomes, &[], |outcome, _| outcome.last_play.cards().mask())?,
-        column(py, outcomes, &[], |outcome, _| special_code(outcome.last_play))?,
-        column(py, outcomes, &[players], |outcome, place| seat_code(outcome.order[place]))?,
-        column(py, outcomes, &[], |outcome, _| seat_code(Some(outcome.starter)))?,
-        column(py, outcomes, &[], |outcome, _| seat_code(outcome.liable))?,
-        column(py, outcomes, &[], |outcome, _| outcome.unplayed.mask())?,
-        column(py, outcomes, &[], |outcome, _| outcome.missed_announcements.mask())?,
-        column(py, outcomes, &[3, players], |outcome, row| {
-            outcome.unbeaten[row % players][row / players]
-        })?,
+        shaped(py, columns.remaining, &[players, hands])?,
+        shaped(py, columns.last_play, &[hands])?,
+        shaped(py, columns.last_special, &[hands])?,
+        shaped(py, columns.order, &[players, hands])?,
+        shaped(py, columns.starter, &[hands])?,
+        shaped(py, columns.liable, &[hands])?,
+        shaped(py, columns.unplayed, &[hands])?,
+        shaped(py, columns.missed, &[hands])?,
+        shaped(py, columns.unbeaten, &[3, players, hands])?,
     ))
 }

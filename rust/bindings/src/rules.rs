@@ -10,7 +10,7 @@ use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
-use crate::arrays::{read_masks, same_length, unfilled};
+use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
 use crate::cards::{Move, read_cards, read_together};
 use crate::errors::{IllegalMoveError, RulesError, refused, wrong_type};
 use crate::interrupt::interruptible;
@@ -187,10 +187,11 @@ impl Rules {
         a: &Bound<'py, PyAny>,
         b: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let (py, a, b) = (a.py(), read_masks("a", a)?, read_masks("b", b)?);
+        let (py, a, b) = (a.py(), borrow_masks("a", a)?, borrow_masks("b", b)?);
+        let (a, b) = (a.as_slice()?, b.as_slice()?);
         same_length("a and b", a.len(), b.len())?;
         let results =
-            interruptible(py, |keep_going| plays::beats_each(&self.0, &a, &b, keep_going).ok())?;
+            interruptible(py, |keep_going| plays::beats_each(&self.0, a, b, keep_going).ok())?;
         Ok(PyArray1::from_vec(py, results))
     }
 

@@ -71,6 +71,15 @@ impl Choices {
         }
     }
 
+    /// Requires a card of the opening play; no card requires nothing.
+    #[inline(always)]
+    pub(crate) fn bind_opening(&mut self, rules: &Rules, required: CardSet) {
+        self.required = required;
+        if !required.is_empty() && rules.options.opening == Opening::LowestAlone {
+            self.kinds = Kind::Single.bit();
+        }
+    }
+
     /// Leaves out the kinds below `kind`, and the pass.
     #[inline(always)]
     pub fn at_least(self, kind: Kind) -> Choices {
@@ -125,12 +134,11 @@ impl Choices {
 
     #[inline(always)]
     fn generate(&self, rules: &Rules, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
-        let query = self.query(rules);
         if self.required.is_empty() {
-            query.generate(cpu, to)
-        } else {
-            on_cpu!(cpu, query.generate(cpu, &mut Including(self.required, to)))
+            return self.query(rules).generate(cpu, to);
         }
+        let (query, required) = (self.query(rules), self.required);
+        on_cpu!(cpu, query.generate(cpu, &mut Including(required, to)))
     }
 
     #[inline(always)]
@@ -157,7 +165,12 @@ impl Choices {
     #[inline(always)]
     pub fn random(&self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) -> Play {
         let count = self.count(rules, cpu);
-        let n = rng.below(count);
+        self.play_at(rules, cpu, rng.below(count), count)
+    }
+
+    /// [`nth`](Self::nth) as a play, for a caller that knows the [`count`](Self::count).
+    #[inline(always)]
+    pub fn play_at(&self, rules: &Rules, cpu: impl Cpu, n: u32, count: u32) -> Play {
         if self.may_pass && n + 1 == count {
             Play::PASS
         } else {
@@ -195,7 +208,9 @@ impl Choices {
 
     /// Appends each move, read as a play.
     pub fn list(&self, rules: &Rules, plays: &mut Vec<Play>) {
-        crate::with_cpu!(|cpu| self.each(rules, cpu, |cards| plays.push(rules.read(cards))));
+        crate::with_cpu!(
+            |cpu| self.each(rules, cpu, |cards| on_cpu!(cpu, plays.push(rules.read(cards))))
+        );
     }
 
     /// The moves with the pass first, then by size, kind, strength and mask.

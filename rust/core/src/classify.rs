@@ -1,5 +1,7 @@
 //! Reads a set of cards as the strongest play that it makes.
 
+use std::hint::select_unpredictable;
+
 use crate::cards::{LANES, bits};
 use crate::options::{Flush, StraightFlush};
 use crate::runs::{ROYAL, RunInfo};
@@ -33,7 +35,7 @@ impl Rules {
         self.classify(cards).unwrap_or(Play::PASS)
     }
 
-    /// One card that is no joker. With no card, a pass of no meaningful power.
+    /// The play of one card that is no joker.
     #[inline(always)]
     pub fn single(&self, card: CardSet) -> Play {
         Play::new(card, Kind::Single, self.strength(Card(card.0.trailing_zeros() as u8)))
@@ -72,19 +74,22 @@ impl Rules {
         Some(Play::new(cards, Kind::TwoPair, grade))
     }
 
+    /// Which kind five cards are cannot be predicted, so it grades them as each and then selects.
     #[inline(always)]
     fn classify_five(&self, cards: CardSet) -> Option<Play> {
         let [held, _, tripled, fours] = cards.ranks_held();
-        if held.len() == 2 {
-            let kind = if fours.is_empty() { Kind::FullHouse } else { Kind::Quads };
-            return self.allows(kind).then(|| Play::new(cards, kind, tripled.top()));
+        let (start, is_suited) = (self.runs.within(held, 0), cards.is_suited());
+        let run = self.runs.at(start);
+        if is_suited & ((start != 0) | (self.options.flush == Flush::AllRanks)) {
+            return self.suited_five(cards, held, (start != 0).then_some(run).into_iter());
         }
-        let start = self.runs.within(held, 0);
-        let run = (start != 0).then(|| self.runs.at(start));
-        if cards.is_suited() {
-            return self.suited_five(cards, held, run.into_iter());
-        }
-        run.map(|run| self.straight(cards, run))
+        let house_kind = select_unpredictable(fours.is_empty(), Kind::FullHouse, Kind::Quads);
+        let flush_grade = self.flush_grade_by_top(held, cards.0.trailing_zeros() as usize % 4);
+        let play =
+            Play::select(held.len() == 2, Play::new(cards, house_kind, tripled.top()), Play::PASS);
+        let play = Play::select(start != 0, self.straight(cards, run), play);
+        let play = Play::select(is_suited, Play::new(cards, Kind::Flush, flush_grade), play);
+        self.allows(play.kind()).then_some(play)
     }
 
     /// Five cards of a suit, jokers included, which make `runs` and, as a flush, `flush_ranks`.
@@ -106,19 +111,26 @@ impl Rules {
 
     #[inline(always)]
     pub(crate) fn straight(&self, cards: CardSet, run: &RunInfo) -> Play {
-        let suit = (cards & run.deciders).first().map_or(TOP_SUIT, |card| self.strength(card) % 4);
+        let decider = cards & run.deciders;
+        let own_suit = self.strength(Card(decider.0.trailing_zeros() as u8 % 4));
+        let suit = select_unpredictable(decider.is_empty(), TOP_SUIT, own_suit);
         Play::new(cards, Kind::Straight, 4 * run.level + suit)
     }
 
     #[inline(always)]
     pub(crate) fn flush(&self, cards: CardSet, ranks: RankSet, suit: usize) -> Play {
-        let suit = self.strength(Card(suit as u8));
-        let grade = match self.options.flush {
-            Flush::SuitFirst => 13 * suit + ranks.top(),
-            Flush::AllRanks => 4 * ranks.iter().map(|rank| 1 << rank).sum::<usize>() + suit,
-            Flush::TopCard | Flush::Off => 4 * ranks.top() + suit,
+        let grade = if self.options.flush == Flush::AllRanks {
+            4 * ranks.iter().map(|rank| 1 << rank).sum::<usize>() + self.strength(Card(suit as u8))
+        } else {
+            self.flush_grade_by_top(ranks, suit)
         };
         Play::new(cards, Kind::Flush, grade)
+    }
+
+    #[inline(always)]
+    fn flush_grade_by_top(&self, ranks: RankSet, suit: usize) -> usize {
+        let (top, suit) = (ranks.top(), self.strength(Card(suit as u8)));
+        if self.options.flush == Flush::SuitFirst { 13 * suit + top } else { 4 * top + suit }
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ impl Rng {
     /// A number in `0..bound`, uniform to within `bound / 2^64`.
     #[inline(always)]
     pub fn below(&mut self, bound: u32) -> u32 {
-        take_digit(&mut self.word(), bound)
+        take_digit(&mut self.word(), bound.into()) as u32
     }
 
     /// A number in `0.0..1.0`.
@@ -50,21 +50,38 @@ impl Rng {
     /// The first `steps` steps of a Fisher-Yates shuffle, with one word for every four steps.
     #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T], steps: usize) {
-        let mut word = 0;
+        let mut rest = items;
+        for _ in 0..steps / 4 {
+            rest = self.shuffle_steps(rest, 4);
+        }
+        if !steps.is_multiple_of(4) {
+            self.shuffle_steps(rest, steps % 4);
+        }
+    }
+
+    /// Returns the items that are still to be shuffled.
+    #[inline(always)]
+    fn shuffle_steps<'a, T>(&mut self, items: &'a mut [T], steps: usize) -> &'a mut [T] {
+        let mut word = self.word();
+        assert!(steps <= items.len());
         for position in 0..steps {
-            if position % 4 == 0 {
-                word = self.word();
-            }
-            let offset = take_digit(&mut word, (items.len() - position) as u32);
+            let offset = take_digit(&mut word, (items.len() - position) as u64);
             items.swap(position, position + offset as usize);
         }
+        &mut items[steps..]
+    }
+
+    /// Passes over so many words.
+    #[inline(always)]
+    pub(crate) fn skip(&mut self, words: usize) {
+        self.0 = self.0.wrapping_add(GAMMA.wrapping_mul(words as u64));
     }
 }
 
 /// Reads `word` as a fraction, multiplies it by `bound`, and takes away the whole part.
 #[inline(always)]
-fn take_digit(word: &mut u64, bound: u32) -> u32 {
+fn take_digit(word: &mut u64, bound: u64) -> u64 {
     let product = u128::from(*word) * u128::from(bound);
     *word = product as u64;
-    (product >> 64) as u32
+    (product >> 64) as u64
 }

@@ -20,6 +20,12 @@ pub(crate) trait Group: Copy {
     /// The cards that its sets are taken from.
     fn pool(self) -> CardSet;
 
+    /// Keeps, in order, the sets that have `card`, which is no card or one in the pool.
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        self.only(move |cards| cards.contains(card))
+    }
+
     /// Adds the same cards to each set.
     #[inline(always)]
     fn plus(self, cards: CardSet) -> Plus<Self> {
@@ -38,6 +44,11 @@ pub(crate) trait Group: Copy {
 pub(crate) struct Singles(pub CardSet);
 
 impl Group for Singles {
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        if card.is_empty() { self } else { Singles(card) }
+    }
+
     #[inline(always)]
     fn count(self) -> u32 {
         self.0.0.count_ones()
@@ -101,6 +112,11 @@ impl Pairs {
 }
 
 impl Group for Pairs {
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        if card.is_empty() { self } else { self.touching(card) }
+    }
+
     #[inline(always)]
     fn count(self) -> u32 {
         self.neighbours.count_ones() + self.opposites.count_ones()
@@ -192,6 +208,11 @@ impl<const N: usize> Spread<N> {
 }
 
 impl<const N: usize> Group for Spread<N> {
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        Spread(self.0.map(|pool| if pool & card.0 == 0 { pool } else { card.0 }))
+    }
+
     #[inline(always)]
     fn count(self) -> u32 {
         let mut count = 1;
@@ -305,6 +326,11 @@ impl Group for Subsets {
 pub(crate) struct Plus<G>(G, CardSet);
 
 impl<G: Group> Group for Plus<G> {
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        Plus(self.0.including(card - self.1), self.1)
+    }
+
     #[inline(always)]
     fn count(self) -> u32 {
         self.0.count()

@@ -40,14 +40,18 @@ impl Query<'_> {
         if self.wants(Kind::Triple) {
             to.visit(cpu, Triples::of(hand & self.ranks_above_table(Kind::Triple)))?;
         }
+        // The rarer parts are out of line, and get a copy so that this query can stay in registers.
         if self.kinds & FOUR_CARD_KINDS != 0 {
-            on_cpu!(cpu, self.fours(cpu, to))?;
+            let query = *self;
+            on_cpu!(cpu, query.fours(cpu, to))?;
         }
         if self.kinds & LARGE_KINDS != 0 && rules.may_hold_five(hand, self.kinds) {
-            on_cpu!(cpu, self.fives(cpu, to))?;
+            let query = *self;
+            on_cpu!(cpu, query.fives(cpu, to))?;
         }
         if self.hand.intersects(CardSet::JOKERS) && self.kinds != Kind::Single.bit() {
-            on_cpu!(cpu, self.wild_plays(cpu, to))?;
+            let query = *self;
+            on_cpu!(cpu, query.wild_plays(cpu, to))?;
         }
         GO_ON
     }

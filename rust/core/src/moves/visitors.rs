@@ -55,10 +55,10 @@ pub(crate) struct Including<'a, V>(pub CardSet, pub &'a mut V);
 impl<V: Visitor> Visitor for Including<'_, V> {
     #[inline(always)]
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow {
-        let card = self.0;
-        if !group.pool().contains(card) {
-            return GO_ON;
+        if group.pool().contains(self.0) {
+            self.1.visit(cpu, group.including(self.0))
+        } else {
+            GO_ON
         }
-        self.1.visit(cpu, group.only(move |cards| cards.contains(card)))
     }
 }

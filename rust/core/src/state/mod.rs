@@ -148,10 +148,7 @@ impl State {
         if !self.offers.is_empty() {
             choices.kinds &= rules.bombs;
         } else if !self.required.is_empty() {
-            choices.required = self.required;
-            if rules.options.opening == Opening::LowestAlone {
-                choices.kinds = Kind::Single.bit();
-            }
+            choices.bind_opening(rules, self.required);
         } else if rules.options.last_card == LastCard::Enforced && self.is_on_duty(seat) {
             choices.singles =
                 choices.singles & rules.highest(hand).map_or(CardSet::EMPTY, Card::alone);

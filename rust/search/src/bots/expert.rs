@@ -8,9 +8,9 @@ use super::worlds::Worlds;
 use super::{Budget, EXPERT};
 use crate::Interrupted;
 
-const MAX_CANDIDATES: usize = 5;
+const MAX_CANDIDATES: usize = 4;
 /// A move that scores this much below the best is not worth any rollouts.
-const WIDEST_GAP: f32 = 8.0;
+const WIDEST_GAP: f32 = 5.0;
 /// A point of score counts as much as this payoff in one deal.
 const WEIGHT_OF_IMPRESSION: f64 = 0.4;
 /// A candidate is dropped once it is this many standard errors behind.

@@ -44,7 +44,7 @@ pub enum Budget {
 
 impl Budget {
     /// The expert's usual budget.
-    pub const DEFAULT: Budget = Budget::Simulations(320);
+    pub const DEFAULT: Budget = Budget::Simulations(300);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

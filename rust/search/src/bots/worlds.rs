@@ -8,11 +8,11 @@ use super::judge::{Care, Judge};
 use crate::Sampler;
 
 /// The deals that are weighed only to learn what a usual weight is.
-const PILOT_DEALS: u32 = 12;
+const PILOT_DEALS: u32 = 4;
 /// After so many rejections in a row, the next deal is kept whatever its weight.
 const MOST_REJECTIONS: u32 = 40;
 /// The bar, as a multiple of the mean weight.
-const BAR: f64 = 2.0;
+const BAR: f64 = 1.2;
 /// How much less sure of their moves other players are taken to be than the network.
 const TEMPERATURE: f32 = 2.5;
 /// The share of their moves that are taken to be arbitrary.

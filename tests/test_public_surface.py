@@ -1,0 +1,82 @@
+"""What users' programs rely on. A later release may add to `data/surface.txt`, but not take away.
+
+After an addition, write it anew with `python tests/test_public_surface.py`.
+"""
+
+import importlib
+import inspect
+from pathlib import Path
+
+import typer
+
+import bigtwo as bt
+from bigtwo.cli import app
+
+PINNED = Path(__file__).parent / "data" / "surface.txt"
+MODULES = [
+    "bigtwo",
+    *(f"bigtwo.envs{part}" for part in ["", ".gymnasium", ".openspiel", ".pettingzoo"]),
+]
+
+
+def parameters(function):
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return ""
+    plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    return str(inspect.Signature([each for each in plain if each.name != "self"]))
+
+
+def members(name, value):
+    is_error = inspect.isclass(value) and issubclass(value, Exception)
+    yield name + (parameters(value) if callable(value) and not is_error else "")
+    if not inspect.isclass(value):
+        return
+    own = [base for base in value.__mro__ if base.__module__.startswith("bigtwo")]
+    names = {key for base in own for key in [*vars(base), *vars(base).get("__annotations__", ())]}
+    for key in sorted(key for key in names if not key.startswith("_")):
+        member = getattr(value, key, None)
+        yield f"{name}.{key}" + (parameters(member) if inspect.isroutine(member) else "")
+
+
+def surface():
+    for module in map(importlib.import_module, MODULES):
+        for name in sorted(module.__all__):
+            yield from members(f"{module.__name__}.{name}", getattr(module, name))
+    for group in (bt.PRESETS, bt.HOUSE_RULES, bt.BOTS):
+        yield " ".join(group)
+    for name, command in sorted(typer.main.get_command(app).commands.items()):
+        flags = [flag for parameter in command.params for flag in parameter.opts]
+        yield " ".join(["$ bigtwo", name, *flags])
+
+
+def test_the_public_surface_is_as_pinned():
+    assert list(surface()) == PINNED.read_text(encoding="utf-8").splitlines()
+
+
+def test_the_package_has_no_other_public_name():
+    assert {name for name in vars(bt) if not name.startswith("_")} - {"cli", "envs"} == {
+        *bt.__all__
+    }
+
+
+def test_seeds_deal_as_pinned():
+    assert [str(bt.Game(seed=seed).hands[0]) for seed in (0, 7, 2**64 - 1)] == [
+        "3D 4D 4C 6S 7D 7C 8H 8S JC JS QS 2D 2H",
+        "3D 4D 5C 5S 7D 8H TD TH JC QD AC AS 2H",
+        "3H 6D 6H 8H 8S 9D 9H TD TH KD KC AS 2H",
+    ]
+    assert (
+        str(bt.Game("three-player", 7).hands[2])
+        == "3C 3S 4H 5H 6C 6H 6S 7H 8C 9C TC JS QH QS AH 2D 2C"
+    )
+    assert bt.simulate(games=2, seed=7).game_seed(1) == 5573481420429128725
+
+
+def test_the_observation_is_as_pinned():
+    assert (bt.OBSERVATION_VERSION, bt.OBSERVATION_SIZE, bt.MOVE_FEATURE_SIZE) == (1, 567, 67)
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(line + "\n" for line in surface()), encoding="utf-8")
