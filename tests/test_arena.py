@@ -109,7 +109,7 @@ def test_an_illegal_move_stops_the_run(move):
     [
         (GREEDY, {}, bt.BigTwoError, "need 4 players, not 3"),
         ("greedy", {}, TypeError, "players must be a list"),
-        ([3, *GREEDY], {}, TypeError, "name or a callable, not int"),
+        ([3, *GREEDY], {}, TypeError, "name or a function, not int"),
         (["expret", *GREEDY], {}, bt.BigTwoError, "expret"),
         (["greedy"] * 4, {"deals": 0}, bt.BigTwoError, "deals must be from 1"),
         (["greedy"] * 4, {"seed": 2**64}, bt.BigTwoError, "seed"),

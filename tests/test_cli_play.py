@@ -255,7 +255,7 @@ def test_names_stay_text(typed):
         ("play --seat 4", "--seat must be from 0 to 3"),
         ("play --bots gredy", "gredy"),
         ("play --bots greedy,random", "one for each of the other seats"),
-        ("play --names a,b", "4 players, but 2 names"),
+        ("play --names a,b", "need 4 names, not 2"),
         ("play --category fun", "a category must be"),
         ("play --save no/folder.jsonl", "no/folder.jsonl: No such"),
         ("play --save match.jsonl", "match.jsonl exists"),

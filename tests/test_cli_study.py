@@ -89,6 +89,22 @@ def test_analyze_takes_a_bomb_out_of_turn():
     assert data(f"{line} --leader 3")["counts"] == [13, 13, 8, 12]
 
 
+def test_analyze_takes_the_seat_that_got_the_spares():
+    line = f"analyze '{HAND} 2D 2H TD TS' 3H --rules three-player --leader 2 --simulations 9"
+    assert "who took the spare cards" in mistake(line)
+    assert data(f"{line} --spares 1:3C")["counts"] == [17, 18, 16]
+    assert data(f"{line} --spares 2: --set spare_face_up=false")["counts"] == [17, 17, 17]
+
+
+def test_analyze_takes_a_stock_with_short_hands():
+    line = "analyze '5D 2S' 4D pass 6D --leader 1 --counts 2,4 --drawn 7S --stock-size 3"
+    assert data(f"{line} --set players=2 --set draw_on_pass=one")["hand"] == "5D 7S 2S"
+
+
+def test_analyze_asks_for_quotes_around_a_hand():
+    assert "whole hand in quotes" in mistake(f"analyze {HAND}")
+
+
 def test_analyze_takes_any_turn_of_any_hand_of_a_record(tmp_path):
     match, path = bt.Match(seed=1).run(["greedy"] * 4, hands=2), tmp_path / "record.jsonl"
     unfinished = bt.Game(seed=2)

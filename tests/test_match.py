@@ -88,7 +88,7 @@ def test_there_is_no_view_until_the_card_is_given_back():
     [
         ({"seed": -1}, bt.BigTwoError, "seed"),
         ({"names": "abcd"}, TypeError, "names must be a list"),
-        ({"names": ["a", "b"]}, bt.BigTwoError, "4 players, but 2 names"),
+        ({"names": ["a", "b"]}, bt.BigTwoError, "need 4 names, not 2"),
         ({"names": ["a", "b", "c", 4]}, TypeError, "must be a str"),
         ({"names": ["a", "b", "c", " "]}, bt.BigTwoError, "blank"),
         ({"names": ["a", "b", "c", "d" * 1001]}, bt.BigTwoError, "1,000 characters"),
@@ -180,7 +180,7 @@ def test_named_bots_play_the_same_match_in_one_run_or_in_several():
     [
         (["greedy"] * 4, None, bt.BigTwoError, "say how many hands"),
         (["greedy"] * 4, -1, bt.BigTwoError, "hands must be from"),
-        (["greedy"] * 3, 1, bt.BigTwoError, "4 players, but 3"),
+        (["greedy"] * 3, 1, bt.BigTwoError, "need 4 players, not 3"),
         (["greedy"] * 3 + ["gredy"], 1, bt.BigTwoError, "gredy"),
         (["greedy"] * 3 + [None], 1, TypeError, "a player must be"),
         ("greedy", 1, TypeError, "players must be a list"),

@@ -35,7 +35,7 @@ def refusal(tmp_path, content):
         ("game", "bigtwo", {"bigtwo": "league"}, "not 'league'"),
         ("game", "bigtwo", {"rules": {"flush": "no"}}, "flush"),
         ("game", "bigtwo", {"seed": "-1"}, "seed must be"),
-        ("game", "bigtwo", {"names": ["one"]}, "1 names"),
+        ("game", "bigtwo", {"names": ["one"]}, "names, not 1"),
         ("game", "deal", {"deal": {"hands": ["3D", "3D", "4D", "5D"]}}, "3D appears twice"),
         ("game", "deal", {"deal": {"hands": ["3D", "6D", "4D", "5D"]}}, "that the seed 7 deals"),
         ("game", "move", {"move": "pass"}, "pass"),

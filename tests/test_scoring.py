@@ -119,10 +119,7 @@ def test_halving_rounds_up_and_leaves_fines_whole():
     rules = Rules(announce="last_card", scoring={"announce_fine": 5})
     outcome = Outcome(SMALL_HANDS, missed_announcements=[3])
     assert halved_score(rules, outcome, 3) == Score((0, 1, 2, 7), (5, 1, -3, -8))
-    assert halved_score(rules, outcome, [2, 3]).points == (0, 1, 1, 7)
     assert halved_score(rules, Outcome(SMALL_HANDS, liable=1), 1).points == (0, 3, 0, 0)
-    with pytest.raises(BigTwoError, match="'penalty'"):
-        halved_score(Rules.preset("pusoy-dos"), outcome, 3)
 
 
 def random_outcome(rng, rules):
@@ -200,7 +197,7 @@ def test_outcomes_and_scores_are_frozen_values():
 @pytest.mark.parametrize(
     ("facts", "error", "reason"),
     [
-        ({"remaining": "3C 4C"}, TypeError, "sequence of hands"),
+        ({"remaining": "3C 4C"}, TypeError, "list of hands"),
         ({"remaining": ["3C"]}, BigTwoError, "2 to 4 seats"),
         ({"remaining": ["", "3C", "3C"]}, BigTwoError, "3C appears twice"),
         ({"remaining": ["joker", "X1", "joker"]}, BigTwoError, "two jokers"),
@@ -212,7 +209,7 @@ def test_outcomes_and_scores_are_frozen_values():
         ({"order": [0, 1, 1]}, BigTwoError, "a seat twice"),
         ({"starter": 4}, BigTwoError, "starter"),
         ({"liable": 0}, BigTwoError, "cannot be liable"),
-        ({"unplayed": 3}, TypeError, "unplayed must be a sequence"),
+        ({"unplayed": 3}, TypeError, "unplayed must be a list"),
         ({"unplayed": [0], "last_play": "9D"}, BigTwoError, "made the last play"),
         ({"unbeaten": ["9D"]}, TypeError, "pairs"),
         ({"missed_announcements": [-1]}, BigTwoError, "missed_announcements"),

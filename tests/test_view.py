@@ -149,6 +149,20 @@ def test_a_bomb_that_the_seat_kept_need_not_be_noted():
     assert bt.View(game.rules, game.hands[3], ["4D", "6D"], **options) == game.view(3)
 
 
+def test_a_bomb_out_of_turn_does_not_make_the_notes_name_a_wrong_starter():
+    game = bt.Game(bt.Rules(**BOMBS), hands=["4C 5C", "3D 6C", "7C 8C", "9D 9C 9H 9S 3C 3H"])
+    for move in ("3D", "9D 9C 9H 9S 3C"):
+        game.play(move)
+    rules, hand, bomb = game.rules, "4C 5C", (3, "9D 9C 9H 9S 3C")
+    with pytest.raises(bt.BigTwoError, match="seat 1 or 2 may have opened"):
+        bt.View(rules, hand, ["3D", bomb], counts=[2, 2, 2, 6])
+    assert bt.View(rules, hand, [(1, "3D"), bomb], counts=[2, 2, 2, 6]) == game.view(0)
+    # Seat 0 holds all its cards, and seat 2 would have gone out.
+    assert bt.View(rules, hand, ["3D", bomb], counts=[2, 2, 1, 6]).counts == (2, 1, 1, 1)
+    with pytest.raises(bt.BigTwoError, match="seat 1 is not next"):
+        bt.View(rules, hand, ["3D", bomb], counts=[2, 2, 2, 6], seat=1)
+
+
 @pytest.mark.parametrize(
     ("moves", "options", "reason"),
     [
@@ -162,6 +176,8 @@ def test_a_bomb_that_the_seat_kept_need_not_be_noted():
         ([], {"counts": [13, 20, 20, 20]}, "more cards than the deck"),
         (["3D"], {"starter": 1, "drawn": "2S"}, "drawn"),
         ([], {"seat": 4}, "seat must be from 0 to 3"),
+        ([], {"leader": 4}, "leader must be from 0 to 3"),
+        (["3D"], {"tribute": (1, 2)}, "no match.tribute"),
         ([], {"spares": "2S"}, "this deal has none"),
         ([], {"starter": 1, "leader": 1}, "not both"),
     ],

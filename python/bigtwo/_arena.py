@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 import numpy as np
 
 from bigtwo._arena_result import ArenaResult, Sums
-from bigtwo._bots import Bot, Played, Player, as_bot, play_games
+from bigtwo._bots import Bot, Played, Player, as_bot, checked_players, play_games
 from bigtwo._checks import checked_seed, checked_threads, whole
 from bigtwo._core import derive_seed
 from bigtwo._errors import BigTwoError, IllegalMoveError
@@ -98,11 +98,8 @@ class Contest:
         cls, players: Iterable[str | Player], rules: RulesLike, deals: int, seed: int, threads: int
     ) -> Self:
         rules = as_rules(rules)
-        if isinstance(players, str) or not isinstance(players, Iterable):
-            raise TypeError(f"players must be a list, one a seat, not {type(players).__name__}")
-        line_up = tuple(map(_as_player, players))
-        if len(line_up) != rules.players:
-            raise BigTwoError(f"these rules need {rules.players} players, not {len(line_up)}")
+        given = checked_players(players, rules.players)
+        line_up = tuple(as_bot(player) if isinstance(player, str) else player for player in given)
         names, deals = tuple(map(_name, line_up)), whole("deals", deals, 1, MAX_DEALS)
         return cls(rules, line_up, names, deals, checked_seed(seed), checked_threads(threads))
 
@@ -156,14 +153,6 @@ class Contest:
         """The line-up, if native code can play it."""
         bots = [player for player in self.players if type(player) is Bot]
         return bots if len(bots) == len(self.players) and not self.keeps_games else None
-
-
-def _as_player(player: str | Player) -> Player:
-    if isinstance(player, str):
-        return as_bot(player)
-    if not callable(player):
-        raise TypeError(f"a player must be a bot's name or a callable, not {type(player).__name__}")
-    return player
 
 
 def _name(player: Player) -> str:

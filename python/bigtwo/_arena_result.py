@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bigtwo._html import table_html
 from bigtwo._rules import Rules
-from bigtwo._text import printable
+from bigtwo._text import counted, printable
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -43,7 +43,7 @@ class ArenaResult:
     def __repr__(self) -> str:
         payoffs = zip(self.names, self.mean_payoff, strict=True)
         summary = ", ".join(f"{name!r} {payoff:+.2f}" for name, payoff in payoffs)
-        return f"<ArenaResult: {self.deals:,} deals, {summary}>"
+        return f"<ArenaResult: {counted(self.deals, 'deal')}, {summary}>"
 
     def __str__(self) -> str:
         rows = [HEADERS, *self._rows()]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bigtwo import _core
 from bigtwo._bots import Bot, as_bot
-from bigtwo._checks import checked_seed, checked_threads, whole
+from bigtwo._checks import checked_seed, checked_threads, flag, whole
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
 from bigtwo._rules import Rules, RulesLike, as_rules
@@ -67,9 +67,9 @@ class BatchEnv:
         self._num_envs = whole("num_envs", num_envs, 1, MAX_ENVS)
         self._seed = checked_seed(seed)
         self._threads = checked_threads(threads)
-        self._skip_forced = bool(skip_forced)
-        self._all_hands = bool(all_hands)
-        self._move_features = bool(move_features)
+        self._skip_forced = flag("skip_forced", skip_forced)
+        self._all_hands = flag("all_hands", all_hands)
+        self._move_features = flag("move_features", move_features)
         self._bots = _seated(self._rules, {} if bots is None else bots)
         self._native: _core.BatchEnv | None = None
         self._lock = threading.RLock()
@@ -94,7 +94,10 @@ class BatchEnv:
 
     def step(self, actions: ArrayLike) -> Step:
         """Makes move `actions[i]` of table i's own moves. If one is illegal, no table moves."""
-        indices = np.asarray(actions)
+        try:
+            indices = np.asarray(actions)
+        except ValueError:
+            raise BigTwoError("actions must be one number for each table") from None
         if indices.dtype == object and all(isinstance(index, int) for index in indices.flat):
             raise IllegalMoveError("an action is a huge number, which is no move's index")
         if indices.dtype.kind not in "iu":

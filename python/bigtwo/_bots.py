@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from bigtwo import _core
-from bigtwo._checks import checked_seconds, checked_seed, one_of, whole
+from bigtwo._checks import checked_seconds, checked_seed, one_for_each_seat, one_of, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._payoffs import payoff_table
 from bigtwo._scoring import score_facts
@@ -101,7 +101,23 @@ def bot(
 
 
 def as_bot(player: str | Bot) -> Bot:
-    return player if isinstance(player, Bot) else Bot(player)
+    if isinstance(player, Bot):
+        return player
+    if callable(player):
+        raise TypeError("only built-in bots can play here: use arena or Match for a function")
+    return Bot(player)
+
+
+def checked_players(players: Iterable[Player | str], count: int) -> tuple[Player | str, ...]:
+    given = one_for_each_seat("players", players, count)
+    for player in given:
+        if isinstance(player, str):
+            as_bot(player)
+        elif not callable(player):
+            raise TypeError(
+                f"a player must be a bot's name or a function, not {type(player).__name__}"
+            )
+    return given
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,24 @@
-"""Checks of the numbers that callers give, and their limits."""
+"""Checks of the arguments that callers give, and their limits."""
 
 import numbers
 import operator
 import secrets
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from typing import TypeVar
 
+import numpy as np
+
+from bigtwo._core import Cards, Move
 from bigtwo._errors import BigTwoError
 from bigtwo._text import fold_name, listed, quoted, suggestion
 
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 10**7
 MAX_THREADS = 256
+MAX_ITEMS = 10_000
+
+_T = TypeVar("_T")
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:
@@ -22,6 +31,30 @@ def whole(name: str, value: object, low: int, high: int) -> int:
         shown = f"{number:,}" if number.bit_length() < 100 else "a huge number"
         raise BigTwoError(f"{name} must be from {low:,} to {high:,}, not {shown}")
     return number
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    return bool(value)
+
+
+def sequence(name: str, values: Iterable[_T], what: str) -> tuple[_T, ...]:
+    """The values, if they come in an order of their own and are not the parts of one value."""
+    is_refused = isinstance(values, str | bytes | Cards | Move | Mapping | Set)
+    if is_refused or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list of {what}, not {type(values).__name__}")
+    given = tuple(islice(values, MAX_ITEMS + 1))
+    if len(given) > MAX_ITEMS:
+        raise BigTwoError(f"{name} has more than {MAX_ITEMS:,} items")
+    return given
+
+
+def one_for_each_seat(name: str, values: Iterable[_T], players: int) -> tuple[_T, ...]:
+    given = sequence(name, values, f"{name}, one for each seat")
+    if len(given) != players:
+        raise BigTwoError(f"these rules need {players} {name}, not {len(given)}")
+    return given
 
 
 def one_of(what: str, name: object, known: tuple[str, ...]) -> str:

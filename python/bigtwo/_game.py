@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import bigtwo
 from bigtwo import _core
-from bigtwo._checks import checked_seed, seed_or_fresh, whole
+from bigtwo._checks import checked_seed, seed_or_fresh, sequence, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._html import game_html
 from bigtwo._notation import in_order
@@ -51,11 +51,10 @@ class Game(_core.Game):
             seed = seed_or_fresh(seed)
             deal = _core.Deal.seeded(rules._native, seed)
             return cls._of(rules, deal if leader is None else deal.with_leader(leader), seed)
-        if isinstance(hands, str | _core.Cards) or not isinstance(hands, Iterable):
-            raise TypeError(f"hands must be a list, one for each seat, not {type(hands).__name__}")
+        given = list(sequence("hands", hands, "hands, one for each seat"))
         reshuffle_seed = 0 if seed is None else checked_seed(seed)
         deal = _core.Deal(
-            rules._native, list(hands), stock=stock, leader=leader, reshuffle_seed=reshuffle_seed
+            rules._native, given, stock=stock, leader=leader, reshuffle_seed=reshuffle_seed
         )
         return cls._of(rules, deal)
 

@@ -69,6 +69,8 @@ def draw_house_rule(
 def _chosen_categories(categories: Iterable[str] | None) -> list[str]:
     if categories is None:
         return list(CATEGORIES)
+    if not isinstance(categories, Iterable):
+        raise TypeError(f"categories must be a list of names, not {type(categories).__name__}")
     names = [categories] if isinstance(categories, str) else list(categories)
     allowed = listed(map(repr, CATEGORIES))
     if not names:

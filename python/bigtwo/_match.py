@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
+from bigtwo._bots import Player, checked_players
 from bigtwo._checks import seed_or_fresh, whole
 from bigtwo._core import Cards, Move
 from bigtwo._errors import BigTwoError, IllegalMoveError
@@ -13,15 +14,14 @@ from bigtwo._game import Game
 from bigtwo._html import table_html
 from bigtwo._match_dealing import deal_hand
 from bigtwo._match_names import checked_names, seat_labels
-from bigtwo._match_players import checked_players, decide
+from bigtwo._match_players import decide
 from bigtwo._match_sheet import SheetRow, halved_row, loser_of, sheet_cells
 from bigtwo._outcome import Score
 from bigtwo._rules import Rules, RulesLike, as_rules
-from bigtwo._score_outcome import Scorer, score_outcome
+from bigtwo._score_outcome import Scorer, checked_scorer, score_outcome
 from bigtwo._text import listed
 
 if TYPE_CHECKING:
-    from bigtwo._bots import Player
     from bigtwo._types import CardsLike
     from bigtwo._view import View
 
@@ -366,12 +366,6 @@ class Match:
     def _count(self, row: SheetRow, sign: int) -> None:
         pairs = zip(self._totals, row.payoffs, strict=True)
         self._totals = tuple(total + sign * payoff for total, payoff in pairs)
-
-
-def checked_scorer(scorer: Scorer | None) -> Scorer | None:
-    if scorer is not None and not callable(scorer):
-        raise TypeError(f"a scorer must be a function of an Outcome, not {type(scorer).__name__}")
-    return scorer
 
 
 def _has_decision(hand: Hand) -> bool:

@@ -1,23 +1,12 @@
 """Players' names: checked on the way in, and harmless on the way out."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
+from bigtwo._checks import one_for_each_seat
 from bigtwo._errors import BigTwoError
 from bigtwo._text import printable
 
 MAX_NAME_LENGTH = 1_000
-
-_T = TypeVar("_T")
-
-
-def one_for_each_seat(what: str, values: Iterable[_T], players: int) -> tuple[_T, ...]:
-    if isinstance(values, str | Mapping | Set) or not isinstance(values, Iterable):
-        raise TypeError(f"{what} must be a list, one for each seat, not {type(values).__name__}")
-    given = tuple(values)
-    if len(given) != players:
-        raise BigTwoError(f"the rules have {players} players, but {len(given)} {what} were given")
-    return given
 
 
 def checked_names(names: Iterable[str] | None, players: int) -> tuple[str, ...] | None:

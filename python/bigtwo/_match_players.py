@@ -2,31 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bigtwo._bots import Player, as_bot
 from bigtwo._core import Cards
 from bigtwo._match_dealing import bot_seed
-from bigtwo._match_names import one_for_each_seat
 from bigtwo._match_sheet import SheetRow, halved_row
 from bigtwo._rules import Rules
 from bigtwo._search import partition
 
 if TYPE_CHECKING:
     from bigtwo._match import Match
-
-
-def checked_players(players: Iterable[Player | str], count: int) -> tuple[Player | str, ...]:
-    given = one_for_each_seat("players", players, count)
-    for player in given:
-        if isinstance(player, str):
-            as_bot(player)
-        elif not callable(player):
-            raise TypeError(
-                f"a player must be a bot's name or a function, not {type(player).__name__}"
-            )
-    return given
 
 
 def decide(match: Match, player: Player | str) -> None:

@@ -86,7 +86,7 @@ def in_order(cards: "str | Iterable[CardsLike]") -> "list[CardsLike]":
     """Cards whose order matters, such as a stock, one by one."""
     if isinstance(cards, str):
         return ["joker" if card is None else _CARD_NAMES[card] for card in _read(cards)]
-    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
+    if isinstance(cards, bytes | set | frozenset | dict) or not isinstance(cards, Iterable):
         raise TypeError(f"expected cards in order, as text or a list, not {type(cards).__name__}")
     # One more than a deck is enough to be refused as having a card twice.
     return list(islice(cards, len(_CARD_NAMES) + 1))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bigtwo import _core
-from bigtwo._checks import whole
+from bigtwo._checks import one_for_each_seat, sequence, whole
 from bigtwo._core import Cards
 from bigtwo._errors import BigTwoError
+from bigtwo._text import listed
 from bigtwo._turn import Turn
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 SeenMove: TypeAlias = "CardsLike | tuple[int, CardsLike] | Turn"
 
-_MAX_MOVES = 10_000
+_NAME_THE_STARTER = "give the first move with its seat"
 _NO_CARDS = Cards()
 _JOKERS = Cards("X1 X2")
 _NATURALS = Cards(2**52 - 1)
@@ -52,9 +52,7 @@ class Start:
 
 
 def read_moves(moves: Iterable[SeenMove]) -> list[Note]:
-    if isinstance(moves, str | Cards | _core.Move) or not isinstance(moves, Iterable):
-        raise TypeError(f"moves must be a list with one item a move, not {type(moves).__name__}")
-    return [_note(move) for move in islice(moves, _MAX_MOVES)]
+    return [_note(move) for move in sequence("moves", moves, "moves")]
 
 
 def _note(move: Any) -> Note:
@@ -73,10 +71,9 @@ def with_counts(rules: Rules, start: Start, counts: Sequence[int] | None, stock:
         spare_count = 0 if rules._has_stock else left_over
         sizes, usual_stock = (dealt,) * rules.players, left_over - spare_count
     else:
-        sizes = tuple(whole("a count", count, 1, deck) for count in counts)
+        given = one_for_each_seat("counts", counts, rules.players)
+        sizes = tuple(whole("a count", count, 1, deck) for count in given)
         spare_count = usual_stock = 0
-        if len(sizes) != rules.players:
-            raise BigTwoError(f"counts must have {rules.players} numbers, not {len(sizes)}")
     stock_size = usual_stock if stock is None else whole("stock_size", stock, 0, deck)
     return replace(start, counts=sizes, stock_size=stock_size, spare_count=spare_count)
 
@@ -91,9 +88,11 @@ def with_spares_noted(rules: Rules, start: Start, spares: Any) -> Start:
     return replace(start, spare_holder=holder, spare_cards=Cards(cards or ""))
 
 
-def with_tribute_noted(start: Start, tribute: Sequence[Any] | None) -> Start:
+def with_tribute_noted(rules: Rules, start: Start, tribute: Sequence[Any] | None) -> Start:
     if tribute is None:
         return start
+    if not rules.match.tribute:
+        raise BigTwoError("a tribute was given, but these rules have no match.tribute")
     if isinstance(tribute, str) or not isinstance(tribute, Sequence) or len(tribute) not in (2, 4):
         raise BigTwoError("tribute must be (loser, winner) or (loser, winner, given, returned)")
     fields = ("tribute_loser", "tribute_winner", "tribute_given", "tribute_returned")
@@ -103,21 +102,33 @@ def with_tribute_noted(start: Start, tribute: Sequence[Any] | None) -> Start:
 def fitting_game(
     rules: Rules, start: Start, starter: int | None, notes: list[Note], drawn: list[CardsLike]
 ) -> _core.Game:
-    """Some game that fits. With no starter, it is one that leaves `start.seat` to move."""
+    """Some game that fits. With no starter, only one may fit and leave `start.seat` to move."""
     if starter is None and notes:
         starter = notes[0].seat
-    errors = []
-    for candidate in range(rules.players) if starter is None else [starter]:
+    games, misfits, wrong_orders = {}, [], []
+    candidates = range(rules.players) if starter is None else [starter]
+    for candidate in candidates:
         try:
             opened = _with_starter(rules, start, candidate)
             movers, next_seat = _core.View._movers(rules._native, opened, notes)
         except BigTwoError as error:
-            errors.append(error)
+            wrong_orders.append(error)
             continue
-        if starter is not None or next_seat == start.seat:
-            opened, notes = _with_whole_hand(rules, opened, movers, notes, drawn)
-            return _core.View._fitting_game(rules._native, opened, notes, drawn)
-    raise errors[0] if errors else BigTwoError("the hand is over: say which seat was the starter")
+        if starter is None and next_seat != start.seat:
+            continue
+        try:
+            opened, settled = _with_whole_hand(rules, opened, movers, notes, drawn)
+            games[candidate] = _core.View._fitting_game(rules._native, opened, settled, drawn)
+        except BigTwoError as error:
+            misfits.append(error)
+    # A move that names its seat, as a bomb out of turn does, hides how the turns ran before it.
+    if len(games) > 1:
+        raise BigTwoError(f"seat {listed(games)} may have opened: {_NAME_THE_STARTER}")
+    if games:
+        return games.popitem()[1]
+    if misfits or len(wrong_orders) == len(candidates):
+        raise (misfits or wrong_orders)[0]
+    raise BigTwoError(f"seat {start.seat} is not next after these moves: {_NAME_THE_STARTER}")
 
 
 def _with_starter(rules: Rules, start: Start, starter: int) -> Start:
@@ -127,7 +138,7 @@ def _with_starter(rules: Rules, start: Start, starter: int) -> Start:
         return start
     holder = start.spare_holder
     if holder is None and (start.starter_named or start.tribute_loser is not None):
-        raise BigTwoError("say who took the spare cards: spares=(seat, cards)")
+        raise BigTwoError("say who took the spare cards: give the spares with their seat")
     holder = starter if holder is None else holder
     counts = [size + start.spare_count * (seat == holder) for seat, size in enumerate(start.counts)]
     is_forgotten = not start.spare_cards and (rules.spare_face_up or holder == start.seat)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from bigtwo._checks import whole
+from bigtwo._checks import sequence, whole
 from bigtwo._core import Cards
 from bigtwo._errors import BigTwoError
 from bigtwo._notation import parse
@@ -16,8 +16,9 @@ from bigtwo._text import listed, quoted
 if TYPE_CHECKING:
     from bigtwo._types import CardsLike
 
-_T = TypeVar("_T")
 _JOKER_MASKS = (1 << 52, 1 << 53)
+# The whole deck as singles, and again after each of three reshuffles.
+_MOST_PLAYS = 4 * 54
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -59,13 +60,13 @@ class Outcome:
         unbeaten: Iterable[tuple[int, CardsLike]] = (),
         missed_announcements: Iterable[int] = (),
     ) -> None:
-        given_hands = _sequence("remaining", remaining, "hands, one for each seat")
+        given_hands = sequence("remaining", remaining, "hands, one for each seat")
         players = len(given_hands)
         if not 2 <= players <= 4:
             raise BigTwoError(f"remaining must hold a hand for each of 2 to 4 seats, not {players}")
         *hands, last_cards = _distinct_cards([*given_hands, 0 if last_play is None else last_play])
         seats_out = tuple(seat for seat, hand in enumerate(hands) if not len(hand))
-        finishers = () if order is None else _sequence("order", order, "seats")
+        finishers = () if order is None else sequence("order", order, "seats")
         vars(self).update(
             remaining=tuple(hands),
             last_play=last_cards if len(last_cards) else None,
@@ -137,15 +138,8 @@ class Score:
             )
 
 
-def _sequence(name: str, values: Iterable[_T], what: str) -> tuple[_T, ...]:
-    """The values, if they come in an order of their own and are not the letters of some text."""
-    if isinstance(values, str | bytes | Cards | Mapping | Set) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a sequence of {what}, not {type(values).__name__}")
-    return tuple(values)
-
-
 def _integers(name: str, values: Iterable[int]) -> tuple[int, ...]:
-    numbers = _sequence(name, values, "whole numbers")
+    numbers = sequence(name, values, "whole numbers")
     try:
         return tuple(int(operator.index(number)) for number in numbers)
     except TypeError:
@@ -157,7 +151,7 @@ def _seat(name: str, seat: int, players: int) -> int:
 
 
 def _seat_set(name: str, seats: Iterable[int], players: int) -> tuple[int, ...]:
-    given = seats if isinstance(seats, Set) else _sequence(name, seats, "seats")
+    given = seats if isinstance(seats, Set) else sequence(name, seats, "seats")
     return tuple(sorted({_seat(f"a seat in {name}", seat, players) for seat in given}))
 
 
@@ -165,10 +159,12 @@ def _unbeaten_plays(
     entries: Iterable[tuple[int, CardsLike]], players: int
 ) -> tuple[tuple[int, Cards], ...]:
     plays = []
-    for entry in _sequence("unbeaten", entries, "(seat, play) pairs"):
+    for entry in sequence("unbeaten", entries, "(seat, play) pairs"):
         if not isinstance(entry, tuple | list) or len(entry) != 2:
             raise TypeError(f"unbeaten must hold (seat, play) pairs, not {quoted(entry)}")
         plays.append((_seat("a seat in unbeaten", entry[0], players), Cards(entry[1])))
+    if len(plays) > _MOST_PLAYS:
+        raise BigTwoError(f"unbeaten has {len(plays):,} plays, which is more than any hand has")
     return tuple(plays)
 
 

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 from bigtwo._errors import BigTwoError, RecordError
 from bigtwo._game import Game
-from bigtwo._match import Match, checked_scorer
+from bigtwo._match import Match
 from bigtwo._match_names import checked_names
 from bigtwo._records_file import Entry, write_entries
 from bigtwo._records_format import Record, entries_of
 from bigtwo._records_reader import read_records
-from bigtwo._score_outcome import Scorer
+from bigtwo._score_outcome import Scorer, checked_scorer
 
 Path: TypeAlias = str | os.PathLike[str]
 Item: TypeAlias = Game | Match | tuple[Game | Match, Sequence[str] | None]

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from bigtwo._checks import whole
 from bigtwo._core import Cards
 from bigtwo._errors import BigTwoError
 from bigtwo._facts import Facts
@@ -21,12 +20,16 @@ Scorer: TypeAlias = Callable[[Outcome], Score | Sequence[int]]
 """A user's scoring function. Bare payoffs also stand as the points."""
 
 
+def checked_scorer(scorer: Scorer | None) -> Scorer | None:
+    if scorer is not None and not callable(scorer):
+        raise TypeError(f"a scorer must be a function of an Outcome, not {type(scorer).__name__}")
+    return scorer
+
+
 def score_outcome(rules: Rules, outcome: Outcome, scorer: Scorer | None = None) -> Score:
     _check_fits(rules, outcome)
-    if scorer is None:
-        return _scored(rules, outcome, halved_seats=())
-    if not callable(scorer):
-        raise TypeError(f"a scorer must be a function of an Outcome, not {type(scorer).__name__}")
+    if (scorer := checked_scorer(scorer)) is None:
+        return _scored(rules, outcome)
     result = scorer(outcome)
     if not isinstance(result, Score):
         payoffs = tuple(result) if isinstance(result, Iterator) else result
@@ -41,18 +44,13 @@ def score_outcome(rules: Rules, outcome: Outcome, scorer: Scorer | None = None) 
     return result
 
 
-def halved_score(rules: Rules, outcome: Outcome, seats: int | Iterable[int]) -> Score:
-    """The hand settled again with those seats' points, fines aside, halved and rounded up."""
-    _check_fits(rules, outcome)
-    if rules.scoring.method != "penalty":
-        raise BigTwoError("only the points of scoring.method 'penalty' can be halved")
-    given = seats if isinstance(seats, Iterable) else [seats]
-    halved_seats = {whole("seat", seat, 0, rules.players - 1) for seat in given}
-    return _scored(rules, outcome, tuple(halved_seats))
+def halved_score(rules: Rules, outcome: Outcome, seat: int) -> Score:
+    """A "penalty" hand settled again with the seat's points, fines aside, halved and rounded up."""
+    return _scored(rules, outcome, seat)
 
 
-def _scored(rules: Rules, outcome: Outcome, halved_seats: tuple[int, ...]) -> Score:
-    points, payoffs = score_facts(rules, facts_of(rules, outcome), halved_seats)
+def _scored(rules: Rules, outcome: Outcome, halved: int | None = None) -> Score:
+    points, payoffs = score_facts(rules, facts_of(rules, outcome), halved)
     return Score(points[:, 0].tolist(), payoffs[:, 0].tolist())
 
 

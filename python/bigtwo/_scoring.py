@@ -32,12 +32,10 @@ _PLACING_POINTS = (5, 3, 1)
 _HIGH_IS_GOOD = ("pusoy_dos", "placings")
 
 
-def score_facts(
-    rules: Rules, facts: Facts, halved_seats: tuple[int, ...] = ()
-) -> tuple[Points, Points]:
+def score_facts(rules: Rules, facts: Facts, halved: int | None = None) -> tuple[Points, Points]:
     """Points and payoffs, each of shape (players, hands).
 
-    Under "penalty", the points of `halved_seats` are halved before they are settled.
+    Under "penalty", the points of the seat `halved` are halved before they are settled.
     """
     scoring = rules.scoring
     # One block for both, filled in place: the allocator returns several smaller ones to the system
@@ -45,8 +43,8 @@ def score_facts(
     points, payoffs = np.empty((2, *facts.remaining.shape), np.int64)
     if scoring.method == "penalty":
         _fill_penalties(scoring, facts, points)
-        for seat in halved_seats:
-            points[seat] = (points[seat] + 1) // 2
+        if halved is not None:
+            points[halved] = (points[halved] + 1) // 2
         _settle(scoring, facts, points, payoffs)
     elif scoring.method == "indonesian":
         _fill_indonesian_points(facts, points)

@@ -11,7 +11,7 @@ import numpy as np
 
 from bigtwo import _core
 from bigtwo._bots import Bot, Played, as_bot, play_games
-from bigtwo._checks import checked_seed, checked_threads, whole
+from bigtwo._checks import checked_seed, checked_threads, sequence, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._executors import in_chunks
 from bigtwo._rules import Rules, RulesLike, as_rules
@@ -76,7 +76,7 @@ class Batch:
         if isinstance(bots, str) or not isinstance(bots, Iterable):
             seated = (as_bot(bots),) * rules.players
         else:
-            seated = tuple(map(as_bot, bots))
+            seated = tuple(map(as_bot, sequence("bots", bots, "bots, one for each seat")))
         if len(seated) != rules.players:
             raise BigTwoError(
                 f"give one bot for all seats or one for each of {rules.players}, not {len(seated)}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from bigtwo import _core, _notes
-from bigtwo._checks import seed_or_fresh, whole
+from bigtwo._checks import flag, seed_or_fresh, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._game import Game
 from bigtwo._html import view_html
@@ -27,10 +27,12 @@ class View(_core.View):
     or `(seat, cards)` for a bomb out of turn.
 
     `starter` is the seat that opened by holding the lowest card, and `leader` one that was named.
-    With neither, the starter is the seat that leaves `seat` to move now. `counts` and `stock_size`
-    are the sizes before the first turn, if not those of the rules' deal. `drawn` is the seat's own
-    draws in order. `spares` is the cards, or `(holder, cards)`. `tribute` is `(loser, winner)`,
-    followed by the cards given and returned if this seat is one of the two.
+    With neither, the starter is the seat that leaves `seat` next in turn, if only one does.
+
+    `counts` and `stock_size` are the sizes before the first turn, if not those of the rules' deal;
+    with `counts` alone the stock is empty. `drawn` is the seat's own draws in order. `spares` is
+    the cards, or `(holder, cards)`. `tribute` is `(loser, winner)`, followed by the cards given and
+    returned if this seat is one of the two.
     """
 
     __module__ = "bigtwo"
@@ -56,18 +58,21 @@ class View(_core.View):
         rules = as_rules(rules)
         if starter is not None and leader is not None:
             raise BigTwoError("give starter or leader, not both")
-        first = starter if leader is None else leader
-        first = None if first is None else whole("the first seat", first, 0, rules.players - 1)
+        name, first = ("starter", starter) if leader is None else ("leader", leader)
+        first = None if first is None else whole(name, first, 0, rules.players - 1)
+        if clockwise is None:
+            clockwise = rules.direction == "clockwise"
         start = _notes.Start(
             seat=whole("seat", seat, 0, rules.players - 1),
             hand=_core.Cards(hand),
             counts=(),
             stock_size=0,
-            clockwise=rules.direction == "clockwise" if clockwise is None else clockwise,
+            clockwise=flag("clockwise", clockwise),
             starter_named=leader is not None,
         )
         start = _notes.with_counts(rules, start, counts, stock_size)
-        start = _notes.with_tribute_noted(_notes.with_spares_noted(rules, start, spares), tribute)
+        start = _notes.with_spares_noted(rules, start, spares)
+        start = _notes.with_tribute_noted(rules, start, tribute)
         game = _notes.fitting_game(rules, start, first, _notes.read_moves(moves), in_order(drawn))
         return cls._of(Game._of(rules, game), seat)
 

@@ -53,7 +53,10 @@ def analyze(
         typer.Option(metavar="N,N...", help="Cards in each hand before the first move."),
     ] = None,
     spares: Annotated[
-        str | None, typer.Option(metavar="CARDS", help="The spare cards that were shown.")
+        str | None, typer.Option(metavar="[SEAT:]CARDS", help="The spare cards that were shown.")
+    ] = None,
+    stock_size: Annotated[
+        int | None, typer.Option(metavar="N", help="Cards in the stock before the first move.")
     ] = None,
     drawn: Annotated[
         str | None, typer.Option(metavar="CARDS", help="The cards that you drew, in order.")
@@ -76,6 +79,7 @@ def analyze(
     if _is_record(source):
         facts = {"moves": moves, "--rules": rules, "--set": settings, "--seat": seat}
         facts |= {"--leader": leader, "--counts": counts, "--spares": spares, "--drawn": drawn}
+        facts |= {"--stock-size": stock_size}
         _refuse_any(facts, "a record, which holds the whole position")
         view = _recorded_view(source, hand, turn)
     else:
@@ -86,14 +90,17 @@ def analyze(
             view = bt.View(
                 chosen,
                 source,
-                list(map(_seen_move, moves or ())),
+                list(map(_with_seat, moves or ())),
                 seat=seat or 0,
                 leader=leader,
                 counts=sizes,
-                spares=spares,
+                stock_size=stock_size,
+                spares=spares and _with_seat(spares),
                 drawn=drawn or (),
             )
         except bt.BigTwoError as error:
+            if moves and counts is None and len(bt.Cards(source)) == 1:
+                raise bt.BigTwoError(f"{error} (put the whole hand in quotes)") from None
             if moves or leader is not None:
                 raise
             hint = "give the moves so far, or --leader and --counts for a lead later in the hand"
@@ -122,9 +129,9 @@ def _refuse_any(arguments: Mapping[str, object], with_what: str) -> None:
         raise bt.BigTwoError(f"{listed(given, 'and')} cannot go with {with_what}")
 
 
-def _seen_move(text: str) -> str | tuple[int, str]:
-    """A bomb out of turn names its seat: "2:7D 7C 7H 7S 4D"."""
-    with_seat = re.fullmatch(r"\s*([0-3])\s*:(.*)", text, re.DOTALL)
+def _with_seat(text: str) -> str | tuple[int, str]:
+    """Cards that may name their seat, as a bomb out of turn does: "2:7D 7C 7H 7S 4D"."""
+    with_seat = re.fullmatch(r"\s*([0-9])\s*:(.*)", text, re.DOTALL)
     return (int(with_seat[1]), with_seat[2]) if with_seat else text
 
 

@@ -14,7 +14,7 @@ with needs_extra("gymnasium"):
     import gymnasium
 
 from bigtwo._bots import Bot, Player
-from bigtwo._checks import checked_seed, one_of
+from bigtwo._checks import checked_seed, one_for_each_seat, one_of
 from bigtwo._core import derive_seed
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
@@ -134,10 +134,8 @@ def _checked_opponents(
 ) -> list[Player]:
     if isinstance(opponents, str) or not isinstance(opponents, Iterable):
         opponents = [opponents] * seats
-    players = [player if callable(player) else Bot(player) for player in opponents]
-    if len(players) != seats:
-        raise BigTwoError(f"these rules need {seats} opponents, not {len(players)}")
-    return players
+    given = one_for_each_seat("opponents", opponents, seats)
+    return [player if callable(player) else Bot(player) for player in given]
 
 
 def _play_opponents(game: Game, opponents: Sequence[Player]) -> None:
