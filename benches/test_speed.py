@@ -11,22 +11,22 @@ from bigtwo import _workloads as work
 RULES = {**bt.PRESETS, "jokers": bt.Rules(jokers=True)}
 
 
-def dou_dizhu_loop(games=60):
-    """The Python loop on OpenSpiel's nearest game. The deals are made first, and not timed."""
-    game, rng = pyspiel.load_game("dou_dizhu"), random.Random(0)
-    deals = [game.new_initial_state() for _ in range(games)]
-    for state in deals:
-        while state.is_chance_node():
-            state.apply_action(rng.choice(state.legal_actions()))
+def dou_dizhu_loop(games=200):
+    """The Python loop on OpenSpiel's nearest game. As in ours, dealing takes time but is no turn."""
+    game = pyspiel.load_game("dou_dizhu")
+    state, deal_actions = game.new_initial_state(), 0
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+        deal_actions += 1
 
     def run():
-        choice, turns = random.Random(0).choice, 0
-        for deal in deals:
-            state = deal.clone()
+        choice, actions = random.Random(0).choice, 0
+        for _ in range(games):
+            state = game.new_initial_state()
             while not state.is_terminal():
                 state.apply_action(choice(state.legal_actions()))
-                turns += 1
-        return turns
+                actions += 1
+        return actions - games * deal_actions
 
     return work.Workload(run, "turns")
 

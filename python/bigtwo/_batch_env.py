@@ -88,7 +88,7 @@ class BatchEnv:
             if seed is None:
                 seed = self._seed if self._native is None else _core.derive_seed(self._seed, 2**63)
             native = self._dealt(seed := checked_seed(seed))
-            step = self._step_of(native.observe())
+            step = self._step_of(native.start()[0])
             self._native, self._seed = native, seed
         return step
 

@@ -21,25 +21,21 @@ pub const OBSERVATION_SIZE: usize = FLAGS + 3;
 pub const ALL_HANDS_SIZE: usize = MAX_SEATS * PLANE;
 pub const MOVE_FEATURE_SIZE: usize = PLANE + Kind::ALL.len() + 2;
 
-/// Each bit of a byte as a byte.
-static SPREAD: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut entry = 0;
-    while entry < 2048 {
-        table[entry / 8][entry % 8] = ((entry / 8) >> (entry % 8) & 1) as u8;
-        entry += 1;
+/// Each of 32 bits as a byte, written so that it compiles to a few vector instructions.
+#[inline(always)]
+fn write_bits(bits: u32, out: &mut [u8]) {
+    let bytes = bits.to_le_bytes();
+    for (index, out) in out[..32].iter_mut().enumerate() {
+        *out = u8::from(bytes[index / 8] & 1 << (index % 8) != 0);
     }
-    table
-};
+}
 
 #[inline(always)]
 fn write_planes(planes: &[CardSet], out: &mut [u8]) {
     for (cards, plane) in planes.iter().zip(out.as_chunks_mut::<PLANE>().0) {
-        // The last eight overlap the ones before, since 54 is no multiple of 8.
-        for first in [0, 8, 16, 24, 32, 40, 46] {
-            plane[first..first + 8]
-                .copy_from_slice(&SPREAD[usize::from((cards.mask() >> first) as u8)]);
-        }
+        // The two halves overlap, since a plane is shorter than 64.
+        write_bits(cards.mask() as u32, plane);
+        write_bits((cards.mask() >> (PLANE - 32)) as u32, &mut plane[PLANE - 32..]);
     }
 }
 
@@ -77,8 +73,9 @@ pub fn observation(
     out[TABLE_KIND + table.kind() as usize] = 1;
     out[STOCK] = sight.stock_size;
     let must_open = sight.choices.is_some_and(|choices| !choices.required().is_empty());
-    out[FLAGS..]
-        .copy_from_slice(&[sight.choices.is_some(), sight.out_of_turn, must_open].map(u8::from));
+    out[FLAGS] = sight.choices.is_some().into();
+    out[FLAGS + 1] = sight.out_of_turn.into();
+    out[FLAGS + 2] = must_open.into();
 }
 
 /// Every hand, for a critic.

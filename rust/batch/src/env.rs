@@ -1,19 +1,18 @@
 //! Thousands of tables, stepped together.
 
 use std::collections::TryReserveError;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{
-    CardSet, Game, IllegalMove, MAX_SEATS, Rng, Rules, derive_seed, on_cpu, with_cpu,
+    CardSet, Game, IllegalMove, MAX_SEATS, Rng, Rules, Sight, derive_seed, on_cpu, with_cpu,
 };
 use bigtwo_search::{Bot, Interrupted, Partitioner};
 
 use crate::encode::{self, ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
 use crate::table::{Seating, Table, tables_per_task};
 use crate::{Finished, parallel};
-
-const TABLES_PER_OBSERVATION_TASK: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct EnvOptions {
@@ -33,30 +32,17 @@ pub enum InvalidActions {
     NoSuchMove { table: usize, action: i64, moves: u32 },
 }
 
-/// Room for what [`BatchEnv::observe`] writes: a row for each table or, in the last two, each move.
+/// Room for a description of each table to its seat to move.
 pub struct Outputs<'a> {
     pub seats: &'a mut [i8],
     pub observations: &'a mut [[u8; OBSERVATION_SIZE]],
     /// Empty if not wanted.
     pub all_hands: &'a mut [[u8; ALL_HANDS_SIZE]],
-    pub moves: &'a mut [u64],
-    /// Empty if not wanted.
-    pub move_features: &'a mut [[u8; MOVE_FEATURE_SIZE]],
 }
 
-impl<'a> Outputs<'a> {
-    fn split_off(&mut self, tables: usize, moves: usize) -> Outputs<'a> {
-        fn front<'a, T>(rows: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-            rows.split_off_mut(..count).unwrap_or_default()
-        }
-        Outputs {
-            seats: front(&mut self.seats, tables),
-            observations: front(&mut self.observations, tables),
-            all_hands: front(&mut self.all_hands, tables),
-            moves: front(&mut self.moves, moves),
-            move_features: front(&mut self.move_features, moves),
-        }
-    }
+/// Takes so many rows off the front; none if there are not enough.
+fn front<'a, T>(rows: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    rows.split_off_mut(..count).unwrap_or_default()
 }
 
 /// All that it takes to set a table up again: its hands so far, its moves, and its bots' streams.
@@ -70,190 +56,163 @@ struct Slot {
     hand_number: u64,
 }
 
+impl Slot {
+    fn deal(&mut self, rules: &Rules, hand_number: u64) {
+        let moves = std::mem::take(&mut self.table.moves);
+        self.table = Table::deal(rules, derive_seed(self.table_seed, hand_number), moves);
+        self.hand_number = hand_number;
+    }
+}
+
+/// The tables that one thread takes at a time.
+#[derive(Clone, Debug)]
+struct Block {
+    slots: Vec<Slot>,
+    /// The legal moves of each table in turn, and how many each has.
+    moves: Vec<CardSet>,
+    counts: Vec<u32>,
+    /// The hands that the last step ended, by table.
+    finished: Vec<(usize, Finished)>,
+}
+
 /// Every table is always waiting for one of the caller's seats, once [`BatchEnv::start`] has run.
 #[derive(Clone, Debug)]
 pub struct BatchEnv {
     options: EnvOptions,
-    slots: Vec<Slot>,
-    move_counts: Vec<u32>,
+    tables: usize,
+    blocks: Vec<Block>,
 }
 
 impl BatchEnv {
     pub fn new(options: EnvOptions, tables: usize, seed: u64) -> Result<BatchEnv, TryReserveError> {
-        let mut slots = Vec::new();
-        slots.try_reserve_exact(tables)?;
-        slots.extend((0..tables as u64).map(|index| {
-            let table_seed = derive_seed(seed, index);
+        // Running out of memory later would abort, so first see that there is room for it all.
+        Vec::<Slot>::new().try_reserve_exact(2 * tables)?;
+        let slot = |index: usize| {
+            let table_seed = derive_seed(seed, index as u64);
             Slot {
                 table: Table::deal(&options.rules, derive_seed(table_seed, 0), Vec::new()),
                 table_seed,
                 hand_number: 0,
             }
-        }));
-        Ok(BatchEnv { options, slots, move_counts: vec![0; tables] })
+        };
+        let size = tables_per_task(&options.bots);
+        let block = |first: usize| {
+            let slots: Vec<Slot> = (first..tables.min(first + size)).map(slot).collect();
+            Block { counts: vec![0; slots.len()], slots, moves: Vec::new(), finished: Vec::new() }
+        };
+        Ok(BatchEnv { blocks: (0..tables).step_by(size).map(block).collect(), options, tables })
     }
 
     pub fn options(&self) -> &EnvOptions {
         &self.options
     }
 
+    pub fn tables(&self) -> usize {
+        self.tables
+    }
+
     /// The number of legal moves at each table.
-    pub fn move_counts(&self) -> &[u32] {
-        &self.move_counts
+    pub fn move_counts(&self) -> impl Iterator<Item = u32> {
+        self.blocks.iter().flat_map(|block| block.counts.iter().copied())
+    }
+
+    /// The legal moves of each table in turn, in the order that actions index.
+    pub fn moves(&self) -> impl Iterator<Item = CardSet> {
+        self.blocks.iter().flat_map(|block| block.moves.iter().copied())
+    }
+
+    /// The hands that the last step ended, by table.
+    pub fn finished(&self) -> impl Iterator<Item = &(usize, Finished)> {
+        self.blocks.iter().flat_map(|block| &block.finished)
     }
 
     /// A table's hand so far, and the seed of its deal.
     pub fn game(&self, table: usize) -> Option<(Game, u64)> {
-        self.slots.get(table).map(|slot| (slot.table.game(&self.options.rules), slot.table.seed))
+        let size = tables_per_task(&self.options.bots);
+        let slot = self.blocks.get(table / size)?.slots.get(table % size)?;
+        Some((slot.table.game(&self.options.rules), slot.table.seed))
     }
 
     /// Plays each table up to the caller's first turn.
-    pub fn start(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<(), Interrupted> {
-        self.advance(None, keep_going).map(drop)
+    pub fn start(
+        &mut self,
+        outputs: Outputs,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        self.advance(&[], outputs, keep_going)
     }
 
-    /// Whether each action is the index of one of its table's moves.
-    pub fn check(&self, actions: &[i64]) -> Result<(), InvalidActions> {
-        if actions.len() != self.slots.len() {
-            return Err(InvalidActions::Count { tables: self.slots.len(), given: actions.len() });
+    /// Checks that each action is the index of one of its table's moves.
+    pub fn check<'a>(&self, actions: &'a [i64]) -> Result<Actions<'a>, InvalidActions> {
+        if actions.len() != self.tables {
+            return Err(InvalidActions::Count { tables: self.tables, given: actions.len() });
         }
-        let is_illegal = |(&action, &moves): (&i64, &u32)| !(0..moves.into()).contains(&action);
-        match actions.iter().zip(&self.move_counts).position(is_illegal) {
-            Some(table) => Err(InvalidActions::NoSuchMove {
-                table,
-                action: actions[table],
-                moves: self.move_counts[table],
-            }),
-            None => Ok(()),
-        }
+        self.move_counts().enumerate().try_for_each(|(table, moves)| match actions[table] {
+            action if (0..moves.into()).contains(&action) => Ok(()),
+            action => Err(InvalidActions::NoSuchMove { table, action, moves }),
+        })?;
+        Ok(Actions(actions))
     }
 
-    /// Makes a move at each table, deals again where a hand ends, and returns those hands by table.
-    /// If it is interrupted, some tables have moved and others not.
-    ///
-    /// # Panics
-    /// Unless the actions pass [`BatchEnv::check`].
+    /// Makes a move at each table, and deals again where a hand ends. If it is interrupted, some
+    /// tables have moved and others not, and the environment is of no more use.
     pub fn step(
         &mut self,
-        actions: &[i64],
+        actions: Actions,
+        outputs: Outputs,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Vec<(usize, Finished)>, Interrupted> {
-        assert_eq!(self.check(actions), Ok(()));
-        self.advance(Some(actions), keep_going)
+    ) -> Result<(), Interrupted> {
+        self.advance(actions.0, outputs, keep_going)
     }
 
+    /// One pass does it all, since the tables do not fit in the cache.
     fn advance(
         &mut self,
-        actions: Option<&[i64]>,
+        actions: &[i64],
+        mut outputs: Outputs,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Vec<(usize, Finished)>, Interrupted> {
+    ) -> Result<(), Interrupted> {
         let (options, size) = (&self.options, tables_per_task(&self.options.bots));
-        let mut finished = vec![Vec::new(); self.slots.len().div_ceil(size)];
-        let tasks = self
-            .slots
-            .chunks_mut(size)
-            .zip(self.move_counts.chunks_mut(size))
-            .zip(&mut finished)
-            .enumerate();
+        let tasks = self.blocks.iter_mut().enumerate().map(|(index, block)| {
+            let (Outputs { seats, observations, all_hands }, rows) =
+                (&mut outputs, block.slots.len());
+            let outputs = Outputs {
+                seats: front(seats, rows),
+                observations: front(observations, rows),
+                all_hands: front(all_hands, rows),
+            };
+            (index * size, block, outputs)
+        });
         parallel::for_each(
             tasks,
             options.threads,
             keep_going,
-            |(task, ((slots, counts), finished)), keep_going| {
-                let (rules, mut seating) =
-                    (&*options.rules, Seating::new(&options.rules, &options.bots));
-                with_cpu!(|cpu| {
-                    for ((slot, count), index) in slots.iter_mut().zip(counts).zip(task * size..) {
-                        if let Some((actions, choices)) =
-                            actions.zip(slot.table.state.choices(rules))
-                        {
-                            slot.table.play(
-                                rules,
-                                choices.play_at(rules, cpu, actions[index] as u32, *count),
-                            );
-                        }
-                        let mut skip_forced = options.skip_forced;
-                        let mut has_acted = actions.is_some();
-                        *count = loop {
-                            if let Some(count) = play_to_decision(
-                                cpu,
-                                rules,
-                                &mut slot.table,
-                                &mut seating,
-                                skip_forced,
-                                keep_going,
-                            )? {
-                                break count;
-                            }
-                            // A hand in which the caller had no say is dropped. Some rules force every
-                            // move, so the next hand then stops at a forced turn too.
-                            finished.extend(
-                                Finished::of(&slot.table.state)
-                                    .filter(|_| has_acted)
-                                    .map(|hand| (index, hand)),
-                            );
-                            skip_forced &= std::mem::take(&mut has_acted);
-                            slot.deal(rules, slot.hand_number + 1);
-                        };
-                    }
-                    Ok(())
-                })
+            |(first, block, outputs), keep_going| {
+                let actions = actions.get(first..).unwrap_or_default();
+                with_cpu!(|cpu| block.advance(cpu, options, first, actions, outputs, keep_going))
             },
-        )?;
-        Ok(finished.concat())
+        )
     }
 
-    /// Describes each table to its seat to move. The moves are in the order that actions index.
-    pub fn observe(
+    /// Writes a row for each of [`BatchEnv::moves`].
+    pub fn describe_moves(
         &self,
-        mut outputs: Outputs,
+        mut rows: &mut [[u8; MOVE_FEATURE_SIZE]],
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
-        let (rules, size) = (&*self.options.rules, TABLES_PER_OBSERVATION_TASK);
-        let tasks =
-            self.slots.chunks(size).zip(self.move_counts.chunks(size)).map(|(slots, counts)| {
-                (
-                    slots,
-                    outputs
-                        .split_off(slots.len(), counts.iter().map(|&count| count as usize).sum()),
-                )
-            });
-        parallel::for_each(tasks, self.options.threads, keep_going, |(slots, out), keep_going| {
-            let (mut partitioner, mut written) = (Partitioner::new(rules), 0);
-            with_cpu!(|cpu| {
-                for (row, Slot { table, .. }) in slots.iter().enumerate() {
-                    let Some(seat) = table.state.to_move() else { continue };
-                    let (sight, first) = (table.state.sight(rules, seat), written);
-                    out.seats[row] = seat.index() as i8;
-                    let known = table.state.known_hands(seat, table.seen[seat]);
-                    encode::observation(rules, &sight, &known, &mut out.observations[row]);
-                    if let Some(all_hands) = out.all_hands.get_mut(row) {
-                        encode::all_hands(rules, &sight, table.state.hands(), all_hands);
-                    }
-                    let Some(choices) = &sight.choices else { continue };
-                    choices.each(
-                        rules,
-                        cpu,
-                        #[inline(always)]
-                        |cards| {
-                            out.moves[written] = cards.mask();
-                            written += 1;
-                        },
-                    );
-                    let features = out.move_features.get_mut(first..written).unwrap_or_default();
-                    for (features, &mask) in features.iter_mut().zip(&out.moves[first..]) {
-                        let cards = CardSet::new(mask).unwrap_or_default();
-                        let fewest = partitioner.count(sight.hand - cards, keep_going)?;
-                        encode::move_features(
-                            rules.read(cards),
-                            sight.hand - cards,
-                            fewest,
-                            features,
-                        );
-                    }
+        let rules = &*self.options.rules;
+        let tasks = self.blocks.iter().map(|block| (block, front(&mut rows, block.moves.len())));
+        parallel::for_each(tasks, self.options.threads, keep_going, |(block, rows), keep_going| {
+            let (mut partitioner, mut moves) =
+                (Partitioner::new(rules), block.moves.iter().zip(rows));
+            for (Slot { table, .. }, &count) in block.slots.iter().zip(&block.counts) {
+                let hand = table.state.hands()[table.state.to_move().unwrap_or_default()];
+                for (&cards, row) in moves.by_ref().take(count as usize) {
+                    let fewest = partitioner.count(hand - cards, keep_going)?;
+                    encode::move_features(rules.read(cards), hand - cards, fewest, row);
                 }
-                Ok(())
-            })
+            }
+            Ok(())
         })
     }
 
@@ -265,51 +224,108 @@ impl BatchEnv {
                 slot.table.streams.each_ref().map(Rng::position),
             )
         };
-        self.slots.iter().map(memory).collect()
+        self.blocks.iter().flat_map(|block| &block.slots).map(memory).collect()
     }
 
-    /// Sets the tables to the [memories](BatchEnv::memories) of one with the same options and seed.
+    /// Instead of starting, takes up the [memories](BatchEnv::memories) of one that was made alike.
     pub fn restore(&mut self, memories: Vec<TableMemory>) -> Result<(), IllegalMove> {
-        let rules = &*self.options.rules;
-        for ((slot, count), (hand_number, moves, streams)) in
-            self.slots.iter_mut().zip(&mut self.move_counts).zip(memories)
-        {
-            slot.deal(rules, hand_number);
-            moves.iter().try_for_each(|&cards| slot.table.state.play(rules, cards).map(drop))?;
-            (slot.table.moves, slot.table.streams) = (moves, streams.map(Rng::new));
-            *count = slot.table.state.choices(rules).ok_or(IllegalMove::HandOver)?.total(rules);
+        let (rules, mut memories) = (&*self.options.rules, memories.into_iter());
+        for Block { slots, moves: legal, counts, .. } in &mut self.blocks {
+            for ((slot, count), (hand_number, moves, streams)) in
+                slots.iter_mut().zip(counts).zip(&mut memories)
+            {
+                slot.deal(rules, hand_number);
+                moves
+                    .iter()
+                    .try_for_each(|&cards| slot.table.state.play(rules, cards).map(drop))?;
+                (slot.table.moves, slot.table.streams) = (moves, streams.map(Rng::new));
+                let choices = slot.table.state.choices(rules).ok_or(IllegalMove::HandOver)?;
+                *count = choices.total(rules);
+                let _ = choices.try_each(rules, |cards| {
+                    legal.push(cards);
+                    ControlFlow::Continue(())
+                });
+            }
         }
         Ok(())
     }
 }
 
-impl Slot {
-    fn deal(&mut self, rules: &Rules, hand_number: u64) {
-        let moves = std::mem::take(&mut self.table.moves);
-        self.table = Table::deal(rules, derive_seed(self.table_seed, hand_number), moves);
-        self.hand_number = hand_number;
+/// Actions that have passed [`BatchEnv::check`] since its last step.
+#[derive(Clone, Copy, Debug)]
+pub struct Actions<'a>(&'a [i64]);
+
+impl Block {
+    /// With no actions, it only plays up to the first decisions.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        cpu: impl Cpu,
+        options: &EnvOptions,
+        first_table: usize,
+        actions: &[i64],
+        out: Outputs,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        let (rules, mut seating) = (&*options.rules, Seating::new(&options.rules, &options.bots));
+        let room = Vec::with_capacity(2 * self.moves.len());
+        let (old_moves, mut offset) = (std::mem::replace(&mut self.moves, room), 0);
+        self.finished.clear();
+        for (row, (slot, count)) in self.slots.iter_mut().zip(&mut self.counts).enumerate() {
+            let mut has_acted = row < actions.len();
+            if has_acted {
+                slot.table.play(rules, rules.read(old_moves[offset + actions[row] as usize]));
+                offset += *count as usize;
+            }
+            let (first_move, mut skip_forced) = (self.moves.len(), options.skip_forced);
+            let sight = loop {
+                let Some(seat) = slot.table.state.to_move() else {
+                    // A hand in which the caller had no say is dropped. Some rules force every
+                    // move, so the next hand then stops at a forced turn too.
+                    let hand = Finished::of(&slot.table.state).filter(|_| has_acted);
+                    self.finished.extend(hand.map(|hand| (first_table + row, hand)));
+                    skip_forced &= std::mem::take(&mut has_acted);
+                    slot.deal(rules, slot.hand_number + 1);
+                    continue;
+                };
+                let play = match seating.choose(&mut slot.table, seat, keep_going)? {
+                    Some(play) => play,
+                    None => {
+                        let sight = slot.table.state.sight(rules, seat);
+                        list_moves(cpu, rules, &sight, &mut self.moves);
+                        if !skip_forced || self.moves.len() > first_move + 1 {
+                            break sight;
+                        }
+                        on_cpu!(cpu, rules.read(self.moves.pop().unwrap_or_default()))
+                    }
+                };
+                on_cpu!(cpu, slot.table.play(rules, play));
+            };
+            *count = (self.moves.len() - first_move) as u32;
+            let Table { state, seen, .. } = &slot.table;
+            out.seats[row] = sight.seat.index() as i8;
+            encode::observation(
+                rules,
+                &sight,
+                &state.known_hands(sight.seat, seen[sight.seat]),
+                &mut out.observations[row],
+            );
+            if let Some(all_hands) = out.all_hands.get_mut(row) {
+                encode::all_hands(rules, &sight, state.hands(), all_hands);
+            }
+        }
+        Ok(())
     }
 }
 
-/// Plays until the caller has to choose, and returns among how many moves; None if the hand ends.
 #[inline(always)]
-fn play_to_decision(
-    cpu: impl Cpu,
-    rules: &Rules,
-    table: &mut Table,
-    seating: &mut Seating,
-    skip_forced: bool,
-    keep_going: &mut dyn FnMut() -> bool,
-) -> Result<Option<u32>, Interrupted> {
-    while let Some((seat, choices)) = table.state.to_move().zip(table.state.choices(rules)) {
-        let play = match seating.choose(table, seat, keep_going)? {
-            Some(play) => play,
-            None => match choices.count(rules, cpu) {
-                1 if skip_forced => on_cpu!(cpu, rules.read(choices.nth(rules, cpu, 0))),
-                count => return Ok(Some(count)),
-            },
-        };
-        table.play(rules, play);
+fn list_moves(cpu: impl Cpu, rules: &Rules, sight: &Sight, moves: &mut Vec<CardSet>) {
+    if let Some(choices) = &sight.choices {
+        choices.each(
+            rules,
+            cpu,
+            #[inline(always)]
+            |cards| moves.push(cards),
+        );
     }
-    Ok(None)
 }

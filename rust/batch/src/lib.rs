@@ -7,5 +7,5 @@ pub mod plays;
 mod simulate;
 mod table;
 
-pub use env::{BatchEnv, EnvOptions, InvalidActions, Outputs, TableMemory};
+pub use env::{Actions, BatchEnv, EnvOptions, InvalidActions, Outputs, TableMemory};
 pub use simulate::{Clock, Finished, Simulation};

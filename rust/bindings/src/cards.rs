@@ -1,7 +1,7 @@
 //! `Cards`, `Move`, and the reading of whatever Python gives as cards.
 
 use bigtwo_core::{Card, CardSet, Kind, Play};
-use pyo3::exceptions::PyOverflowError;
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyList, PyString, PyType};
@@ -170,8 +170,11 @@ impl Cards {
     #[pyo3(signature = (*cards), text_signature = "(cards='', /)")]
     fn new(cards: &Bound<'_, pyo3::types::PyTuple>) -> PyResult<Cards> {
         match cards.len() {
+            0 => Ok(Cards(CardSet::EMPTY)),
             1 => read_cards(&cards.get_item(0)?).map(Cards),
-            _ => read_cards(cards).map(Cards),
+            count => Err(PyTypeError::new_err(format!(
+                "Cards takes one argument, not {count}: put the cards in one text or list"
+            ))),
         }
     }
 
@@ -251,6 +254,19 @@ impl Cards {
     }
 }
 
+struct AsMove(Play);
+
+impl<'py> IntoPyObject<'py> for AsMove {
+    type Target = Move;
+    type Output = Bound<'py, Move>;
+    type Error = PyErr;
+
+    #[inline]
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, Move>> {
+        Ok(Move::object(py, self.0)?.into_bound(py))
+    }
+}
+
 impl Move {
     /// The Python object of a play. There is only one pass.
     #[inline]
@@ -263,19 +279,21 @@ impl Move {
         (!play.is_pass()).then(|| Move::object(py, play)).transpose()
     }
 
-    pub fn list(py: Python<'_>, plays: &[Play]) -> PyResult<Vec<Py<Move>>> {
-        plays.iter().map(|&play| Move::object(py, play)).collect()
+    pub fn list<'py>(py: Python<'py>, plays: &[Play]) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, plays.iter().copied().map(AsMove))
     }
 
     #[inline]
     fn of_kind(py: Python<'_>, cards: CardSet, kind: Kind) -> PyResult<Py<Move>> {
-        static PASS: PyOnceLock<Py<Move>> = PyOnceLock::new();
-        if cards.is_empty() {
-            return Ok(PASS
-                .get_or_try_init(py, || Py::new(py, Move { cards, kind: Kind::Pass }))?
-                .clone_ref(py));
+        // Nearly all moves listed are passes and singles, so those objects are made only once.
+        static SMALLEST: [PyOnceLock<Py<Move>>; 65] = [const { PyOnceLock::new() }; 65];
+        let new = || Py::new(py, Move { cards, kind });
+        match kind {
+            Kind::Pass | Kind::Single => Ok(SMALLEST[cards.mask().trailing_zeros() as usize]
+                .get_or_try_init(py, new)?
+                .clone_ref(py)),
+            _ => new(),
         }
-        Py::new(py, Move { cards, kind })
     }
 }
 
@@ -335,12 +353,14 @@ impl Move {
 
     #[staticmethod]
     fn _restore(py: Python<'_>, mask: u64, kind: &str) -> PyResult<Py<Move>> {
-        let known = Kind::ALL.into_iter().find(|known| known.name() == kind);
-        Move::of_kind(
-            py,
-            from_mask(mask)?,
-            known.ok_or_else(|| refused(format!("{kind:?} is no kind of play")))?,
-        )
+        let cards = from_mask(mask)?;
+        let fits =
+            |known: &Kind| known.name() == kind && (*known as usize).min(2) == cards.len().min(2);
+        let kind = Kind::ALL
+            .into_iter()
+            .find(fits)
+            .ok_or_else(|| refused(format!("{cards} is no {kind}")))?;
+        Move::of_kind(py, cards, kind)
     }
 
     fn __reduce__<'py>(

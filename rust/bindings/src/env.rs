@@ -1,7 +1,7 @@
 //! The native half of `bigtwo.BatchEnv`, which holds a lock around each call.
 
 use bigtwo_batch::encode::{ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
-use bigtwo_batch::{EnvOptions, InvalidActions, Outputs};
+use bigtwo_batch::{Actions, EnvOptions, InvalidActions, Outputs};
 use bigtwo_core::MAX_SEATS;
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyMemoryError;
@@ -22,60 +22,71 @@ const QUICK_TABLES: usize = 200_000;
 
 type Memory = (u64, Vec<u64>, [u64; MAX_SEATS]);
 
-#[pyclass(module = "bigtwo._core")]
-pub struct BatchEnv {
-    env: bigtwo_batch::BatchEnv,
+#[derive(Clone, Copy)]
+struct Extras {
     all_hands: bool,
     move_features: bool,
 }
 
-/// Runs `work` without the GIL, and answers Ctrl-C only if `may_stop`.
-fn detached<R: Send>(
-    py: Python<'_>,
-    may_stop: bool,
-    work: impl FnOnce(&mut dyn FnMut() -> bool) -> Option<R> + Send,
-) -> PyResult<R> {
-    interruptible(py, |keep_going| work(&mut || !may_stop || keep_going()))
+#[pyclass(module = "bigtwo._core")]
+pub struct BatchEnv {
+    env: bigtwo_batch::BatchEnv,
+    extras: Extras,
 }
 
-impl BatchEnv {
-    /// The seats, observations, moves, offsets, all hands and move features, each flat.
-    fn arrays<'py>(
+impl Extras {
+    /// Starts or steps the tables. Returns the seats, observations, moves, offsets, all hands and
+    /// move features, each flat; then the tables whose hands ended, and the facts of those hands.
+    fn advance<'py>(
         &self,
         py: Python<'py>,
-        env: &bigtwo_batch::BatchEnv,
+        env: &mut bigtwo_batch::BatchEnv,
+        actions: Option<Actions>,
         may_stop: bool,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let (tables, mut total) = (env.move_counts().len(), 0);
-        let ends = env.move_counts().iter().map(|&count| {
-            total += i64::from(count);
-            total
-        });
-        let offsets = PyArray1::from_iter(py, std::iter::once(0).chain(ends));
+        let tables = env.tables();
         let seats = unfilled::<i8>(py, tables)?;
         let observations = unfilled::<u8>(py, tables * OBSERVATION_SIZE)?;
-        let moves = unfilled::<u64>(py, total as usize)?;
         let all_hands = unfilled::<u8>(py, usize::from(self.all_hands) * tables * ALL_HANDS_SIZE)?;
-        let features = unfilled::<u8>(
-            py,
-            usize::from(self.move_features) * total as usize * MOVE_FEATURE_SIZE,
-        )?;
-        let mut borrowed = (
-            seats.readwrite(),
-            observations.readwrite(),
-            all_hands.readwrite(),
-            moves.readwrite(),
-            features.readwrite(),
-        );
+        let mut borrowed = (seats.readwrite(), observations.readwrite(), all_hands.readwrite());
         let outputs = Outputs {
             seats: borrowed.0.as_slice_mut()?,
             observations: borrowed.1.as_slice_mut()?.as_chunks_mut().0,
             all_hands: borrowed.2.as_slice_mut()?.as_chunks_mut().0,
-            moves: borrowed.3.as_slice_mut()?,
-            move_features: borrowed.4.as_slice_mut()?.as_chunks_mut().0,
         };
-        detached(py, may_stop, |keep_going| env.observe(outputs, keep_going).ok())?;
-        (seats, observations, moves, offsets, all_hands, features).into_pyobject(py)
+        let (moves, offsets) = interruptible(py, |keep_going| {
+            let keep_going = &mut || !may_stop || keep_going();
+            match actions {
+                Some(actions) => env.step(actions, outputs, keep_going).ok()?,
+                None => env.start(outputs, keep_going).ok()?,
+            };
+            let (mut offsets, mut total) = (Vec::with_capacity(tables + 1), 0);
+            offsets.push(0);
+            env.move_counts().for_each(|count| {
+                total += i64::from(count);
+                offsets.push(total);
+            });
+            let mut moves = Vec::with_capacity(total as usize);
+            env.moves().for_each(|cards| moves.push(cards.mask()));
+            Some((moves, offsets))
+        })?;
+
+        let features =
+            unfilled::<u8>(py, usize::from(self.move_features) * moves.len() * MOVE_FEATURE_SIZE)?;
+        if self.move_features {
+            let mut rows = features.readwrite();
+            let rows = rows.as_slice_mut()?.as_chunks_mut().0;
+            interruptible(py, |keep_going| env.describe_moves(rows, keep_going).ok())?;
+        }
+        let (moves, offsets) = (PyArray1::from_vec(py, moves), PyArray1::from_vec(py, offsets));
+        let finished: Vec<_> = env.finished().collect();
+        let ended = PyArray1::from_iter(py, finished.iter().map(|&&(table, _)| table as i64));
+        let facts = facts(
+            py,
+            env.options().rules.players(),
+            finished.iter().map(|(_, hand)| &hand.outcome),
+        )?;
+        ((seats, observations, moves, offsets, all_hands, features), ended, facts).into_pyobject(py)
     }
 }
 
@@ -95,45 +106,37 @@ impl BatchEnv {
     ) -> PyResult<BatchEnv> {
         let options =
             EnvOptions { rules: rules.get().0.clone(), bots: seated(&bots), skip_forced, threads };
-        let env = interruptible(rules.py(), |keep_going| {
-            match bigtwo_batch::BatchEnv::new(options, tables, seed) {
-                Ok(mut env) => env.start(keep_going).ok().map(|()| Ok(env)),
-                Err(error) => Some(Err(PyMemoryError::new_err(format!(
-                    "no room for {tables} tables: {error}"
-                )))),
-            }
-        })??;
-        Ok(BatchEnv { env, all_hands, move_features })
+        let no_room =
+            |error| PyMemoryError::new_err(format!("no room for {tables} tables: {error}"));
+        let env = rules
+            .py()
+            .detach(|| bigtwo_batch::BatchEnv::new(options, tables, seed))
+            .map_err(no_room)?;
+        Ok(BatchEnv { env, extras: Extras { all_hands, move_features } })
     }
 
-    fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.arrays(py, &self.env, true)
+    fn start<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.extras.advance(py, &mut self.env, None, true)
     }
 
-    /// The arrays, the tables whose hands ended, and the facts of those hands.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray1<'py, i64>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let actions = actions.as_slice()?.to_vec();
-        self.env.check(&actions).map_err(|why| match why {
+        let actions = self.env.check(actions.as_slice()?).map_err(|why| match why {
             InvalidActions::Count { .. } => refused(why),
             InvalidActions::NoSuchMove { .. } => IllegalMoveError::new_err(why.to_string()),
         })?;
-        // A step that may be interrupted works on a copy, so that it happens whole or not at all.
         let has_bots = self.env.options().bots.iter().any(Option::is_some);
-        let may_stop = has_bots || self.move_features || actions.len() > QUICK_TABLES;
-        let mut copy = may_stop.then(|| self.env.clone());
-        let env = copy.as_mut().unwrap_or(&mut self.env);
-        let finished = detached(py, may_stop, |keep_going| env.step(&actions, keep_going).ok())?;
-        let arrays = self.arrays(py, copy.as_ref().unwrap_or(&self.env), may_stop)?;
-        if let Some(copy) = copy {
-            self.env = copy;
+        if !has_bots && !self.extras.move_features && self.env.tables() <= QUICK_TABLES {
+            return self.extras.advance(py, &mut self.env, Some(actions), false);
         }
-        let ended = PyArray1::from_iter(py, finished.iter().map(|&(table, _)| table as i64));
-        let outcomes = finished.iter().map(|(_, hand)| &hand.outcome);
-        (arrays, ended, facts(py, self.env.options().rules.players(), outcomes)?).into_pyobject(py)
+        // A step that may be interrupted works on a copy, so that it happens whole or not at all.
+        let mut copy = self.env.clone();
+        let result = self.extras.advance(py, &mut copy, Some(actions), true)?;
+        self.env = copy;
+        Ok(result)
     }
 
     fn game(&self, table: usize) -> Option<(Game, u64)> {

@@ -2,7 +2,7 @@
 
 use bigtwo_core::{Play, Seat, SeatSet, Turn};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::cards::{Cards, Move, Written, names};
 use crate::deal::Deal;
@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// The legal moves: `PASS` first, then by size, kind, strength and mask. Empty after the end.
-    fn legal_moves(slf: &Bound<'_, Game>) -> PyResult<Vec<Py<Move>>> {
+    fn legal_moves<'py>(slf: &Bound<'py, Game>) -> PyResult<Bound<'py, PyList>> {
         let plays = {
             let game = &slf.try_borrow()?.0;
             game.state().choices(game.rules()).map(|choices| choices.sorted(game.rules()))

@@ -8,7 +8,7 @@ use bigtwo_core::options::Options;
 use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Seat};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
+use pyo3::types::{PyBool, PyList};
 
 use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
 use crate::cards::{Move, read_cards, read_together};
@@ -145,11 +145,11 @@ impl Rules {
     }
 
     #[pyo3(signature = (hand, table=None))]
-    fn moves(
+    fn moves<'py>(
         &self,
-        hand: &Bound<'_, PyAny>,
-        table: Option<Bound<'_, PyAny>>,
-    ) -> PyResult<Vec<Py<Move>>> {
+        hand: &Bound<'py, PyAny>,
+        table: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyList>> {
         let given = read_together(&[hand.clone()].into_iter().chain(table).collect::<Vec<_>>())?;
         let table = self.table(given.get(1).copied().unwrap_or_default())?;
         let choices = Choices::plays(&self.0, self.in_deck(given[0])?, table);

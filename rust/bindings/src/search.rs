@@ -5,6 +5,7 @@ use std::time::Duration;
 use bigtwo_search::{Limits, Partitioner};
 use numpy::PyArray1;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::cards::{Move, read_cards};
 use crate::errors::refused;
@@ -17,7 +18,10 @@ pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
 }
 
 #[pyfunction]
-pub fn partition(rules: &Rules, hand: &Bound<'_, PyAny>) -> PyResult<Option<Vec<Py<Move>>>> {
+pub fn partition<'py>(
+    rules: &Rules,
+    hand: &Bound<'py, PyAny>,
+) -> PyResult<Option<Bound<'py, PyList>>> {
     let (py, hand) = (hand.py(), rules.in_deck(read_cards(hand)?)?);
     let plays = interruptible(py, |keep_going| {
         Partitioner::new(&rules.0).partition(hand, keep_going).ok()
@@ -42,13 +46,13 @@ pub fn partition_batch<'py>(
 
 /// Whether the seat wins, the line, and the nodes searched.
 #[pyfunction]
-pub fn solve(
-    game: &Bound<'_, Game>,
+pub fn solve<'py>(
+    game: &Bound<'py, Game>,
     seat: &Bound<'_, PyAny>,
     nodes: Option<u64>,
     seconds: Option<f64>,
     memory: usize,
-) -> PyResult<(Option<bool>, Vec<Py<Move>>, u64)> {
+) -> PyResult<(Option<bool>, Bound<'py, PyList>, u64)> {
     let (py, game) = (game.py(), game.try_borrow()?.0.clone());
     let (seat, limits) = (
         read_seat(game.rules(), "seat", seat)?,

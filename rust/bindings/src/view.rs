@@ -7,7 +7,7 @@ use bigtwo_core::{
 use bigtwo_search::Sampler;
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::arrays::unfilled;
 use crate::cards::{Cards, Move, read_cards};
@@ -212,7 +212,7 @@ impl View {
     }
 
     /// This seat's legal moves, in the order of `Game.legal_moves`. Empty unless it is to move.
-    fn legal_moves(&self, py: Python<'_>) -> PyResult<Vec<Py<Move>>> {
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         Move::list(
             py,
             &self.0.sight.choices.map(|choices| choices.sorted(&self.0.rules)).unwrap_or_default(),

@@ -165,12 +165,7 @@ impl Choices {
     #[inline(always)]
     pub fn random(&self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) -> Play {
         let count = self.count(rules, cpu);
-        self.play_at(rules, cpu, rng.below(count), count)
-    }
-
-    /// [`nth`](Self::nth) as a play, for a caller that knows the [`count`](Self::count).
-    #[inline(always)]
-    pub fn play_at(&self, rules: &Rules, cpu: impl Cpu, n: u32, count: u32) -> Play {
+        let n = rng.below(count);
         if self.may_pass && n + 1 == count {
             Play::PASS
         } else {

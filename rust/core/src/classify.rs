@@ -3,13 +3,52 @@
 use std::hint::select_unpredictable;
 
 use crate::cards::{LANES, bits};
-use crate::options::{Flush, StraightFlush};
+use crate::options::{Flush, Options, Quads, StraightFlush};
 use crate::runs::{ROYAL, RunInfo};
 use crate::{Card, CardSet, Kind, Play, RankSet, Rules};
 
 /// The strength of the best suit, which is what a joker stands for when it may choose.
 const TOP_SUIT: usize = 3;
 const TOP_RANK: usize = 12;
+
+#[inline(always)]
+fn flush_grade(order: Flush, ranks: RankSet, suit_strength: usize) -> usize {
+    match order {
+        Flush::SuitFirst => 13 * suit_strength + ranks.top(),
+        Flush::AllRanks => 4 * ranks.iter().map(|rank| 1 << rank).sum::<usize>() + suit_strength,
+        Flush::TopCard | Flush::Off => 4 * ranks.top() + suit_strength,
+    }
+}
+
+/// The powers of five-card plays, with 0 for a kind that the rules lack.
+#[derive(Clone, Debug)]
+pub(crate) struct FivePowers {
+    /// The lowest full house, and the lowest quads.
+    houses: [u32; 2],
+    /// By the top card, unless `flushes_need_all_ranks` is 1.
+    flushes: [u32; 64],
+    flushes_need_all_ranks: u64,
+}
+
+impl FivePowers {
+    pub fn new(options: &Options) -> FivePowers {
+        let power =
+            |is_allowed: bool, kind, grade| u32::from(is_allowed) * Play::power_of(kind, grade);
+        let flush = |top: usize| {
+            let suit_strength = options.suit_order.0[top % 4].into();
+            let grade = flush_grade(options.flush, CardSet(1 << top).ranks(), suit_strength);
+            power(options.flush != Flush::Off, Kind::Flush, grade)
+        };
+        FivePowers {
+            houses: [
+                power(true, Kind::FullHouse, 0),
+                power(options.quads != Quads::Bare, Kind::Quads, 0),
+            ],
+            flushes: std::array::from_fn(flush),
+            flushes_need_all_ranks: (options.flush == Flush::AllRanks).into(),
+        }
+    }
+}
 
 impl Rules {
     /// The strongest play that exactly these cards make, if they make one.
@@ -74,22 +113,27 @@ impl Rules {
         Some(Play::new(cards, Kind::TwoPair, grade))
     }
 
-    /// Which kind five cards are cannot be predicted, so it grades them as each and then selects.
+    /// Which kind five cards are cannot be predicted, so it takes the best power of each, unbranched.
     #[inline(always)]
     fn classify_five(&self, cards: CardSet) -> Option<Play> {
-        let [held, _, tripled, fours] = cards.ranks_held();
-        let (start, is_suited) = (self.runs.within(held, 0), cards.is_suited());
+        let (held, is_suited) = (cards.ranks(), cards.is_suited());
+        let start = self.runs.within(held, 0);
         let run = self.runs.at(start);
-        if is_suited & ((start != 0) | (self.options.flush == Flush::AllRanks)) {
+        if select_unpredictable(is_suited, start | self.fives.flushes_need_all_ranks, 0) != 0 {
             return self.suited_five(cards, held, (start != 0).then_some(run).into_iter());
         }
-        let house_kind = select_unpredictable(fours.is_empty(), Kind::FullHouse, Kind::Quads);
-        let flush_grade = self.flush_grade_by_top(held, cards.0.trailing_zeros() as usize % 4);
-        let play =
-            Play::select(held.len() == 2, Play::new(cards, house_kind, tripled.top()), Play::PASS);
-        let play = Play::select(start != 0, self.straight(cards, run), play);
-        let play = Play::select(is_suited, Play::new(cards, Kind::Flush, flush_grade), play);
-        self.allows(play.kind()).then_some(play)
+        // Each rank's count in its own four bits. Adding 1 carries a 3 or a 4 into the third bit.
+        let halves = cards.0 - (cards.0 >> 1 & (LANES * 5));
+        let counts = (halves & (LANES * 3)) + (halves >> 2 & (LANES * 3));
+        let tripled = RankSet((counts + LANES) & (LANES * 4));
+        let house =
+            self.fives.houses[usize::from(counts & (LANES * 4) != 0)] + tripled.top() as u32;
+
+        let decider = Card((cards & run.deciders).0.trailing_zeros() as u8 % 4);
+        let straight = run.power + self.strength(decider) as u32;
+        let flush = self.fives.flushes[cards.last().map_or(0, Card::index) % 64];
+        let power = select_unpredictable(held.len() == 2, house, straight);
+        Play::with_power(cards, select_unpredictable(is_suited, flush, power))
     }
 
     /// Five cards of a suit, jokers included, which make `runs` and, as a flush, `flush_ranks`.
@@ -111,26 +155,17 @@ impl Rules {
 
     #[inline(always)]
     pub(crate) fn straight(&self, cards: CardSet, run: &RunInfo) -> Play {
-        let decider = cards & run.deciders;
-        let own_suit = self.strength(Card(decider.0.trailing_zeros() as u8 % 4));
-        let suit = select_unpredictable(decider.is_empty(), TOP_SUIT, own_suit);
+        let suit = (cards & run.deciders).first().map_or(TOP_SUIT, |card| self.strength(card) % 4);
         Play::new(cards, Kind::Straight, 4 * run.level + suit)
     }
 
     #[inline(always)]
     pub(crate) fn flush(&self, cards: CardSet, ranks: RankSet, suit: usize) -> Play {
-        let grade = if self.options.flush == Flush::AllRanks {
-            4 * ranks.iter().map(|rank| 1 << rank).sum::<usize>() + self.strength(Card(suit as u8))
-        } else {
-            self.flush_grade_by_top(ranks, suit)
-        };
-        Play::new(cards, Kind::Flush, grade)
-    }
-
-    #[inline(always)]
-    fn flush_grade_by_top(&self, ranks: RankSet, suit: usize) -> usize {
-        let (top, suit) = (ranks.top(), self.strength(Card(suit as u8)));
-        if self.options.flush == Flush::SuitFirst { 13 * suit + top } else { 4 * top + suit }
+        Play::new(
+            cards,
+            Kind::Flush,
+            flush_grade(self.options.flush, ranks, self.strength(Card(suit as u8))),
+        )
     }
 
     #[inline(always)]

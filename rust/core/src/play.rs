@@ -81,22 +81,41 @@ pub enum Special {
 pub struct Play {
     /// The tier, which orders sizes and kinds, above 16 bits of grade, which order a tier.
     power: u32,
-    kind: Kind,
     cards: CardSet,
 }
 
+/// A kind's tier is twice its number. That leaves one for straight flushes that rank below quads.
+const LOW_STRAIGHT_FLUSH_TIER: usize = 2 * Kind::Quads as usize - 1;
+
+static KIND_OF_TIER: [Kind; 32] = {
+    let mut kinds = [Kind::Pass; 32];
+    let mut kind = 0;
+    while kind < Kind::ALL.len() {
+        kinds[2 * kind] = Kind::ALL[kind];
+        kind += 1;
+    }
+    kinds[LOW_STRAIGHT_FLUSH_TIER] = Kind::StraightFlush;
+    kinds
+};
+
 impl Play {
-    pub const PASS: Play = Play { power: 0, kind: Kind::Pass, cards: CardSet::EMPTY };
+    pub const PASS: Play = Play { power: 0, cards: CardSet::EMPTY };
 
     #[inline(always)]
     pub(crate) fn new(cards: CardSet, kind: Kind, grade: usize) -> Play {
-        Play { power: Play::power_of(kind, grade), kind, cards }
+        Play { power: Play::power_of(kind, grade), cards }
+    }
+
+    /// None for a power that has a grade but no tier.
+    #[inline(always)]
+    pub(crate) fn with_power(cards: CardSet, power: u32) -> Option<Play> {
+        (power >> 16 != 0).then_some(Play { power, cards })
     }
 
     /// A straight flush that ranks between the full houses and quads.
     #[inline(always)]
     pub(crate) fn below_quads(self) -> Play {
-        Play { power: Play::power_of(Kind::FullHouse, self.grade()) + (1 << 16), ..self }
+        Play { power: (LOW_STRAIGHT_FLUSH_TIER << 16 | self.grade()) as u32, ..self }
     }
 
     #[inline(always)]
@@ -109,7 +128,6 @@ impl Play {
     pub(crate) fn select(condition: bool, then: Play, otherwise: Play) -> Play {
         Play {
             power: select_unpredictable(condition, then.power, otherwise.power),
-            kind: select_unpredictable(condition, then.kind, otherwise.kind),
             cards: select_unpredictable(condition, then.cards, otherwise.cards),
         }
     }
@@ -121,7 +139,7 @@ impl Play {
 
     #[inline(always)]
     pub fn kind(self) -> Kind {
-        self.kind
+        KIND_OF_TIER[(self.power >> 16) as usize % 32]
     }
 
     #[inline(always)]
@@ -144,7 +162,7 @@ impl Play {
 
     #[inline(always)]
     pub fn special(self) -> Option<Special> {
-        match self.kind {
+        match self.kind() {
             Kind::Quads | Kind::BareQuads if self.grade() == 12 => Some(Special::FourTwos),
             Kind::Quads | Kind::BareQuads => Some(Special::FourOfAKind),
             Kind::StraightFlush => Some(Special::StraightFlush),
@@ -161,6 +179,6 @@ impl fmt::Display for Play {
 
 impl fmt::Debug for Play {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{:?}", self.kind.name(), self.cards)
+        write!(f, "{}{:?}", self.kind().name(), self.cards)
     }
 }

@@ -1,6 +1,7 @@
 //! Options, compiled once into masks and small tables.
 
 use crate::cards::LANES;
+use crate::classify::FivePowers;
 use crate::options::*;
 use crate::runs::Runs;
 use crate::{Card, CardSet, Kind, Play, Rotation, Seat, SeatSet};
@@ -14,6 +15,7 @@ pub struct InvalidOptions(pub Vec<String>);
 pub struct Rules {
     pub(crate) options: Options,
     pub(crate) runs: Runs,
+    pub(crate) fives: FivePowers,
     /// Each card's place in the order of singles, 0 to 51.
     strength: [u8; 64],
     /// For each strength, the cards that are stronger.
@@ -75,6 +77,7 @@ impl Rules {
 
         Ok(Rules {
             runs: Runs::new(&options),
+            fives: FivePowers::new(&options),
             above_card: strength.map(|place| above_strength[usize::from(place)]),
             banned_finish: if options.top_card_finish {
                 CardSet::EMPTY

@@ -4,6 +4,7 @@
 
 use crate::cards::{CardSet, RankSet, bits};
 use crate::options::{Options, Run};
+use crate::{Kind, Play};
 
 /// The start of TJQKA.
 pub(crate) const ROYAL: usize = 9;
@@ -15,11 +16,14 @@ pub(crate) struct RunInfo {
     /// The four cards of the rank whose suit decides ties.
     pub deciders: CardSet,
     pub level: usize,
+    /// That of its weakest straight.
+    pub power: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Runs {
-    by_start: [RunInfo; 16],
+    /// The last entry, which is all 0, is for no run.
+    by_start: [RunInfo; 17],
     /// The allowed runs from low to high.
     pub ascending: Vec<RunInfo>,
     /// For each level, bit `4 * start` of each run at that level or above.
@@ -49,7 +53,7 @@ impl Runs {
             options.high_straights.iter().map(|runs| (runs.iter().map(start_of).collect(), 12));
 
         let mut runs = Runs {
-            by_start: [RunInfo::default(); 16],
+            by_start: [RunInfo::default(); 17],
             ascending: Vec::new(),
             from_level: [0; 16],
             with_rank: [0; 16],
@@ -57,7 +61,9 @@ impl Runs {
         for (level, (starts, decider)) in topped.chain(high).enumerate() {
             for start in starts {
                 let ranks = RankSet((0..5).map(|step| 1 << (4 * ((start + step + 11) % 13))).sum());
-                let run = RunInfo { start, ranks, deciders: CardSet::of_rank(decider), level };
+                let power = Play::power_of(Kind::Straight, 4 * level);
+                let run =
+                    RunInfo { start, ranks, deciders: CardSet::of_rank(decider), level, power };
                 for rank in ranks.iter() {
                     runs.with_rank[rank] |= 1 << runs.ascending.len();
                 }
@@ -74,7 +80,7 @@ impl Runs {
     /// The run of a bit from [`Runs::within`] or [`Runs::suited_within`].
     #[inline(always)]
     pub fn at(&self, bit: u64) -> &RunInfo {
-        &self.by_start[bit.trailing_zeros() as usize / 4 % 16]
+        &self.by_start[bit.trailing_zeros() as usize / 4]
     }
 
     /// Bit `4 * start` of each run, from `level` up, that the ranks cover.

@@ -83,7 +83,8 @@ impl State {
     #[inline(always)]
     pub fn known_hands(&self, seat: Seat, seen: CardSet) -> [CardSet; MAX_SEATS] {
         let known = seen - self.hands[seat];
-        [0, 1, 2, 3].map(|other| self.hands[other] & known)
+        let [a, b, c, d] = self.hands;
+        [a & known, b & known, c & known, d & known]
     }
 }
 

@@ -8,7 +8,7 @@ use super::visitors::Visitor;
 use crate::cards::bits;
 use crate::cpu::Cpu;
 use crate::options::StraightFlush;
-use crate::{CardSet, Kind, Play, Rules, on_cpu};
+use crate::{CardSet, Kind, Rules, on_cpu};
 
 /// The suits, one bit each, of which five or more are held.
 #[inline(always)]
@@ -65,7 +65,7 @@ impl Query<'_> {
         for start in bits(rules.runs.within(hand.ranks(), self.lowest_level())) {
             let run = rules.runs.at(start);
             let mut usable = hand;
-            if self.table.power() >= Play::power_of(Kind::Straight, 4 * run.level) {
+            if self.table.power() >= run.power {
                 let table_decider =
                     run.deciders.0.trailing_zeros() as usize + self.table.grade() % 4;
                 usable -= run.deciders - rules.above_strength(table_decider);

@@ -4,7 +4,7 @@ use super::groups::{Flow, GO_ON, Group, Pairs, Singles, Spread, Subsets, Triples
 use super::visitors::Visitor;
 use super::{FOUR_CARD_KINDS, LARGE_KINDS, Query, below_rank_of};
 use crate::cpu::Cpu;
-use crate::{CardSet, Kind, Play, RankSet};
+use crate::{CardSet, Kind, RankSet};
 
 impl Query<'_> {
     #[inline(always)]
@@ -90,7 +90,7 @@ impl Query<'_> {
         }
         let (rules, hand) = (self.rules, self.hand.naturals());
         for run in rules.runs.ascending.iter().filter(|run| run.level >= self.lowest_level()) {
-            let surely_beats = Play::power_of(Kind::Straight, 4 * run.level) > self.table.power();
+            let surely_beats = run.power > self.table.power();
             let accepted = |cards: CardSet| {
                 !cards.is_suited() && rules.straight(cards, run).power() > self.table.power()
             };
