@@ -142,6 +142,7 @@ def test_an_environment_pickles_in_mid_hand():
         ([0, 0, 5000], bt.IllegalMoveError, "table 2 is 5000, but its moves are numbered 0 to"),
         ([0, -1, 0], bt.IllegalMoveError, "table 1 is -1"),
         ([0, 10**30, 0], bt.BigTwoError, "huge"),
+        (np.array([0, 2**64 - 1, 0], np.uint64), bt.BigTwoError, "huge"),
         ([0, 0], bt.BigTwoError, r"shape \(3,\)"),
         ([[0, 0, 0]], bt.BigTwoError, r"shape \(3,\)"),
         ([0.0, 0.0, 0.0], TypeError, "whole numbers"),

@@ -78,6 +78,10 @@ def test_moves_are_equal_and_hash_by_their_cards():
     assert repr(move) == "<Move 3D 3S (pair)>"
 
 
+def test_cards_and_moves_format_as_their_text():
+    assert f"{bt.Cards('3D'):>4}|{bt.PASS:<5}|" == "  3D|pass |"
+
+
 def test_a_pass_is_false_and_no_play():
     assert (bt.PASS.kind, bool(bt.PASS), int(bt.PASS), str(bt.PASS)) == ("pass", False, 0, "pass")
     assert STANDARD.classify("pass") is None

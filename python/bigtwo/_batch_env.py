@@ -98,7 +98,7 @@ class BatchEnv:
             indices = np.asarray(actions)
         except ValueError:
             raise BigTwoError("actions must be one number for each table") from None
-        if indices.dtype == object and all(isinstance(index, int) for index in indices.flat):
+        if _has_huge_number(indices):
             raise IllegalMoveError("an action is a huge number, which is no move's index")
         if indices.dtype.kind not in "iu":
             raise TypeError(f"actions must be whole numbers, not of dtype {indices.dtype}")
@@ -156,6 +156,12 @@ class BatchEnv:
 
     def __repr__(self) -> str:
         return f"BatchEnv({self._rules!r}, num_envs={self._num_envs})"
+
+
+def _has_huge_number(indices: NDArray[Any]) -> bool:
+    if indices.dtype == object:
+        return all(isinstance(index, int) for index in indices.flat)
+    return bool(indices.dtype == np.uint64 and indices.max(initial=0) >= 2**63)
 
 
 def _seated(rules: Rules, bots: Mapping[int, str | Bot]) -> list[Bot | None]:

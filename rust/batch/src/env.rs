@@ -4,7 +4,7 @@ use std::collections::TryReserveError;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use bigtwo_core::cpu::Cpu;
+use bigtwo_core::cpu::{Cpu, Plain};
 use bigtwo_core::{
     CardSet, Game, IllegalMove, MAX_SEATS, Rng, Rules, Sight, derive_seed, on_cpu, with_cpu,
 };
@@ -38,6 +38,18 @@ pub struct Outputs<'a> {
     pub observations: &'a mut [[u8; OBSERVATION_SIZE]],
     /// Empty if not wanted.
     pub all_hands: &'a mut [[u8; ALL_HANDS_SIZE]],
+}
+
+impl Outputs<'_> {
+    #[inline(always)]
+    fn describe(&mut self, cpu: impl Cpu, rules: &Rules, row: usize, table: &Table, sight: &Sight) {
+        let known = table.state.known_hands(sight.seat, table.seen[sight.seat]);
+        self.seats[row] = sight.seat.index() as i8;
+        encode::observation(cpu, rules, sight, &known, &mut self.observations[row]);
+        if let Some(all_hands) = self.all_hands.get_mut(row) {
+            encode::all_hands(cpu, rules, sight, table.state.hands(), all_hands);
+        }
+    }
 }
 
 /// Takes so many rows off the front; none if there are not enough.
@@ -209,7 +221,7 @@ impl BatchEnv {
                 let hand = table.state.hands()[table.state.to_move().unwrap_or_default()];
                 for (&cards, row) in moves.by_ref().take(count as usize) {
                     let fewest = partitioner.count(hand - cards, keep_going)?;
-                    encode::move_features(rules.read(cards), hand - cards, fewest, row);
+                    encode::move_features(Plain, rules.read(cards), hand - cards, fewest, row);
                 }
             }
             Ok(())
@@ -264,7 +276,7 @@ impl Block {
         options: &EnvOptions,
         first_table: usize,
         actions: &[i64],
-        out: Outputs,
+        mut out: Outputs,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
         let (rules, mut seating) = (&*options.rules, Seating::new(&options.rules, &options.bots));
@@ -278,7 +290,7 @@ impl Block {
                 offset += *count as usize;
             }
             let (first_move, mut skip_forced) = (self.moves.len(), options.skip_forced);
-            let sight = loop {
+            loop {
                 let Some(seat) = slot.table.state.to_move() else {
                     // A hand in which the caller had no say is dropped. Some rules force every
                     // move, so the next hand then stops at a forced turn too.
@@ -291,28 +303,18 @@ impl Block {
                 let play = match seating.choose(&mut slot.table, seat, keep_going)? {
                     Some(play) => play,
                     None => {
-                        let sight = slot.table.state.sight(rules, seat);
+                        let sight = slot.table.state.sight_to_move(rules, seat);
                         list_moves(cpu, rules, &sight, &mut self.moves);
                         if !skip_forced || self.moves.len() > first_move + 1 {
-                            break sight;
+                            out.describe(cpu, rules, row, &slot.table, &sight);
+                            break;
                         }
                         on_cpu!(cpu, rules.read(self.moves.pop().unwrap_or_default()))
                     }
                 };
                 on_cpu!(cpu, slot.table.play(rules, play));
-            };
-            *count = (self.moves.len() - first_move) as u32;
-            let Table { state, seen, .. } = &slot.table;
-            out.seats[row] = sight.seat.index() as i8;
-            encode::observation(
-                rules,
-                &sight,
-                &state.known_hands(sight.seat, seen[sight.seat]),
-                &mut out.observations[row],
-            );
-            if let Some(all_hands) = out.all_hands.get_mut(row) {
-                encode::all_hands(rules, &sight, state.hands(), all_hands);
             }
+            *count = (self.moves.len() - first_move) as u32;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Listing and comparing plays for many hands at once.
 
-use bigtwo_core::{CardSet, Choices, Play, Rules, with_cpu};
+use bigtwo_core::{CardSet, Choices, Play, Rules, on_cpu, with_cpu};
 
 use bigtwo_search::Interrupted;
 
@@ -84,15 +84,25 @@ pub fn beats_each(
     b: &[u64],
     keep_going: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<bool>, Interrupted> {
-    let mut results = Vec::with_capacity(a.len());
-    for (a, b) in a.chunks(COMPARISONS_PER_CHECK).zip(b.chunks(COMPARISONS_PER_CHECK)) {
+    let mut results = vec![false; a.len()];
+    let chunks = a.chunks(COMPARISONS_PER_CHECK).zip(b.chunks(COMPARISONS_PER_CHECK));
+    for ((a, b), results) in chunks.zip(results.chunks_mut(COMPARISONS_PER_CHECK)) {
         if !keep_going() {
             return Err(Interrupted);
         }
-        with_cpu!(|_cpu| for (&a, &b) in a.iter().zip(b) {
-            let [a, b] = [a, b].map(|mask| CardSet::new(mask).unwrap_or_default());
-            results.push(beats(rules, a, b));
+        with_cpu!(|cpu| for ((&a, &b), result) in a.iter().zip(b).zip(results) {
+            *result = match (CardSet::new(a), CardSet::new(b)) {
+                // The same call twice: with what this test tells it, the first compiles to far less.
+                (Some(a), Some(b)) if is_plain_five(a) && is_plain_five(b) => beats(rules, a, b),
+                (Some(a), Some(b)) => on_cpu!(cpu, beats(rules, a, b)),
+                _ => false,
+            };
         });
     }
     Ok(results)
+}
+
+#[inline(always)]
+fn is_plain_five(cards: CardSet) -> bool {
+    cards.jokers().is_empty() && cards.len() == 5
 }

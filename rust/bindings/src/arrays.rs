@@ -7,6 +7,7 @@ use numpy::{
 };
 use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::cards::read_cards;
@@ -14,7 +15,8 @@ use crate::errors::{NotationError, refused, wrong_type};
 
 /// A flat array for the caller to fill. numpy makes it, so that too large a one is a `MemoryError`.
 pub fn unfilled<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_, PyArray1<T>>> {
-    Ok(py.import("numpy")?.call_method1("empty", (length, numpy::dtype::<T>(py)))?.cast_into()?)
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    Ok(EMPTY.import(py, "numpy", "empty")?.call1((length, numpy::dtype::<T>(py)))?.cast_into()?)
 }
 
 /// An array of masks, or a list of hands, as a flat array whose masks have been checked.
@@ -49,7 +51,9 @@ pub fn borrow_masks<'py>(
         py.import("numpy")?.call_method1("require", (array, numpy::dtype::<u64>(py), "CA"))?;
     let plain = plain.cast_into::<PyArray1<u64>>()?.try_readonly()?;
     let masks = plain.as_slice()?;
-    match masks.iter().position(|&mask| CardSet::new(mask).is_none()) {
+    let has_stray_bits = CardSet::new(masks.iter().fold(0, |all, mask| all | mask)).is_none();
+    let find_stray = || masks.iter().position(|&mask| CardSet::new(mask).is_none());
+    match has_stray_bits.then(find_stray).flatten() {
         None => Ok(plain),
         Some(index) => Err(NotationError::new_err(format!(
             "{name}[{index}] is {:#x}, which has bits that are no cards; cards are bits 0 to 53",

@@ -241,6 +241,10 @@ impl Cards {
         self.0.to_string()
     }
 
+    fn __format__<'py>(&self, spec: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyAny>> {
+        PyString::new(spec.py(), &self.__str__()).call_method1("__format__", (spec,))
+    }
+
     fn __repr__(&self) -> String {
         format!("Cards('{}')", self.0)
     }
@@ -337,6 +341,10 @@ impl Move {
 
     fn __str__(&self) -> String {
         if self.cards.is_empty() { "pass".into() } else { self.cards.to_string() }
+    }
+
+    fn __format__<'py>(&self, spec: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyAny>> {
+        PyString::new(spec.py(), &self.__str__()).call_method1("__format__", (spec,))
     }
 
     fn __repr__(&self) -> String {

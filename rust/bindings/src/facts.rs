@@ -3,6 +3,7 @@
 use bigtwo_core::{MAX_SEATS, Outcome, Play, Seat};
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 
 pub fn seat_code(seat: Option<Seat>) -> i8 {
     seat.map_or(-1, |seat| seat.index() as i8)
@@ -65,7 +66,8 @@ pub fn facts<'a, 'py>(
             }
         }
     }
-    py.import("bigtwo._facts")?.getattr("Facts")?.call1((
+    static FACTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    FACTS.import(py, "bigtwo._facts", "Facts")?.call1((
         shaped(py, columns.remaining, &[players, hands])?,
         shaped(py, columns.last_play, &[hands])?,
         shaped(py, columns.last_special, &[hands])?,

@@ -40,7 +40,9 @@ impl View {
 fn read_start(rules: &bigtwo_core::Rules, start: &Bound<'_, PyAny>) -> PyResult<Start> {
     let field = |name| start.getattr(name);
     let optional = |name| field(name).map(|value| Some(value).filter(|value| !value.is_none()));
-    let seat = |name| optional(name)?.map(|value| read_seat(rules, name, &value)).transpose();
+    let seat = |name: &'static str| {
+        optional(name)?.map(|value| read_seat(rules, &name.replace('_', " "), &value)).transpose()
+    };
     let card = |name| optional(name)?.map(|value| read_card(&value)).transpose();
     let counts: Vec<u8> = field("counts")?.extract()?;
     let count = |seat| counts.get(seat).copied().filter(|_| seat < rules.players()).unwrap_or(0);
@@ -222,7 +224,13 @@ impl View {
     /// The observation that `BatchEnv` would give: `OBSERVATION_SIZE` bytes.
     fn encode<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
         let mut bytes = [0; encode::OBSERVATION_SIZE];
-        encode::observation(&self.0.rules, &self.0.sight, &self.0.known, &mut bytes);
+        encode::observation(
+            bigtwo_core::cpu::Plain,
+            &self.0.rules,
+            &self.0.sight,
+            &self.0.known,
+            &mut bytes,
+        );
         PyArray1::from_slice(py, &bytes)
     }
 

@@ -10,14 +10,19 @@ use criterion::{Criterion, criterion_group, criterion_main};
 /// Enough different inputs that the branch predictor cannot learn them.
 const DEALS: u64 = 4096;
 
-/// The faster instructions, but with the portable way to pick a card instead of `pdep`.
+/// The faster instructions, but only where the compiler chooses them.
 #[derive(Clone, Copy)]
-struct WithoutPdep<C>(C);
+struct NoIntrinsics<C>(C);
 
-impl<C: Cpu> Cpu for WithoutPdep<C> {
+impl<C: Cpu> Cpu for NoIntrinsics<C> {
     #[inline(always)]
     fn nth_bit(self, mask: u64, n: u32) -> u64 {
         Plain.nth_bit(mask, n)
+    }
+
+    #[inline(always)]
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+        Plain.bits_to_bytes(bits)
     }
 
     #[inline(always)]
@@ -58,12 +63,31 @@ fn generator(criterion: &mut Criterion, path: &str, cpu: impl Cpu, rules: &Rules
     });
 }
 
+fn planes(criterion: &mut Criterion, path: &str, cpu: impl Cpu) {
+    let mut bytes = [[0; 32]; 20];
+    criterion.bench_function(&format!("ten planes/{path}"), |bencher| {
+        bencher.iter(|| {
+            on_cpu!(
+                cpu,
+                for (bytes, bits) in
+                    black_box(&mut bytes).iter_mut().zip(black_box([0x1234_5678; 20]))
+                {
+                    *bytes = cpu.bits_to_bytes(bits);
+                }
+            )
+        })
+    });
+}
+
 fn kernels(criterion: &mut Criterion) {
     let rules = Rules::new(four_player_options()).unwrap();
     playout(criterion, "plain", Plain, &rules);
     generator(criterion, "plain", Plain, &rules);
+    planes(criterion, "plain", Plain);
     if let Some(cpu) = detect() {
-        playout(criterion, "fast without pdep", WithoutPdep(cpu), &rules);
+        playout(criterion, "fast without intrinsics", NoIntrinsics(cpu), &rules);
+        planes(criterion, "fast without intrinsics", NoIntrinsics(cpu));
+        planes(criterion, "fast", cpu);
         playout(criterion, "fast", cpu, &rules);
         generator(criterion, "fast", cpu, &rules);
     }

@@ -8,6 +8,9 @@ pub trait Cpu: Copy + Send + Sync {
     /// The `n`-th lowest set bit of `mask` on its own, or 0 if there are too few. `n` is below 64.
     fn nth_bit(self, mask: u64, n: u32) -> u64;
 
+    /// Each bit as a byte, lowest first.
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32];
+
     /// Calls `work` out of line. What is inlined into it is compiled for this CPU.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 }
@@ -23,6 +26,18 @@ impl Cpu for Plain {
             mask &= mask.wrapping_sub(1);
         }
         mask & mask.wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+        const ONES: u64 = u64::MAX / 255;
+        let mut bytes = [0; 32];
+        for (eight, byte) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+            // Copy n keeps only bit n, which adding 127 carries to the top of that copy.
+            let kept = (u64::from(byte) * ONES) & 0x8040_2010_0804_0201;
+            *eight = ((kept + 127 * ONES) >> 7 & ONES).to_le_bytes();
+        }
+        bytes
     }
 
     #[inline(never)]
@@ -42,7 +57,7 @@ pub fn detect() -> Option<Plain> {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::_pdep_u64;
+    use std::arch::x86_64::*;
     use std::sync::LazyLock;
 
     /// Proof that the processor has popcnt, lzcnt, BMI1, BMI2 and AVX2: only [`detect`] makes one.
@@ -68,6 +83,19 @@ mod x86 {
         fn nth_bit(self, mask: u64, n: u32) -> u64 {
             // SAFETY: a `Fast` exists only once BMI2 has been detected.
             unsafe { _pdep_u64(1u64.wrapping_shl(n), mask) }
+        }
+
+        #[inline(always)]
+        fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+            const ONES: i64 = 0x0101_0101_0101_0101;
+            // SAFETY: a `Fast` exists only once AVX2 has been detected, and any 32 bytes are valid.
+            unsafe {
+                let order = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
+                let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), order);
+                let kept =
+                    _mm256_and_si256(copies, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
+                std::mem::transmute::<__m256i, [u8; 32]>(_mm256_min_epu8(kept, _mm256_set1_epi8(1)))
+            }
         }
 
         #[inline(always)]

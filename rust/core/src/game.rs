@@ -48,7 +48,7 @@ impl Turn {
             table: before.trick.table,
             out_of_turn: !before.offers.is_empty(),
             missed_announcement,
-            on_duty: before.is_on_duty(seat),
+            on_duty: before.is_on_duty(seat, !before.offers.is_empty()),
             drew: drawn.len() as u8,
             drawn,
             reshuffled: if has_reshuffled { before.piles.discards } else { CardSet::EMPTY },

@@ -4,7 +4,7 @@ use crate::cards::LANES;
 use crate::classify::FivePowers;
 use crate::options::*;
 use crate::runs::Runs;
-use crate::{Card, CardSet, Kind, Play, Rotation, Seat, SeatSet};
+use crate::{Card, CardSet, Kind, MAX_SEATS, Play, Rotation, Seat, SeatSet};
 
 /// Every fault of some options.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +24,8 @@ pub struct Rules {
     above_card: [CardSet; 64],
     /// For each set of suits, the weakest and the strongest.
     suit_range: [(u8, u8); 16],
+    /// By rotation and first seat.
+    turn_orders: [[[Seat; MAX_SEATS]; MAX_SEATS]; 2],
     /// The kinds that can be made.
     pub(crate) kinds: u16,
     /// For each kind on the table, the kinds that beat it if they have more power.
@@ -76,6 +78,8 @@ impl Rules {
         }
 
         Ok(Rules {
+            turn_orders: [Rotation::Anticlockwise, Rotation::Clockwise]
+                .map(|rotation| Seat::ALL.map(|first| first.turn_order(options.players, rotation))),
             runs: Runs::new(&options),
             fives: FivePowers::new(&options),
             above_card: strength.map(|place| above_strength[usize::from(place)]),
@@ -132,6 +136,12 @@ impl Rules {
             Direction::Alternate if number % 2 == 1 => Rotation::Clockwise,
             _ => Rotation::Anticlockwise,
         }
+    }
+
+    /// The seats in the order that they play from `first` on, and then any that the table lacks.
+    #[inline(always)]
+    pub fn turn_order(&self, first: Seat, rotation: Rotation) -> [Seat; MAX_SEATS] {
+        self.turn_orders[rotation as usize][first]
     }
 
     /// Whether `play` may be played on `table`. Every play beats a pass, which stands for a lead.

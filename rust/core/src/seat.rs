@@ -13,6 +13,7 @@ pub struct Seat(u8);
 
 impl Seat {
     pub const FIRST: Seat = Seat(0);
+    pub(crate) const ALL: [Seat; MAX_SEATS] = [Seat(0), Seat(1), Seat(2), Seat(3)];
 
     /// None unless `index` is a seat at a table of `players`.
     pub fn new(index: usize, players: usize) -> Option<Seat> {
@@ -30,14 +31,14 @@ impl Seat {
         SeatSet(1 << self.0)
     }
 
-    /// The seat `steps` turns later at a table of `players`.
-    #[inline(always)]
-    pub fn onward(self, steps: usize, players: usize, rotation: Rotation) -> Seat {
-        let steps = match rotation {
-            Rotation::Anticlockwise => steps,
-            Rotation::Clockwise => steps * (players - 1),
-        };
-        Seat(((self.index() + steps) % players) as u8)
+    /// See [`Rules::turn_order`](crate::Rules::turn_order).
+    pub(crate) fn turn_order(self, players: usize, rotation: Rotation) -> [Seat; MAX_SEATS] {
+        let mut order = Seat::ALL;
+        order[0] = self;
+        for place in 1..players {
+            order[place] = SeatSet::all(players).after(order[place - 1], rotation);
+        }
+        order
     }
 }
 

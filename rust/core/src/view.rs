@@ -42,28 +42,35 @@ impl Sight {
     /// The seats that have passed on the table, or are locked out of the trick.
     #[inline(always)]
     pub fn passed(&self) -> SeatSet {
-        if self.trick.table.is_pass() {
-            SeatSet::EMPTY
-        } else {
-            self.holders() - self.trick.waiting - self.trick.owner.alone()
-        }
+        let passed = self.holders() - self.trick.waiting - self.trick.owner.alone();
+        std::hint::select_unpredictable(self.trick.table.is_pass(), SeatSet::EMPTY, passed)
     }
 }
 
 impl State {
     #[inline(always)]
     pub fn sight(&self, rules: &Rules, seat: Seat) -> Sight {
-        let out_of_turn = self.offers.contains(seat);
-        let to_move = self.to_move().map(|_| if out_of_turn { seat } else { self.trick.next });
-        let choices = if to_move != Some(seat) {
-            None
-        } else if self.offers.is_empty() {
-            self.choices(rules)
+        let to_move =
+            self.to_move().map(|_| if self.offers.contains(seat) { seat } else { self.trick.next });
+        if to_move == Some(seat) {
+            self.sight_to_move(rules, seat)
         } else {
-            let mut as_seen = *self;
-            as_seen.offers = self.offers & seat.alone();
-            as_seen.choices(rules)
-        };
+            self.sight_with(seat, to_move, None)
+        }
+    }
+
+    /// [`State::sight`] for a seat that is known to be to move.
+    #[inline(always)]
+    pub fn sight_to_move(&self, rules: &Rules, seat: Seat) -> Sight {
+        self.sight_with(
+            seat,
+            Some(seat),
+            Some(self.choices_of(rules, seat, self.offers.contains(seat))),
+        )
+    }
+
+    #[inline(always)]
+    fn sight_with(&self, seat: Seat, to_move: Option<Seat>, choices: Option<Choices>) -> Sight {
         let count = |seat: usize| self.hands[seat].len() as u8;
         Sight {
             seat,
@@ -74,7 +81,7 @@ impl State {
             stock_size: self.stock().len() as u8,
             order: self.outcome.order,
             to_move,
-            out_of_turn,
+            out_of_turn: self.offers.contains(seat),
             choices,
         }
     }

@@ -20,12 +20,9 @@ pub(super) struct Breaches([Option<Breach>; MAX_SEATS]);
 impl State {
     /// Whether the duty falls on `seat`, which is to move.
     #[inline(always)]
-    pub(crate) fn is_on_duty(&self, seat: Seat) -> bool {
+    pub(crate) fn is_on_duty(&self, seat: Seat, out_of_turn: bool) -> bool {
         let answerer = self.trick.answerer(seat);
-        answerer != seat
-            && self.hands[answerer].len() == 1
-            && self.turns > 0
-            && self.offers.is_empty()
+        answerer != seat && self.hands[answerer].len() == 1 && self.turns > 0 && !out_of_turn
     }
 
     /// Whether the table is a single that the seat's highest card may be played on.
@@ -51,7 +48,7 @@ impl State {
                     breaches.into_iter().flatten().find(is_costly).map(|breach| breach.by);
             }
         }
-        if self.is_on_duty(seat)
+        if self.is_on_duty(seat, !self.offers.is_empty())
             && let Some(costly_below) = self.breach(rules, seat, play)
         {
             self.breaches.0.rotate_right(1);

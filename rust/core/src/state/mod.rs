@@ -137,7 +137,11 @@ impl State {
     /// The legal moves; None once the hand is over.
     #[inline(always)]
     pub fn choices(&self, rules: &Rules) -> Option<Choices> {
-        let seat = self.to_move()?;
+        Some(self.choices_of(rules, self.to_move()?, !self.offers.is_empty()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn choices_of(&self, rules: &Rules, seat: Seat, out_of_turn: bool) -> Choices {
         let (hand, table) = (self.hands[seat], self.trick.table);
         let mut choices = Choices::plays(rules, hand, table);
         if hand == rules.banned_finish {
@@ -145,16 +149,18 @@ impl State {
         }
         let is_stuck = choices.singles.is_empty() && hand != CardSet::JOKERS;
         choices.may_pass = !table.is_pass() || is_stuck;
-        if !self.offers.is_empty() {
+        if out_of_turn {
             choices.kinds &= rules.bombs;
         } else if !self.required.is_empty() {
             choices.bind_opening(rules, self.required);
-        } else if rules.options.last_card == LastCard::Enforced && self.is_on_duty(seat) {
+        } else if rules.options.last_card == LastCard::Enforced
+            && self.is_on_duty(seat, out_of_turn)
+        {
             choices.singles =
                 choices.singles & rules.highest(hand).map_or(CardSet::EMPTY, Card::alone);
             choices.may_pass &= !self.can_answer_single(rules, seat);
         }
-        Some(choices)
+        choices
     }
 
     /// Makes a move, with no cards for a pass, if it is legal.

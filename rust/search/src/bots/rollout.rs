@@ -49,7 +49,7 @@ pub fn play_out(
             else {
                 return if keep_going() { Ok(state) } else { Err(Interrupted) };
             };
-            play = judge.choose(cpu, &EXPERT, &state.sight(rules, mover), Care::Quick);
+            play = judge.choose(cpu, &EXPERT, &state.sight_to_move(rules, mover), Care::Quick);
         }
     })
 }
