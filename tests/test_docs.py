@@ -20,7 +20,7 @@ def has_examples(page):
     return any(language in ("python", "console") for language, _ in blocks(page))
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "manual"}
@@ -36,5 +36,6 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []

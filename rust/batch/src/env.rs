@@ -177,7 +177,7 @@ impl BatchEnv {
         self.advance(actions.0, outputs, keep_going)
     }
 
-    /// One pass does it all, since the tables do not fit in the cache.
+    /// Each block is moved and described in one go, since all the tables do not fit in the cache.
     fn advance(
         &mut self,
         actions: &[i64],
@@ -280,15 +280,16 @@ impl Block {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
         let (rules, mut seating) = (&*options.rules, Seating::new(&options.rules, &options.bots));
-        let room = Vec::with_capacity(2 * self.moves.len());
-        let (old_moves, mut offset) = (std::mem::replace(&mut self.moves, room), 0);
+        // A loop of its own: reading a table straight after writing to it stalls the processor.
+        let mut offset = 0;
+        for ((slot, &count), &action) in self.slots.iter_mut().zip(&self.counts).zip(actions) {
+            slot.table.play(rules, rules.read(self.moves[offset + action as usize]));
+            offset += count as usize;
+        }
+        self.moves.clear();
         self.finished.clear();
         for (row, (slot, count)) in self.slots.iter_mut().zip(&mut self.counts).enumerate() {
-            let mut has_acted = row < actions.len();
-            if has_acted {
-                slot.table.play(rules, rules.read(old_moves[offset + actions[row] as usize]));
-                offset += *count as usize;
-            }
+            let mut has_acted = !actions.is_empty();
             let (first_move, mut skip_forced) = (self.moves.len(), options.skip_forced);
             loop {
                 let Some(seat) = slot.table.state.to_move() else {

@@ -83,6 +83,6 @@ pub(crate) fn tables_per_task(bots: &[Option<Bot>; MAX_SEATS]) -> usize {
     match bots.iter().flatten().map(Bot::needs_view).max() {
         Some(true) => 1,
         Some(false) => 32,
-        None => 256,
+        None => 64,
     }
 }
