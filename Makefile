@@ -13,6 +13,7 @@ run: $(VENV)/.built
 
 test: $(VENV)/.built-with-extras
 	cargo test --locked --workspace --exclude bigtwo-bindings
+	cargo run --locked --profile test --example search
 	$(BIN)/pytest -q
 
 lint: $(VENV)/.built-with-extras
