@@ -28,7 +28,7 @@ install-check: $(BIN)/maturin
 	$(BIN)/python scripts/install_check.py $(FROM)
 
 bench: $(VENV)/.built-with-extras
-	cargo bench --locked -p bigtwo-core --bench kernels -- --warm-up-time 1 --measurement-time 2
+	cargo bench --locked -p bigtwo-core --bench kernels -- --warm-up-time 0.3 --measurement-time 1
 	$(BIN)/pytest -q benches
 
 strength: $(VENV)/.built
