@@ -121,6 +121,14 @@ def test_bad_arguments_are_named(players, arguments, error, reason):
         bt.arena(players, **arguments)
 
 
+def test_a_bots_repr_makes_one_that_plays_on_alike():
+    view, player = bt.Game(seed=1).view(), bt.bot("random", seed=5, aim="win")
+    assert repr(player) == "bot('random', seed=5, aim='win')"
+    player(view)
+    twin = eval(repr(player), {"bot": bt.bot})
+    assert [twin(view) for _ in range(20)] == [player(view) for _ in range(20)]
+
+
 def test_a_result_pickles_and_shows_names_as_text():
     def player(view):
         return first_play(view)
@@ -204,7 +212,13 @@ def test_the_command_saves_every_hand_that_it_counts(tmp_path):
 
 
 @pytest.mark.usefixtures("own_bots")
-def test_a_run_that_fails_leaves_the_file_as_it_was(tmp_path):
-    (tmp_path / "hands.jsonl").write_text("earlier")
-    mistake("arena own_bots:broken random --rules two-player --save hands.jsonl")
-    assert (tmp_path / "hands.jsonl").read_text() == "earlier"
+def test_a_run_that_fails_saves_nothing(tmp_path):
+    assert "raised" in mistake("arena own_bots:broken random --rules two-player --save hands.jsonl")
+    assert not (tmp_path / "hands.jsonl").exists()
+
+
+def test_the_command_does_not_save_over_a_file(tmp_path):
+    path = tmp_path / "hands.jsonl"
+    path.write_text("earlier")
+    assert "exists" in mistake(f"arena random random --rules two-player --save '{path}'")
+    assert path.read_text() == "earlier"

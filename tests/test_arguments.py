@@ -2,6 +2,7 @@
 
 from itertools import repeat
 
+import numpy as np
 import pytest
 
 import bigtwo as bt
@@ -36,6 +37,11 @@ def test_an_endless_list_is_refused():
 def test_a_switch_is_true_or_false(name):
     with pytest.raises(TypeError, match=f"{name} must be True or False"):
         bt.BatchEnv(**{name: "no"})
+
+
+def test_an_array_for_a_number_names_the_argument():
+    with pytest.raises(TypeError, match="seed must be a whole number, not ndarray"):
+        bt.Game(seed=np.arange(2))
 
 
 def test_ragged_actions_are_refused():

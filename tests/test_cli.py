@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from command_line import mistake, output, started
+from command_line import data, mistake, output, started
 
 import bigtwo as bt
 
@@ -46,6 +46,14 @@ def test_each_command_is_listed_and_has_help(command):
 )
 def test_a_mistake_gets_one_line_and_exit_code_2(line, reason):
     assert reason in mistake(line)
+
+
+@pytest.mark.parametrize("comma", [",", ", ", " ", "，", "、"])
+def test_a_list_may_be_parted_by_any_comma(comma):
+    line = f"simulate --rules two-player --games 1 --bots 'greedy{comma}random'"
+    assert data(line)["bots"] == ["greedy", "random"]
+    line = "house-rule --seed 3 --category"
+    assert output(f"{line} 'play{comma}forfeits'") == output(f"{line} play --category forfeits")
 
 
 def test_the_library_does_not_load_the_command_line():

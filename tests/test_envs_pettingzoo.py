@@ -7,7 +7,7 @@ from env_helpers import ALL_RULES, dragon_seed
 from pettingzoo.test import api_test, seed_test
 
 import bigtwo as bt
-from bigtwo.envs import pettingzoo
+from bigtwo.envs.pettingzoo import BigTwoEnv
 
 RULES = ALL_RULES | {"reshuffle": ALL_RULES["drawing"].replace(reshuffle=True)}
 
@@ -26,13 +26,13 @@ def finish(env, seed=0):
 @pytest.mark.filterwarnings("error", "ignore:Action mask numpy array is all zeros")
 @pytest.mark.parametrize("name", RULES)
 def test_pettingzoos_own_checks_pass(name):
-    api_test(pettingzoo.env(RULES[name]))
-    seed_test(lambda: pettingzoo.env(RULES[name]))
+    api_test(BigTwoEnv(RULES[name]))
+    seed_test(lambda: BigTwoEnv(RULES[name]))
 
 
 @pytest.mark.parametrize("name", RULES)
 def test_every_seat_gets_the_rules_own_payoff(name):
-    env, game = pettingzoo.env(RULES[name]), bt.Game(RULES[name], seed=7)
+    env, game = BigTwoEnv(RULES[name]), bt.Game(RULES[name], seed=7)
     env.reset(seed=7)
     paid = finish(env)
     for turn in env.game.history:
@@ -41,7 +41,7 @@ def test_every_seat_gets_the_rules_own_payoff(name):
 
 
 def test_each_agent_observes_its_own_view_even_while_a_bomb_is_offered():
-    env, rng, offers = pettingzoo.env("bu-bu-gao-sheng"), random.Random(0), 0
+    env, rng, offers = BigTwoEnv("bu-bu-gao-sheng"), random.Random(0), 0
     for seed in range(20):
         env.reset(seed=seed)
         while not (game := env.game).is_over:
@@ -56,7 +56,7 @@ def test_each_agent_observes_its_own_view_even_while_a_bomb_is_offered():
 
 
 def test_an_illegal_action_raises_and_changes_nothing():
-    env = pettingzoo.env()
+    env = BigTwoEnv()
     env.reset(seed=0)
     agent = env.agent_selection
     with pytest.raises(bt.IllegalMoveError):
@@ -68,7 +68,7 @@ def test_an_illegal_action_raises_and_changes_nothing():
 
 
 def test_a_dragon_is_paid_after_one_pass():
-    env = pettingzoo.env("hong-kong")
+    env = BigTwoEnv("hong-kong")
     env.reset(seed=dragon_seed())
     assert not any(env.terminations.values())
     assert np.flatnonzero(env.last()[0]["action_mask"]).tolist() == [0]
@@ -79,7 +79,7 @@ def test_a_dragon_is_paid_after_one_pass():
 
 def test_a_seed_fixes_the_later_deals_too():
     def deals():
-        env = pettingzoo.env()
+        env = BigTwoEnv()
         for seed in (4, None, None):
             env.reset(seed=seed)
             yield env.game.hands
@@ -89,7 +89,7 @@ def test_a_seed_fixes_the_later_deals_too():
 
 
 def test_a_pickled_environment_goes_on_alike():
-    env = pettingzoo.env(render_mode="ansi")
+    env = BigTwoEnv(render_mode="ansi")
     env.reset(seed=2)
     twin = pickle.loads(pickle.dumps(env))
     assert finish(env) == finish(twin)
@@ -97,7 +97,7 @@ def test_a_pickled_environment_goes_on_alike():
 
 
 def test_calls_out_of_order_are_refused():
-    env = pettingzoo.env()
+    env = BigTwoEnv()
     with pytest.raises(bt.BigTwoError, match=r"reset\(\) first"):
         env.step(0)
     env.reset(seed=0)

@@ -204,9 +204,17 @@ def test_a_match_prints_its_sheet_with_names_as_text():
         rules, 0, names=["North", "\x1b[2J"], scorer=lambda _: bt.Score([0, 3], [3, -3])
     )
     assert str(stepped(match, 1)).splitlines() == [
-        " hand   North  \\x1b[2J",
-        "    1  (0) +3   (3) -3",
+        "hand    North  \\x1b[2J",
+        "1      (0) +3   (3) -3",
         "total      +3       -3",
         "won by North",
     ]
     assert repr(match) == "<Match: won by North, totals 3/-3>"
+
+
+def test_the_sheet_lines_up_names_of_any_width():
+    match = bt.Match("three-player", seed=0, names=["阿明", "山田\u3000花", "Rene\u0301"])
+    assert str(match).splitlines()[:2] == [
+        "hand   阿明  山田\u3000花  Rene\u0301",
+        "total     0         0     0",
+    ]

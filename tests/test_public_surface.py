@@ -5,11 +5,13 @@ After an addition, write it anew with `python tests/test_public_surface.py`.
 
 import importlib
 import inspect
+from operator import attrgetter
 from pathlib import Path
 
 import typer
 
 import bigtwo as bt
+from bigtwo._options import KINDS
 from bigtwo.cli import app
 
 PINNED = Path(__file__).parent / "data" / "surface.txt"
@@ -17,6 +19,11 @@ MODULES = [
     "bigtwo",
     *(f"bigtwo.envs{part}" for part in ["", ".gymnasium", ".openspiel", ".pettingzoo"]),
 ]
+# Only the library makes these, so they may gain fields and their constructors are not promised.
+RESULTS = (
+    *(bt.Advice, bt.ArenaResult, bt.HouseRule, bt.Move, bt.SheetRow),
+    *(bt.Simulation, bt.Solution, bt.Step, bt.Turn),
+)
 
 
 def parameters(function):
@@ -25,12 +32,13 @@ def parameters(function):
     except ValueError:
         return ""
     plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    return str(inspect.Signature([each for each in plain if each.name != "self"]))
+    public = [each for each in plain if each.name != "self" and not each.name.startswith("_")]
+    return str(inspect.Signature(public))
 
 
 def members(name, value):
-    is_error = inspect.isclass(value) and issubclass(value, Exception)
-    yield name + (parameters(value) if callable(value) and not is_error else "")
+    is_only_given = inspect.isclass(value) and issubclass(value, (Exception, *RESULTS))
+    yield name + (parameters(value) if callable(value) and not is_only_given else "")
     if not inspect.isclass(value):
         return
     own = [base for base in value.__mro__ if base.__module__.startswith("bigtwo")]
@@ -46,6 +54,9 @@ def surface():
             yield from members(f"{module.__name__}.{name}", getattr(module, name))
     for group in (bt.PRESETS, bt.HOUSE_RULES, bt.BOTS):
         yield " ".join(group)
+    defaults = bt.Rules()
+    for name, kind in KINDS.items():
+        yield f"option {name} = {attrgetter(name)(defaults)!r}: {kind.allowed}"
     for name, command in sorted(typer.main.get_command(app).commands.items()):
         flags = [flag for parameter in command.params for flag in parameter.opts]
         yield " ".join(["$ bigtwo", name, *flags])

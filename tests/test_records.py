@@ -92,25 +92,18 @@ def test_a_match_with_its_own_scorer_keeps_its_scores_and_needs_it_to_go_on(star
     assert state(stepped(bt.load(path, scorer=winner_takes_one), 5)) == state(stepped(match, 5))
 
 
-def test_one_file_holds_many_records_each_with_its_names(path):
+def test_one_file_holds_many_records(path):
     games, names = [bt.Game(seed=seed) for seed in range(2)], list("NESW")
-    bt.save(iter([games[0], (games[1], names[::-1]), bt.Match(seed=2)]), path, names=names)
+    bt.save(iter([*games, bt.Match(seed=2)]), path, names=names)
     loaded = list(bt.load_all(path))
     assert [(type(each), each.seed) for each in loaded] == [
         (bt.Game, 0),
         (bt.Game, 1),
         (bt.Match, 2),
     ]
-    assert [header["names"] for header in headers(path)] == [names, names[::-1], names]
+    assert [header["names"] for header in headers(path)] == [names] * 3
     with pytest.raises(bt.RecordError, match="several records"):
         bt.load(path)
-
-
-def test_a_tuple_of_two_games_is_no_game_with_names(path):
-    game, names = bt.Game(seed=0), list("NESW")
-    for records, count in ((game, game), 2), ((game, names), 1), ((game, (game, names)), 2):
-        bt.save(records, path)
-        assert len(headers(path)) == count
 
 
 def test_any_name_comes_back_as_it_was_and_the_file_stays_readable(path):
@@ -140,7 +133,6 @@ def interrupted():
         (interrupted, KeyboardInterrupt),
         (lambda: [bt.Game(seed=1), "3D"], TypeError),
         (lambda: None, TypeError),
-        (lambda: (bt.Game(seed=1), ["too", "few"]), bt.BigTwoError),
         (list, bt.BigTwoError),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bigtwo import PRESETS, Rules, RulesError
+from bigtwo import HOUSE_RULES, PRESETS, Rules, RulesError
 from bigtwo._option_kinds import Choice, Switch
 from bigtwo._options import DEFAULTS, FULL_NAMES, KINDS, flattened
 from bigtwo._random_rules import random_rules
@@ -73,6 +73,18 @@ def test_rules_are_frozen():
         PRESETS["mine"] = rules
     rules.to_dict()["scoring"]["tiers"].clear()
     assert rules == Rules()
+
+
+@pytest.mark.parametrize("misplaced", ["taiwan", "table.toml", {"jokers": True}])
+def test_rules_from_anything_but_keywords_point_at_the_right_call(misplaced):
+    with pytest.raises(TypeError, match=r"Rules\.preset.*Rules\.from_file.*Rules\.from_dict"):
+        Rules(misplaced)
+
+
+@pytest.mark.parametrize("named", [PRESETS, HOUSE_RULES])
+def test_the_presets_and_house_rules_pickle_and_copy(named):
+    for twin in pickle.loads(pickle.dumps(named)), copy.deepcopy(named):
+        assert list(twin.items()) == list(named.items())
 
 
 def test_rules_survive_every_round_trip():

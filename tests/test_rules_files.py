@@ -6,8 +6,8 @@ import pytest
 
 from bigtwo import PRESETS, Rules, RulesError
 from bigtwo._random_rules import random_rules
-from bigtwo._rules_arguments import apply_settings, load_rules
 from bigtwo._rules_file import MAX_FILE_BYTES
+from bigtwo.cli._rules_arguments import apply_settings, chosen_rules
 
 TOML = """\
 # Our café's table [Fridays]
@@ -146,13 +146,13 @@ def test_a_command_takes_a_preset_or_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("ours", "taiwan"):
         (tmp_path / name).write_text(TOML, encoding="utf-8")
-    assert load_rules("taiwan") == PRESETS["taiwan"]
-    assert load_rules("ours") == load_rules("./taiwan") == RULES
-    assert load_rules("ours", ["players=3"]) == RULES.replace(players=3)
+    assert chosen_rules("taiwan") == PRESETS["taiwan"]
+    assert chosen_rules("ours") == chosen_rules("./taiwan") == RULES
+    assert chosen_rules("ours", ["players=3"]) == RULES.replace(players=3)
     with pytest.raises(RulesError, match=r"did you mean 'taiwan'.*nor is there a file"):
-        load_rules("taiwn")
+        chosen_rules("taiwn")
     with pytest.raises(RulesError, match=r"theirs\.toml: cannot read"):
-        load_rules("theirs.toml")
+        chosen_rules("theirs.toml")
 
 
 @pytest.mark.parametrize(

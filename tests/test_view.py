@@ -177,6 +177,8 @@ def test_a_bomb_out_of_turn_does_not_make_the_notes_name_a_wrong_starter():
         (["3D"], {"starter": 1, "drawn": "2S"}, "drawn"),
         ([], {"seat": 4}, "seat must be from 0 to 3"),
         ([], {"leader": 4}, "leader must be from 0 to 3"),
+        ([(9, "3D")], {}, "the seat of move 1 must be from 0 to 3, not 9"),
+        (["3D", (-1, "4D")], {}, "the seat of move 2 must be from 0 to 3, not -1"),
         (["3D"], {"tribute": (1, 2)}, "no match.tribute"),
         ([], {"spares": "2S"}, "this deal has none"),
         ([], {"starter": 1, "leader": 1}, "not both"),
@@ -185,3 +187,19 @@ def test_a_bomb_out_of_turn_does_not_make_the_notes_name_a_wrong_starter():
 def test_notes_that_cannot_be_true_are_refused(moves, options, reason):
     with pytest.raises(bt.BigTwoError, match=reason):
         bt.View("standard", [rank + "C" for rank in "3456789TJQKA2"], moves, **options)
+
+
+@pytest.mark.parametrize(
+    ("tribute", "error", "reason"),
+    [
+        ((None, 1), TypeError, "the tribute's loser must be a whole number"),
+        ((1, 3), bt.BigTwoError, "the tribute's winner must be from 0 to 2"),
+        ((1, 2, "2S", None), bt.BigTwoError, "tribute must be"),
+        ("12", TypeError, "tribute must be a list"),
+    ],
+)
+def test_half_a_tribute_is_refused_and_not_ignored(tribute, error, reason):
+    rules = bt.Rules(players=3, hand_size=1, match={"tribute": True})
+    assert bt.View(rules, "3D", tribute=(1, 2)).seat == 0
+    with pytest.raises(error, match=reason):
+        bt.View(rules, "3D", tribute=tribute)

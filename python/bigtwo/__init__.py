@@ -1,9 +1,10 @@
 """Big Two (鋤大D, 大老二, Pusoy Dos): a fast engine that plays every table's rules."""
 
+from bigtwo._advice import Advice, analyze
 from bigtwo._arena import arena
 from bigtwo._arena_result import ArenaResult
 from bigtwo._batch_env import BatchEnv, Step
-from bigtwo._bots import BOTS, Advice, Bot, analyze, bot
+from bigtwo._bots import BOTS, bot
 from bigtwo._core import (
     MOVE_FEATURE_SIZE,
     OBSERVATION_SIZE,
@@ -41,7 +42,6 @@ __all__ = [
     "ArenaResult",
     "BatchEnv",
     "BigTwoError",
-    "Bot",
     "Cards",
     "Game",
     "HouseRule",

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 import numpy as np
 
 from bigtwo._arena_result import ArenaResult, Sums
-from bigtwo._bots import Bot, Played, Player, as_bot, checked_players, play_games
-from bigtwo._checks import checked_seed, checked_threads, whole
+from bigtwo._bots import Bot, Played, Player, as_player, play_games, seeded_for_seat
+from bigtwo._checks import checked_seed, checked_threads, one_for_each_seat, whole
 from bigtwo._core import derive_seed
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._executors import Work, in_chunks
@@ -98,8 +98,7 @@ class Contest:
         cls, players: Iterable[str | Player], rules: RulesLike, deals: int, seed: int, threads: int
     ) -> Self:
         rules = as_rules(rules)
-        given = checked_players(players, rules.players)
-        line_up = tuple(as_bot(player) if isinstance(player, str) else player for player in given)
+        line_up = tuple(map(as_player, one_for_each_seat("players", players, rules.players)))
         names, deals = tuple(map(_name, line_up)), whole("deals", deals, 1, MAX_DEALS)
         return cls(rules, line_up, names, deals, checked_seed(seed), checked_threads(threads))
 
@@ -151,7 +150,7 @@ class Contest:
 
     def _native_bots(self) -> list[Bot] | None:
         """The line-up, if native code can play it."""
-        bots = [player for player in self.players if type(player) is Bot]
+        bots = [player for player in self.players if isinstance(player, Bot)]
         return bots if len(bots) == len(self.players) and not self.keeps_games else None
 
 
@@ -191,11 +190,7 @@ class _Table:
 
     def play(self, deal: int) -> Game:
         game_seed = derive_seed(self._seed, deal)
-        game = Game(self._rules, game_seed)
-        players = [
-            player._reseeded(derive_seed(game_seed, seat)) if type(player) is Bot else player
-            for seat, player in enumerate(self._players)
-        ]
+        game, players = Game(self._rules, game_seed), self._seeded(game_seed)
         turns = 0
         while (seat := game.to_move) is not None:
             view, began = game.view(), perf_counter()
@@ -228,14 +223,15 @@ class _Table:
             np.array(self._moves, np.int64),
         )
 
+    def _seeded(self, game_seed: int) -> list[Player]:
+        return [seeded_for_seat(each, game_seed, seat) for seat, each in enumerate(self._players)]
+
     def _report(self, fault: str, game: Game, deal: int) -> str:
         seat, game_seed = game.to_move, derive_seed(self._seed, deal)
         assert seat is not None
         seats = ", ".join(
-            f"{repr(player)[:-1]}, seed={derive_seed(game_seed, place)})"
-            if type(player) is Bot
-            else self.names[place]
-            for place, player in enumerate(self._players)
+            repr(player) if isinstance(player, Bot) else name
+            for player, name in zip(self._seeded(game_seed), self.names, strict=True)
         )
         return (
             f"{self.names[seat]} in seat {seat} {fault} (turn {len(game.history) + 1} of deal"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bigtwo._html import table_html
 from bigtwo._rules import Rules
-from bigtwo._text import counted, printable
+from bigtwo._text import counted, printable, text_table
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -46,11 +46,7 @@ class ArenaResult:
         return f"<ArenaResult: {counted(self.deals, 'deal')}, {summary}>"
 
     def __str__(self) -> str:
-        rows = [HEADERS, *self._rows()]
-        first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        return "\n".join(
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-        )
+        return text_table([HEADERS, *self._rows()])
 
     def _repr_html_(self) -> str:
         return table_html(HEADERS, self._rows())

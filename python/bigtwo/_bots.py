@@ -1,19 +1,18 @@
-"""The built-in players, and advice on a move."""
+"""The built-in players."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from bigtwo import _core
-from bigtwo._checks import checked_seconds, checked_seed, one_for_each_seat, one_of, whole
+from bigtwo._checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._payoffs import payoff_table
 from bigtwo._scoring import score_facts
-from bigtwo._view import View
+from bigtwo._view import View, checked_view
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,47 +23,28 @@ if TYPE_CHECKING:
 
 Player: TypeAlias = Callable[[View], "CardsLike"]
 Aim: TypeAlias = Literal["payoff", "win"]
+Budget: TypeAlias = tuple[int | None, float | None]
+"""Simulations or seconds. With neither, the search has its usual budget."""
 
 BOTS = ("random", "greedy", "heuristic", "expert")
 """The names of the built-in players, weakest first."""
 
 MAX_SIMULATIONS = 10**9
-_ANALYSIS_DEALS = 500
-_MOST_USUAL_SIMULATIONS = 40_000
 
 
 class Bot:
     """A built-in player, as `bot` makes it. Call it with a view to get its move."""
 
-    __module__ = "bigtwo"
-
-    def __init__(
-        self,
-        name: str,
-        seed: int = 0,
-        *,
-        aim: Aim = "payoff",
-        simulations: int | None = None,
-        seconds: float | None = None,
-    ) -> None:
-        self._name = one_of("bot", name, BOTS)
-        self._aim = one_of("aim", aim, ("payoff", "win"))
-        self._stream = checked_seed(seed)
-        self._budget = _budget(simulations, seconds)
-        if self._name != "expert" and self._budget != (None, None):
-            raise BigTwoError(f"{self._name} does not search, so it takes no budget")
+    def __init__(self, name: str, seed: int, aim: str, budget: Budget) -> None:
+        self._name, self._seed, self._aim, self._budget = name, seed, aim, budget
 
     @property
     def name(self) -> str:
         return self._name
 
-    @property
-    def aim(self) -> str:
-        return self._aim
-
     def __call__(self, view: View) -> Move:
-        native = self._native(_checked_view(view).rules)
-        move, self._stream = native.choose(view, self._stream)
+        native = self._native(view_to_move(view).rules)
+        move, self._seed = native.choose(view, self._seed)
         return move
 
     def _native(self, rules: Rules) -> _core.Bot:
@@ -73,14 +53,13 @@ class Bot:
         return _core.Bot(self._name, payoff_table(rules, aim), *self._budget)
 
     def _reseeded(self, seed: int) -> Bot:
-        fresh = object.__new__(Bot)
-        vars(fresh).update(vars(self), _stream=checked_seed(seed))
-        return fresh
+        return Bot(self._name, seed, self._aim, self._budget)
 
     def __repr__(self) -> str:
+        """The call that makes a bot which plays on from here as this one will."""
         simulations, seconds = self._budget
         aim = None if self._aim == "payoff" else self._aim
-        options = {"aim": aim, "simulations": simulations, "seconds": seconds}
+        options = {"seed": self._seed, "aim": aim, "simulations": simulations, "seconds": seconds}
         given = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
         return f"bot({self._name!r}{given})"
 
@@ -93,11 +72,15 @@ def bot(
     simulations: int | None = None,
     seconds: float | None = None,
 ) -> Bot:
-    """One of `BOTS`, playing for the rules' payoff or, with `aim="win"`, to go out first.
+    """One of `BOTS`, as a callable from a `View` to a move.
 
-    The expert's budget for a decision is in `simulations`, which repeats, or in `seconds`.
+    It plays for the rules' payoff or, with `aim="win"`, to go out first. The expert's budget for a
+    decision is in `simulations`, which repeats, or in `seconds`.
     """
-    return Bot(name, seed, aim=aim, simulations=simulations, seconds=seconds)
+    name, budget = one_of("bot", name, BOTS), checked_budget(simulations, seconds)
+    if name != "expert" and budget != (None, None):
+        raise BigTwoError(f"{name} does not search, so it takes no budget")
+    return Bot(name, checked_seed(seed), checked_aim(aim), budget)
 
 
 def as_bot(player: str | Bot) -> Bot:
@@ -105,57 +88,22 @@ def as_bot(player: str | Bot) -> Bot:
         return player
     if callable(player):
         raise TypeError("only built-in bots can play here: use arena or Match for a function")
-    return Bot(player)
+    return bot(player)
 
 
-def checked_players(players: Iterable[Player | str], count: int) -> tuple[Player | str, ...]:
-    given = one_for_each_seat("players", players, count)
-    for player in given:
-        if isinstance(player, str):
-            as_bot(player)
-        elif not callable(player):
-            raise TypeError(
-                f"a player must be a bot's name or a function, not {type(player).__name__}"
-            )
-    return given
+def as_player(player: str | Player) -> Player:
+    if isinstance(player, str):
+        return bot(player)
+    if not callable(player):
+        raise TypeError(f"a player must be a bot's name or a function, not {type(player).__name__}")
+    return player
 
 
-@dataclass(frozen=True)
-class Advice:
-    """What a move is worth, as means over sampled deals, with their standard errors."""
-
-    __module__ = "bigtwo"
-
-    move: Move
-    payoff: float
-    win_chance: float
-    payoff_error: float
-    win_error: float
-
-
-def analyze(
-    view: View,
-    *,
-    simulations: int | None = None,
-    seconds: float | None = None,
-    seed: int = 0,
-    aim: Aim = "payoff",
-) -> list[Advice]:
-    """Each legal move with its expected payoff and chance to win, the best for `aim` first.
-
-    Every move is played out over the same deals: some 500, or what the budget allows, but two at
-    least.
-    """
-    rules, chosen_aim = _checked_view(view).rules, one_of("aim", aim, ("payoff", "win"))
-    simulations, seconds = _budget(simulations, seconds)
-    if simulations is None and seconds is None:
-        simulations = min(_ANALYSIS_DEALS * len(view.legal_moves()), _MOST_USUAL_SIMULATIONS)
-    tables = payoff_table(rules, chosen_aim), payoff_table(rules, "payoff")
-    rows = _core.analyze(view, *tables, simulations, seconds, checked_seed(seed))
-    advice = [Advice(*row) for row in rows]
-    if chosen_aim == "win":
-        return sorted(advice, key=lambda item: (-item.win_chance, -item.payoff))
-    return sorted(advice, key=lambda item: (-item.payoff, -item.win_chance))
+def seeded_for_seat(player: Player, game_seed: int, seat: int) -> Player:
+    """A built-in bot with the seed that native play gives it there; any other player as it is."""
+    if isinstance(player, Bot):
+        return player._reseeded(_core.derive_seed(game_seed, seat))
+    return player
 
 
 class Played(NamedTuple):
@@ -185,7 +133,11 @@ def play_games(
     return Played(turns, facts.order[0], payoffs, np.array(seconds), np.array(moves, np.int64))
 
 
-def _budget(simulations: object, seconds: object) -> tuple[int | None, float | None]:
+def checked_aim(aim: object) -> str:
+    return one_of("aim", aim, ("payoff", "win"))
+
+
+def checked_budget(simulations: object, seconds: object) -> Budget:
     if simulations is None:
         return None, checked_seconds(seconds)
     if seconds is not None:
@@ -193,10 +145,8 @@ def _budget(simulations: object, seconds: object) -> tuple[int | None, float | N
     return whole("simulations", simulations, 1, MAX_SIMULATIONS), None
 
 
-def _checked_view(view: object) -> View:
-    if not isinstance(view, View):
-        raise TypeError(f"expected a View, such as game.view(), not {type(view).__name__}")
-    if view.to_move != view.seat:
+def view_to_move(view: View) -> View:
+    if checked_view(view).to_move != view.seat:
         why = "the hand is over" if view.is_over else f"seat {view.to_move} is to move"
         raise BigTwoError(f"seat {view.seat} has no move to make: {why}")
     return view

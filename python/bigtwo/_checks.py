@@ -5,7 +5,7 @@ import operator
 import secrets
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,16 +21,23 @@ MAX_ITEMS = 10_000
 _T = TypeVar("_T")
 
 
-def whole(name: str, value: object, low: int, high: int) -> int:
+def whole(name: str, value: Any, low: int, high: int) -> int:
     """The value as an int from `low` to `high`."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is None:
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
-    number = operator.index(value)
     if not low <= number <= high:
         # Python refuses to print integers of thousands of digits.
         shown = f"{number:,}" if number.bit_length() < 100 else "a huge number"
         raise BigTwoError(f"{name} must be from {low:,} to {high:,}, not {shown}")
     return number
+
+
+def checked_seat(name: str, value: object, players: int) -> int:
+    return whole(name, value, 0, players - 1)
 
 
 def flag(name: str, value: object) -> bool:

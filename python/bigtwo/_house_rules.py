@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import NamedTuple
 
 from bigtwo import _core
 from bigtwo._checks import seed_or_fresh
 from bigtwo._errors import RulesError
+from bigtwo._read_only import ReadOnly
 from bigtwo._rules import Rules, RulesLike, as_rules
 from bigtwo._text import fold_name, listed, quoted, suggestion
 
@@ -202,7 +202,7 @@ _EFFECTS = {
     "drinks": _Effect("forfeits", "The match's loser buys the drinks.", _adds_forfeit("drinks")),
 }
 
-HOUSE_RULES: Mapping[str, HouseRule] = MappingProxyType(
+HOUSE_RULES: Mapping[str, HouseRule] = ReadOnly(
     {name: HouseRule(name, each.category, each.description) for name, each in _EFFECTS.items()}
 )
 """Every house rule, by name."""

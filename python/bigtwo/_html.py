@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from bigtwo._text import SUIT_SYMBOLS, printable
+from bigtwo._text import card_face, printable
 
 if TYPE_CHECKING:
     from bigtwo._core import Cards, Move
@@ -65,10 +65,8 @@ def table_html(
 
 
 def _face(name: str) -> str:
-    rank, suit = name[0], name[1]
-    is_joker = rank == "X"
-    shown = name if is_joker else rank.replace("T", "10") + SUIT_SYMBOLS[suit][0] + _NO_EMOJI
-    ink = _INKS[rank if is_joker else suit]
+    is_joker = name[0] == "X"
+    shown, ink = (name, _INKS["X"]) if is_joker else (card_face(name) + _NO_EMOJI, _INKS[name[1]])
     return f'<span title="{name}" style="{_CARD};background:#fff;color:{ink}">{shown}</span>'
 
 

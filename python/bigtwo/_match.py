@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
-from bigtwo._bots import Player, checked_players
-from bigtwo._checks import seed_or_fresh, whole
+from bigtwo._bots import Player, as_player
+from bigtwo._checks import one_for_each_seat, seed_or_fresh, whole
 from bigtwo._core import Cards, Move
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
@@ -19,7 +19,7 @@ from bigtwo._match_sheet import SheetRow, halved_row, loser_of, sheet_cells
 from bigtwo._outcome import Score
 from bigtwo._rules import Rules, RulesLike, as_rules
 from bigtwo._score_outcome import Scorer, checked_scorer, score_outcome
-from bigtwo._text import listed
+from bigtwo._text import listed, text_table
 
 if TYPE_CHECKING:
     from bigtwo._types import CardsLike
@@ -236,7 +236,9 @@ class Match:
         A player is a built-in bot's name or a function from a `View` to a move. It makes the other
         decisions itself if it has the methods `give_back(hand, tribute)` or `halve(rows, seat)`.
         """
-        seated = checked_players(players, self._rules.players)
+        seated = one_for_each_seat("players", players, self._rules.players)
+        for player in seated:
+            as_player(player)  # Only to check it: a name stays one, to get a seed for each turn.
         if hands is not None:
             hands = whole("hands", hands, 0, MAX_HANDS)
         elif self._rules.match.hands is None and self._rules.match.limit is None:
@@ -270,10 +272,8 @@ class Match:
         return f"<Match: {self._status()}, totals {'/'.join(map(str, self._totals))}>"
 
     def __str__(self) -> str:
-        lines = [["hand", *self._labels()], *sheet_cells(self._sheet, self._totals)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        table = ("  ".join(map(str.rjust, line, widths)) for line in lines)
-        return "\n".join([*table, self._status()])
+        cells = sheet_cells(self._sheet, self._totals)
+        return f"{text_table([['hand', *self._labels()], *cells])}\n{self._status()}"
 
     def _repr_html_(self) -> str:
         cells = sheet_cells(self._sheet, self._totals)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bigtwo._bots import Player, as_bot
+from bigtwo._bots import Player, bot
 from bigtwo._core import Cards
 from bigtwo._match_dealing import bot_seed
 from bigtwo._match_sheet import SheetRow, halved_row
@@ -31,8 +31,7 @@ def decide(match: Match, player: Player | str) -> None:
     else:
         view = match.view()
         if isinstance(player, str):
-            seed = bot_seed(match.seed, len(match._sheet), len(view.history))
-            player = as_bot(player)._reseeded(seed)
+            player = bot(player, bot_seed(match.seed, len(match._sheet), len(view.history)))
         match.play(player(view))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bigtwo import _core
-from bigtwo._checks import one_for_each_seat, sequence, whole
+from bigtwo._checks import checked_seat, one_for_each_seat, sequence, whole
 from bigtwo._core import Cards
 from bigtwo._errors import BigTwoError
 from bigtwo._text import listed
@@ -51,8 +51,12 @@ class Start:
     tribute_returned: CardsLike | None = None
 
 
-def read_moves(moves: Iterable[SeenMove]) -> list[Note]:
-    return [_note(move) for move in sequence("moves", moves, "moves")]
+def read_moves(rules: Rules, moves: Iterable[SeenMove]) -> list[Note]:
+    notes = [_note(move) for move in sequence("moves", moves, "moves")]
+    for number, note in enumerate(notes, 1):
+        if note.seat is not None:
+            checked_seat(f"the seat of move {number}", note.seat, rules.players)
+    return notes
 
 
 def _note(move: Any) -> Note:
@@ -84,8 +88,8 @@ def with_spares_noted(rules: Rules, start: Start, spares: Any) -> Start:
     if not start.spare_count:
         raise BigTwoError("spares were given, but this deal has none")
     holder, cards, _ = _note(spares)
-    holder = None if holder is None else whole("the spares' holder", holder, 0, rules.players - 1)
-    return replace(start, spare_holder=holder, spare_cards=Cards(cards or ""))
+    holder = None if holder is None else checked_seat("the spares' holder", holder, rules.players)
+    return replace(start, spare_holder=holder, spare_cards=Cards("" if cards is None else cards))
 
 
 def with_tribute_noted(rules: Rules, start: Start, tribute: Sequence[Any] | None) -> Start:
@@ -93,10 +97,17 @@ def with_tribute_noted(rules: Rules, start: Start, tribute: Sequence[Any] | None
         return start
     if not rules.match.tribute:
         raise BigTwoError("a tribute was given, but these rules have no match.tribute")
-    if isinstance(tribute, str) or not isinstance(tribute, Sequence) or len(tribute) not in (2, 4):
+    parts = sequence("tribute", tribute, "two seats and their cards")
+    if len(parts) not in (2, 4) or len({card is None for card in parts[2:]}) > 1:
         raise BigTwoError("tribute must be (loser, winner) or (loser, winner, given, returned)")
-    fields = ("tribute_loser", "tribute_winner", "tribute_given", "tribute_returned")
-    return replace(start, **dict(zip(fields, tribute, strict=False)))
+    loser, winner, given, returned, *_ = *parts, None, None
+    return replace(
+        start,
+        tribute_loser=checked_seat("the tribute's loser", loser, rules.players),
+        tribute_winner=checked_seat("the tribute's winner", winner, rules.players),
+        tribute_given=given,
+        tribute_returned=returned,
+    )
 
 
 def fitting_game(

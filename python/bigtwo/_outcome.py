@@ -7,7 +7,7 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
-from bigtwo._checks import sequence, whole
+from bigtwo._checks import checked_seat, sequence
 from bigtwo._core import Cards
 from bigtwo._errors import BigTwoError
 from bigtwo._notation import parse
@@ -67,12 +67,13 @@ class Outcome:
         *hands, last_cards = _distinct_cards([*given_hands, 0 if last_play is None else last_play])
         seats_out = tuple(seat for seat, hand in enumerate(hands) if not len(hand))
         finishers = () if order is None else sequence("order", order, "seats")
+        order = tuple(checked_seat("a seat in order", seat, players) for seat in finishers)
         vars(self).update(
             remaining=tuple(hands),
             last_play=last_cards if len(last_cards) else None,
-            order=tuple(_seat("a seat in order", seat, players) for seat in finishers) or seats_out,
-            starter=_seat("starter", starter, players),
-            liable=None if liable is None else _seat("liable", liable, players),
+            order=order or seats_out,
+            starter=checked_seat("starter", starter, players),
+            liable=None if liable is None else checked_seat("liable", liable, players),
             unplayed=_seat_set("unplayed", unplayed, players),
             unbeaten=_unbeaten_plays(unbeaten, players),
             missed_announcements=_seat_set("missed_announcements", missed_announcements, players),
@@ -146,13 +147,9 @@ def _integers(name: str, values: Iterable[int]) -> tuple[int, ...]:
         raise TypeError(f"{name} must be whole numbers, not {quoted(numbers)}") from None
 
 
-def _seat(name: str, seat: int, players: int) -> int:
-    return whole(name, seat, 0, players - 1)
-
-
 def _seat_set(name: str, seats: Iterable[int], players: int) -> tuple[int, ...]:
     given = seats if isinstance(seats, Set) else sequence(name, seats, "seats")
-    return tuple(sorted({_seat(f"a seat in {name}", seat, players) for seat in given}))
+    return tuple(sorted({checked_seat(f"a seat in {name}", seat, players) for seat in given}))
 
 
 def _unbeaten_plays(
@@ -162,7 +159,7 @@ def _unbeaten_plays(
     for entry in sequence("unbeaten", entries, "(seat, play) pairs"):
         if not isinstance(entry, tuple | list) or len(entry) != 2:
             raise TypeError(f"unbeaten must hold (seat, play) pairs, not {quoted(entry)}")
-        plays.append((_seat("a seat in unbeaten", entry[0], players), Cards(entry[1])))
+        plays.append((checked_seat("a seat in unbeaten", entry[0], players), Cards(entry[1])))
     if len(plays) > _MOST_PLAYS:
         raise BigTwoError(f"unbeaten has {len(plays):,} plays, which is more than any hand has")
     return tuple(plays)

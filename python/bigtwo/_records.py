@@ -15,16 +15,21 @@ from bigtwo._records_reader import read_records
 from bigtwo._score_outcome import Scorer, checked_scorer
 
 Path: TypeAlias = str | os.PathLike[str]
-Item: TypeAlias = Game | Match | tuple[Game | Match, Sequence[str] | None]
 
 
-def save(records: Item | Iterable[Item], path: Path, *, names: Sequence[str] | None = None) -> None:
+def save(
+    records: Game | Match | Iterable[Game | Match],
+    path: Path,
+    *,
+    names: Sequence[str] | None = None,
+) -> None:
     """Write a game or a match, finished or not, or any number of them, to one file.
 
-    `names` are the players', by seat; an item may also be a `(game, names)` pair. The file is
-    replaced all at once, so a failure leaves it as it was.
+    `names` are the players', by seat. The file is replaced all at once, so a failure leaves it as
+    it was.
     """
-    write_entries(os.fsdecode(path), _entries(records, names))
+    items = records if isinstance(records, Iterable) and not isinstance(records, str) else [records]
+    write_records(os.fsdecode(path), (_record(item, names) for item in items))
 
 
 def load(path: Path, *, scorer: Scorer | None = None) -> Game | Match:
@@ -48,27 +53,20 @@ def only_record(path: str, scorer: Scorer | None = None) -> Record:
     return record
 
 
-def _entries(records: Item | Iterable[Item], names: Sequence[str] | None) -> Iterator[Entry]:
-    is_one = _is_pair(records) or isinstance(records, str) or not isinstance(records, Iterable)
-    items: Iterable[object] = [records] if is_one else records  # type: ignore[assignment]
+def write_records(path: str, records: Iterable[Record]) -> None:
+    write_entries(path, _entries(records))
+
+
+def _entries(records: Iterable[Record]) -> Iterator[Entry]:
     is_empty = True
-    for item in items:
+    for record in records:
         is_empty = False
-        yield from entries_of(_record(item, names))
+        yield from entries_of(record)
     if is_empty:
         raise BigTwoError("there is no game or match to save")
 
 
-def _is_pair(item: object) -> bool:
-    """Whether this is one record with its names, and not two records."""
-    if not isinstance(item, tuple) or len(item) != 2 or not isinstance(item[0], Game | Match):
-        return False
-    return not isinstance(item[1], Game | Match) and not _is_pair(item[1])
-
-
 def _record(item: object, names: Sequence[str] | None) -> Record:
-    if isinstance(item, tuple) and _is_pair(item):
-        item, names = item[0], names if item[1] is None else item[1]
     if not isinstance(item, Game | Match):
         raise TypeError(f"only a Game or a Match can be saved, not {type(item).__name__}")
     if names is None and isinstance(item, Match):

@@ -6,14 +6,14 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Never, Self, TypeAlias
 
 from bigtwo import _core
 from bigtwo._errors import RulesError
 from bigtwo._explain import explain
 from bigtwo._options import DEFAULTS, Options, as_plain_data, flattened
 from bigtwo._presets import PRESET_TABLE, preset_name
+from bigtwo._read_only import ReadOnly
 from bigtwo._rules_file import as_toml, check_format, read_file
 from bigtwo._score_outcome import score_outcome
 from bigtwo._text import fold_name
@@ -39,7 +39,12 @@ class Rules(Options):
 
     __module__ = "bigtwo"
 
-    def __init__(self, /, **options: object) -> None:
+    def __init__(self, /, *_refused: Never, **options: object) -> None:
+        if _refused:
+            raise TypeError(
+                "Rules() takes options by keyword only: for a preset's name use Rules.preset, for a"
+                " file Rules.from_file, and for a dict Rules.from_dict"
+            )
         vars(self).update(vars(changed(DEFAULTS, options)))
 
     @classmethod
@@ -120,12 +125,16 @@ class Rules(Options):
         return score_outcome(self, outcome)
 
     def __repr__(self) -> str:
-        changes = {name: new for name, new in flattened(self).items() if new != DEFAULTS[name]}
-        keywords = (f"{name}={value!r}" for name, value in as_plain_data(changes).items())
+        keywords = (f"{name}={value!r}" for name, value in self._changes().items())
         return f"Rules({', '.join(keywords)})"
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[dict[str, Any]]]:
         return type(self).from_dict, (self.to_dict(),)
+
+    def _changes(self) -> dict[str, Any]:
+        """The part of `to_dict` that differs from the defaults."""
+        options = flattened(self).items()
+        return as_plain_data({name: value for name, value in options if value != DEFAULTS[name]})
 
     @cached_property
     def _native(self) -> _core.Rules:
@@ -150,7 +159,7 @@ class Rules(Options):
 
 RulesLike: TypeAlias = Rules | str
 
-PRESETS: Mapping[str, Rules] = MappingProxyType(
+PRESETS: Mapping[str, Rules] = ReadOnly(
     {name: Rules(**preset.changes) for name, preset in PRESET_TABLE.items()}
 )
 """The named rule sets."""
@@ -163,3 +172,7 @@ def as_rules(rules: RulesLike) -> Rules:
     if isinstance(rules, str):
         return PRESETS.get(rules) or PRESETS[preset_name(rules)]
     raise TypeError(f"rules must be Rules or a preset's name, not {type(rules).__name__}")
+
+
+def matching_preset(rules: Rules) -> str | None:
+    return next((name for name, preset in PRESETS.items() if preset == rules), None)

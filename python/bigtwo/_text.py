@@ -3,7 +3,7 @@
 import difflib
 import reprlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 SUIT_SYMBOLS = {"D": "♦♢◆◇◊🔶🔷💎", "C": "♣♧☘🍀", "H": "♥♡❤", "S": "♠♤"}
@@ -68,4 +68,32 @@ def counted(number: int, noun: str) -> str:
 
 def printable(text: str) -> str:
     """A user's text with its control characters spelled out, so that no terminal obeys them."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    return "".join(each if _is_harmless(each) else ascii(each)[1:-1] for each in text)
+
+
+def _is_harmless(character: str) -> bool:
+    # Python counts no space as printable but ASCII's, and Japanese names have a wide one.
+    return character.isprintable() or unicodedata.category(character) == "Zs"
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> str:
+    """The rows lined up for a terminal. The columns after the first are aligned as numbers."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        numbers = map(str.__add__, gaps[1:], row[1:])
+        lines.append("  ".join([row[0] + gaps[0], *numbers]))
+    return "\n".join(lines)
+
+
+def _width(text: str) -> int:
+    """A terminal gives two cells to a Chinese character or an emoji, and none to an accent."""
+    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(each) in ("W", "F") else 1 for each in spacing)
+
+
+def card_face(name: str) -> str:
+    """A card as it is printed on a deck: "TH" gives "10♥". A joker keeps its name."""
+    rank, suit = name[0], name[1]
+    return name if rank == "X" else rank.replace("T", "10") + SUIT_SYMBOLS[suit][0]

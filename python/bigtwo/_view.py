@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from bigtwo import _core, _notes
-from bigtwo._checks import flag, seed_or_fresh, whole
+from bigtwo._checks import checked_seat, flag, seed_or_fresh, whole
 from bigtwo._errors import BigTwoError
 from bigtwo._game import Game
 from bigtwo._html import view_html
@@ -59,11 +59,11 @@ class View(_core.View):
         if starter is not None and leader is not None:
             raise BigTwoError("give starter or leader, not both")
         name, first = ("starter", starter) if leader is None else ("leader", leader)
-        first = None if first is None else whole(name, first, 0, rules.players - 1)
+        first = None if first is None else checked_seat(name, first, rules.players)
         if clockwise is None:
             clockwise = rules.direction == "clockwise"
         start = _notes.Start(
-            seat=whole("seat", seat, 0, rules.players - 1),
+            seat=checked_seat("seat", seat, rules.players),
             hand=_core.Cards(hand),
             counts=(),
             stock_size=0,
@@ -73,7 +73,8 @@ class View(_core.View):
         start = _notes.with_counts(rules, start, counts, stock_size)
         start = _notes.with_spares_noted(rules, start, spares)
         start = _notes.with_tribute_noted(rules, start, tribute)
-        game = _notes.fitting_game(rules, start, first, _notes.read_moves(moves), in_order(drawn))
+        notes = _notes.read_moves(rules, moves)
+        game = _notes.fitting_game(rules, start, first, notes, in_order(drawn))
         return cls._of(Game._of(rules, game), seat)
 
     @classmethod
@@ -113,3 +114,9 @@ class View(_core.View):
 
     def _repr_html_(self) -> str:
         return view_html(self)
+
+
+def checked_view(view: object) -> View:
+    if not isinstance(view, View):
+        raise TypeError(f"expected a View, such as game.view(), not {type(view).__name__}")
+    return view

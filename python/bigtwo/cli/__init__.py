@@ -10,8 +10,8 @@ import typer
 
 from bigtwo import __version__
 from bigtwo._errors import BigTwoError
+from bigtwo._text import printable
 from bigtwo.cli import analyze, arena, bench, moves, play, replay, rules, simulate, solve
-from bigtwo.cli._shared import printable
 
 __all__ = ["main"]
 

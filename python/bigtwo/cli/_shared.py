@@ -1,6 +1,8 @@
 """What the commands share: common options, and output for people and for programs."""
 
 import json
+import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,10 +13,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bigtwo._errors import BigTwoError
 from bigtwo._rules import Rules
-from bigtwo._rules_arguments import load_rules
-from bigtwo._text import SUIT_SYMBOLS
-from bigtwo._text import printable as printable
+from bigtwo._text import card_face, printable
 from bigtwo._types import CardsLike
 
 RulesOption: TypeAlias = Annotated[
@@ -42,9 +43,16 @@ SimulationsOption: TypeAlias = Annotated[
 _STYLES = {"D": "bold red", "H": "bold red", "C": "bold", "S": "bold", "X": "bold magenta"}
 
 
-def chosen_rules(source: str, settings: Iterable[str] | None) -> Rules:
-    """The rules that `--rules` and `--set` ask for."""
-    return load_rules(source, settings or ())
+def split_list(*arguments: str, at_spaces: bool = True) -> list[str]:
+    """The items of flags that take several, parted by any keyboard's comma."""
+    parts = re.split(r"[,，、\s]" if at_spaces else "[,，、]", ",".join(arguments))
+    return [part.strip() for part in parts if part.strip()]
+
+
+def check_is_new(save: str, other_way: str = "delete it") -> None:
+    """`--save` never replaces a file that holds anything."""
+    if os.path.isfile(save) and os.path.getsize(save):
+        raise BigTwoError(f"{save} exists: {other_way}, or --save to a new file")
 
 
 def make_console(*, stderr: bool = False) -> Console:
@@ -60,11 +68,8 @@ def card_text(cards: CardsLike, rules: Rules, console: Console) -> Text:
 
 
 def _card(name: str, with_symbols: bool) -> Text:
-    rank, suit = name[0], name[1]
-    if rank == "X":
-        return Text(name, _STYLES[rank])
-    shown = rank.replace("T", "10") + SUIT_SYMBOLS[suit][0] if with_symbols else name
-    return Text(shown, _STYLES[suit])
+    style = _STYLES["X" if name[0] == "X" else name[1]]
+    return Text(card_face(name) if with_symbols else name, style)
 
 
 def plain_table(

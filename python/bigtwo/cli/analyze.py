@@ -14,6 +14,7 @@ import bigtwo as bt
 from bigtwo._bots import Aim
 from bigtwo._checks import whole
 from bigtwo._text import counted, listed
+from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     AimOption,
     JsonOption,
@@ -21,10 +22,10 @@ from bigtwo.cli._shared import (
     SetOption,
     SimulationsOption,
     card_text,
-    chosen_rules,
     make_console,
     plain_table,
     print_json,
+    split_list,
 )
 
 
@@ -137,7 +138,7 @@ def _with_seat(text: str) -> str | tuple[int, str]:
 
 def _numbers(text: str) -> list[int]:
     try:
-        return [int(number) for number in text.replace(",", " ").split()]
+        return [int(number) for number in split_list(text)]
     except ValueError:
         raise bt.BigTwoError("--counts takes a number for each seat, such as 5,3,8,2") from None
 

@@ -19,8 +19,11 @@ from bigtwo._arena import Chunk, Contest, Tally
 from bigtwo._arena_result import HEADERS, ArenaResult
 from bigtwo._bots import Aim, Player
 from bigtwo._errors import BigTwoError
+from bigtwo._records import write_records
+from bigtwo._records_format import Record
 from bigtwo._text import counted, fold_name, listed, quoted, suggestion
 from bigtwo.cli._cluster import SchedulerOption, executor_at
+from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     AimOption,
     JsonOption,
@@ -29,7 +32,7 @@ from bigtwo.cli._shared import (
     SetOption,
     SimulationsOption,
     ThreadsOption,
-    chosen_rules,
+    check_is_new,
     make_console,
     plain_table,
     print_json,
@@ -54,12 +57,14 @@ def arena(
     aim: AimOption = "payoff",
     simulations: SimulationsOption = None,
     save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a record of every hand.")
+        str | None, typer.Option(metavar="FILE", help="A new file for a record of every hand.")
     ] = None,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure players against each other, rotated through the seats."""
+    if save is not None:
+        check_is_new(save)
     line_up = partial(_line_up, players, cast(Aim, aim), simulations, os.getcwd())
     # What a user's bot prints must not end up in the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
@@ -122,21 +127,21 @@ def _play(contest: Contest, line_up: Callable[[], list[Player]], start: int, sto
 
 
 def _tallied(
-    contest: Contest, chunks: Iterator[Chunk], advance: Callable[[int], None], save: Path | None
+    contest: Contest, chunks: Iterator[Chunk], advance: Callable[[int], None], save: str | None
 ) -> Tally:
     total = Tally.empty(len(contest.players))
 
-    def games() -> Iterator[tuple[bt.Game, tuple[str, ...]]]:
+    def records() -> Iterator[Record]:
         nonlocal total
         for chunk in chunks:
             total = total.plus(chunk.tally)
             advance(chunk.tally.deals)
-            yield from chunk.games
+            yield from (Record(game, names) for game, names in chunk.games)
 
     if save is None:
-        list(games())
+        list(records())
     else:
-        bt.save(games(), save)
+        write_records(save, records())
     return total
 
 

@@ -1,13 +1,12 @@
 """`bigtwo play`."""
 
 import os
-import re
 from typing import Annotated
 
 import typer
 
 from bigtwo._bots import BOTS, as_bot
-from bigtwo._checks import seed_or_fresh, whole
+from bigtwo._checks import checked_seat, seed_or_fresh
 from bigtwo._errors import BigTwoError
 from bigtwo._house_rules import CATEGORIES, draw_house_rule
 from bigtwo._match import Match
@@ -15,9 +14,10 @@ from bigtwo._match_names import checked_names
 from bigtwo._records import only_record
 from bigtwo._records_format import Record
 from bigtwo._text import listed
-from bigtwo.cli._shared import RulesOption, SetOption, chosen_rules, make_console
-from bigtwo.cli.play_story import default_names
-from bigtwo.cli.play_table import HELP, Table
+from bigtwo.cli._rules_arguments import chosen_rules
+from bigtwo.cli._shared import RulesOption, SetOption, check_is_new, make_console, split_list
+from bigtwo.cli._story import default_names
+from bigtwo.cli._table import HELP, Table
 
 _DEFAULT_BOT = "heuristic"
 _FIXED_BY_A_RECORD = {
@@ -74,13 +74,14 @@ def play(
     else:
         chosen, seed = chosen_rules(rules, settings), seed_or_fresh(seed)
         if house_rule or categories:
-            drawn = draw_house_rule(chosen, _split(",".join(categories or ())) or None, seed)
+            drawn = draw_house_rule(chosen, categories and split_list(*categories), seed)
             chosen = drawn.apply(chosen)
             notes.append(f"House rule {drawn}")
         record = Record(Match(chosen, seed))
     match = record.played
     assert isinstance(match, Match)
-    _check_overwrites_nothing(save, resume)
+    if save is not None and not _is_same_file(save, resume):
+        check_is_new(save, "go on with it by --resume")
     line_up, path = _line_up(record, bots, seat), resume if save is None else save
     table = Table(match, record.names if names is None else _names(names, line_up), line_up, path)
     table.save()
@@ -105,11 +106,8 @@ def _resumed(path: str, context: typer.Context) -> Record:
     return record
 
 
-def _check_overwrites_nothing(save: str | None, resume: str | None) -> None:
-    if save is None or not os.path.isfile(save) or not os.path.getsize(save):
-        return
-    if resume is None or not os.path.samefile(save, resume):
-        raise BigTwoError(f"{save} exists: go on with it by --resume, or --save to a new file")
+def _is_same_file(save: str, resume: str | None) -> bool:
+    return resume is not None and os.path.exists(save) and os.path.samefile(save, resume)
 
 
 def _line_up(record: Record, bots: str | None, seat: int | None) -> tuple[str | None, ...]:
@@ -118,9 +116,9 @@ def _line_up(record: Record, bots: str | None, seat: int | None) -> tuple[str | 
     saved = record.bots if record.bots and record.bots.count(None) == 1 else None
     if seat is None:
         seat = saved.index(None) if saved else 0
-    whole("--seat", seat, 0, players - 1)
+    checked_seat("--seat", seat, players)
     if bots is not None:
-        given = _split(bots.replace(" ", ","))
+        given = split_list(bots)
     else:
         given = [bot for bot in saved if bot is not None] if saved else [_DEFAULT_BOT]
     if len(given) not in (1, players - 1):
@@ -133,14 +131,10 @@ def _line_up(record: Record, bots: str | None, seat: int | None) -> tuple[str | 
 
 
 def _names(text: str, line_up: tuple[str | None, ...]) -> tuple[str, ...] | None:
-    given = _split(text)
+    given = split_list(text, at_spaces=False)
     return checked_names(
         default_names(line_up, given[0]) if len(given) == 1 else given, len(line_up)
     )
-
-
-def _split(text: str) -> list[str]:
-    return [part.strip() for part in re.split("[,，、]", text) if part.strip()]
 
 
 def _end_of(match: Match) -> str:

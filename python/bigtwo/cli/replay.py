@@ -12,9 +12,9 @@ from bigtwo._game import Game
 from bigtwo._match import Match
 from bigtwo._records_format import Record
 from bigtwo._records_reader import read_records
-from bigtwo._rules import PRESETS
+from bigtwo._rules import matching_preset
 from bigtwo.cli._shared import make_console, plain_table
-from bigtwo.cli.play_story import Story
+from bigtwo.cli._story import Story
 
 
 def replay(
@@ -42,10 +42,10 @@ def replay(
 def _show(record: Record, number: int, console: Console) -> None:
     played, story = record.played, Story(record, console)
     kind = "match" if isinstance(played, Match) else "hand"
-    presets = (f"{name} rules" for name, rules in PRESETS.items() if rules == played.rules)
+    preset = matching_preset(played.rules)
+    rules = repr(played.rules) if preset is None else f"{preset} rules"
     seed = "" if played.seed is None else f", seed {played.seed}"
-    heading = f"Record {number}: a {kind} under {next(presets, repr(played.rules))}{seed}"
-    console.print(Text(heading, "bold"))
+    console.print(Text(f"Record {number}: a {kind} under {rules}{seed}", "bold"))
     if isinstance(played, Match):
         _show_match(played, story)
     else:

@@ -13,14 +13,15 @@ from bigtwo._explain import explain_by_topic
 from bigtwo._house_rules import CATEGORIES, draw_house_rule
 from bigtwo._presets import PRESET_TABLE
 from bigtwo._text import listed
+from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,
     RulesOption,
     SetOption,
-    chosen_rules,
     make_console,
     plain_table,
     print_json,
+    split_list,
 )
 
 _TomlOption = Annotated[bool, typer.Option("--toml", help="Print the rules as a rules file.")]
@@ -72,8 +73,7 @@ def house_rule(
     base = chosen_rules(rules, settings)
     if seed is None:
         seed = secrets.randbelow(10**9)  # Short enough to read out, and for any JSON tool.
-    names = " ".join(categories).replace(",", " ").split() if categories else None
-    drawn = draw_house_rule(base, names, seed)
+    drawn = draw_house_rule(base, categories and split_list(*categories), seed)
     if as_toml:
         print(f"# With the house rule {drawn}\n{drawn.apply(base).to_toml()}", end="")
     elif as_json:

@@ -16,18 +16,19 @@ from bigtwo._executors import in_chunks
 from bigtwo._simulate import Batch
 from bigtwo._text import counted
 from bigtwo.cli._cluster import SchedulerOption, executor_at
+from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,
     RulesOption,
     SeedOption,
     SetOption,
     ThreadsOption,
-    chosen_rules,
     figure,
     make_console,
     plain_table,
     print_json,
     progress_bar,
+    split_list,
 )
 
 MAX_GAMES = 10**15
@@ -46,7 +47,7 @@ def simulate(
     as_json: JsonOption = False,
 ) -> None:
     """Play many hands between bots, and show who won and how fast."""
-    names = bots.replace(",", " ").split()
+    names = split_list(bots)
     seated = names[0] if len(names) == 1 else names
     batch = Batch.checked(chosen_rules(rules, settings), seated, seed, threads)
     all_games = range(whole("games", games, 1, MAX_GAMES))

@@ -7,12 +7,12 @@ import typer
 
 import bigtwo as bt
 from bigtwo._text import counted
+from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,
     RulesOption,
     SetOption,
     card_text,
-    chosen_rules,
     make_console,
     plain_table,
     print_json,

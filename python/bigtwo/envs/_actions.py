@@ -13,7 +13,7 @@ from bigtwo._checks import whole
 from bigtwo._core import PASS, Cards, Move
 from bigtwo._errors import BigTwoError, IllegalMoveError, RulesError
 from bigtwo._rules import Rules, RulesLike, as_rules
-from bigtwo._view import View
+from bigtwo._view import View, checked_view
 
 if TYPE_CHECKING:
     from bigtwo._types import CardsLike
@@ -48,9 +48,8 @@ class Actions:
 
     def mask(self, view: View) -> NDArray[np.int8]:
         """1 at the number of each of the view's legal moves, and 0 elsewhere."""
-        if not isinstance(view, View):
-            raise TypeError(f"expected a View, such as game.view(), not {type(view).__name__}")
-        if view.rules is not self._rules and view.rules != self._rules:
+        rules = checked_view(view).rules
+        if rules is not self._rules and rules != self._rules:
             raise BigTwoError("the view has other rules than these actions")
         mask = np.zeros(len(self), np.int8)
         mask[[self.number(move) for move in view.legal_moves()]] = 1

@@ -13,12 +13,11 @@ from bigtwo.envs._extras import needs_extra
 with needs_extra("gymnasium"):
     import gymnasium
 
-from bigtwo._bots import Bot, Player
+from bigtwo._bots import Player, as_player, seeded_for_seat
 from bigtwo._checks import checked_seed, one_for_each_seat, one_of
-from bigtwo._core import derive_seed
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
-from bigtwo._rules import RulesLike
+from bigtwo._rules import Rules, RulesLike
 from bigtwo.envs import _episode
 from bigtwo.envs._actions import Actions
 from bigtwo.envs._bounds import payoff_range
@@ -39,6 +38,9 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
     """
 
     metadata = {"render_modes": list(_episode.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
+    actions: Actions
+    rules: Rules
+    illegal_reward: float
 
     def __init__(
         self,
@@ -74,17 +76,15 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
             seed = int(self.np_random.integers(2**64, dtype=np.uint64))
         game = Game(self.rules, seed)
         opponents = [
-            player._reseeded(derive_seed(seed, seat)) if isinstance(player, Bot) else player
-            for seat, player in enumerate(self._opponents, 1)
+            seeded_for_seat(player, seed, seat) for seat, player in enumerate(self._opponents, 1)
         ]
         _play_opponents(game, opponents)
         self._game, self._opponents, self._has_ended = game, opponents, False
         return self._report()
 
     def step(self, action: SupportsIndex) -> tuple[_Observation, float, bool, bool, dict[str, Any]]:
-        game = (
-            self.game
-        )  # A copy, so that an opponent that fails leaves the agent's turn as it was.
+        # A copy, so that an opponent that fails leaves the agent's turn as it was.
+        game = self.game
         if self._has_ended:
             raise BigTwoError("the episode has ended: call reset()")
         move = self.actions.move(action)
@@ -134,8 +134,7 @@ def _checked_opponents(
 ) -> list[Player]:
     if isinstance(opponents, str) or not isinstance(opponents, Iterable):
         opponents = [opponents] * seats
-    given = one_for_each_seat("opponents", opponents, seats)
-    return [player if callable(player) else Bot(player) for player in given]
+    return list(map(as_player, one_for_each_seat("opponents", opponents, seats)))
 
 
 def _play_opponents(game: Game, opponents: Sequence[Player]) -> None:

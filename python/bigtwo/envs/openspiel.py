@@ -17,8 +17,7 @@ with needs_extra("openspiel"):
 from bigtwo._checks import whole
 from bigtwo._core import OBSERVATION_SIZE, Cards
 from bigtwo._errors import BigTwoError, IllegalMoveError, RulesError
-from bigtwo._options import DEFAULTS, as_plain_data, flattened
-from bigtwo._rules import PRESETS, Rules, RulesLike, as_rules
+from bigtwo._rules import Rules, RulesLike, as_rules, matching_preset
 from bigtwo.envs import _chance
 from bigtwo.envs._actions import Actions
 from bigtwo.envs._bounds import is_zero_sum, payoff_range
@@ -52,6 +51,9 @@ def _game_type(zero_sum: bool) -> pyspiel.GameType:
 
 class BigTwoGame(pyspiel.Game):  # type: ignore[misc]
     """Made from rules or a preset's name, or by `pyspiel.load_game("python_bigtwo(rules=...)")`."""
+
+    actions: Actions
+    rules: Rules
 
     def __init__(self, rules: RulesLike | Mapping[str, Any] = "standard") -> None:
         self.actions = Actions(_from_parameters(rules) if isinstance(rules, Mapping) else rules)
@@ -221,11 +223,8 @@ def _turn_text(turn: Turn) -> str:
 
 def _as_parameter(rules: Rules) -> str:
     """A preset's name, or the changed options as JSON with a game string's own signs escaped."""
-    for name, preset in PRESETS.items():
-        if rules == preset:
-            return name
-    changes = {name: value for name, value in flattened(rules).items() if value != DEFAULTS[name]}
-    return quote(json.dumps(as_plain_data(changes), separators=(",", ":")), safe='{}[]":')
+    changes = json.dumps(rules._changes(), separators=(",", ":"))
+    return matching_preset(rules) or quote(changes, safe='{}[]":')
 
 
 def _from_parameters(parameters: Mapping[str, Any]) -> Rules:

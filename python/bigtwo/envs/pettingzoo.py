@@ -17,12 +17,12 @@ from bigtwo._checks import seed_or_fresh
 from bigtwo._core import derive_seed
 from bigtwo._errors import BigTwoError
 from bigtwo._game import Game
-from bigtwo._rules import RulesLike
+from bigtwo._rules import Rules, RulesLike
 from bigtwo._text import listed, quoted
 from bigtwo.envs import _episode
 from bigtwo.envs._actions import Actions
 
-__all__ = ["BigTwoEnv", "env"]
+__all__ = ["BigTwoEnv"]
 
 
 class BigTwoEnv(AECEnv):  # type: ignore[misc]
@@ -36,6 +36,8 @@ class BigTwoEnv(AECEnv):  # type: ignore[misc]
         "render_modes": list(_episode.RENDER_MODES),
         "is_parallelizable": False,
     }
+    actions: Actions
+    rules: Rules
 
     def __init__(self, rules: RulesLike = "standard", *, render_mode: str | None = None) -> None:
         super().__init__()
@@ -130,7 +132,3 @@ class BigTwoEnv(AECEnv):  # type: ignore[misc]
             known = listed(self.possible_agents, "and")
             raise BigTwoError(f"there is no agent {quoted(agent)}: the agents are {known}")
         return agent
-
-
-env = BigTwoEnv
-"""The name by which PettingZoo's own modules make an environment."""

@@ -8,16 +8,16 @@ from contextlib import suppress
 from rich.columns import Columns
 from rich.text import Text
 
-from bigtwo._bots import analyze
+from bigtwo._advice import analyze
 from bigtwo._core import PASS, Cards, Move
 from bigtwo._errors import BigTwoError, IllegalMoveError, NotationError
 from bigtwo._match import Match
 from bigtwo._match_players import card_to_give_back, decide, hand_to_halve
-from bigtwo._records_file import write_entries
-from bigtwo._records_format import Record, entries_of
-from bigtwo._text import fold, suggestion
-from bigtwo.cli._shared import make_console, printable
-from bigtwo.cli.play_story import Story
+from bigtwo._records import write_records
+from bigtwo._records_format import Record
+from bigtwo._text import fold, printable, suggestion
+from bigtwo.cli._shared import make_console
+from bigtwo.cli._story import Story
 
 HELP = (
     "Type cards (3D 3S), pass, or a number from the list. Also: hint, undo, moves (the whole list),"
@@ -47,7 +47,7 @@ class Table:
 
     def save(self) -> None:
         if self._path is not None:
-            write_entries(self._path, entries_of(Record(self._match, self._names, self._bots)))
+            write_records(self._path, [Record(self._match, self._names, self._bots)])
 
     def play(self, *, is_resumed: bool) -> None:
         """Play until the match is over, or the person quits, or their input ends."""

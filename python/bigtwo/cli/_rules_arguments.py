@@ -14,7 +14,7 @@ from bigtwo._text import fold, fold_name, quoted
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def load_rules(source: str, settings: Iterable[str] = ()) -> Rules:
+def chosen_rules(source: str, settings: Iterable[str] | None = None) -> Rules:
     """The preset or the file that `source` names, with the settings applied.
 
     A preset comes before a file of the same name, which "./name" reaches.
@@ -26,7 +26,7 @@ def load_rules(source: str, settings: Iterable[str] = ()) -> Rules:
         if not looks_like_a_path and not os.path.exists(source):
             raise RulesError(f"{error}; nor is there a file of that name") from None
         rules = Rules.from_file(source)
-    return apply_settings(rules, settings)
+    return apply_settings(rules, settings or ())
 
 
 def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
