@@ -213,8 +213,8 @@ def test_a_match_prints_its_sheet_with_names_as_text():
 
 
 def test_the_sheet_lines_up_names_of_any_width():
-    match = bt.Match("three-player", seed=0, names=["阿明", "山田\u3000花", "Rene\u0301"])
+    match = bt.Match("three-player", seed=0, names=["阿明", "山田\u3000花", "Re\u200cne\u0301"])
     assert str(match).splitlines()[:2] == [
-        "hand   阿明  山田\u3000花  Rene\u0301",
+        "hand   阿明  山田\u3000花  Re\u200cne\u0301",
         "total     0         0     0",
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bigtwo._options import Options, ScoringOptions
+from bigtwo._options import MatchOptions, Options, ScoringOptions
 from bigtwo._text import counted, listed
 
 _SUIT_NAMES = {"D": "diamonds", "C": "clubs", "H": "hearts", "S": "spades"}
@@ -238,7 +238,13 @@ def _match(rules: Options) -> Iterator[str]:
             f"After each run of {counted(match.halve_every, 'hand')}, the seat with the lowest"
             " total halves its points in one of them."
         )
+    end = match_end(match) or "when the players stop"
+    yield f"The match ends {end}, and the highest total wins."
+    yield from (_FORFEITS[forfeit] for forfeit in match.forfeits)
+
+
+def match_end(match: MatchOptions) -> str | None:
+    """What follows "The match ends", if the rules end it."""
     ends = [] if match.hands is None else [f"after {counted(match.hands, 'hand')}"]
     ends += [] if match.limit is None else [f"when a seat's total falls to -{match.limit:,}"]
-    yield f"The match ends {listed(ends or ['when the players stop'])}, and the highest total wins."
-    yield from (_FORFEITS[forfeit] for forfeit in match.forfeits)
+    return listed(ends) if ends else None

@@ -116,11 +116,7 @@ def _adds_forfeit(forfeit: str) -> _Changes:
 
 
 def _may_hold(cards: int) -> Callable[[Rules], bool]:
-    def may_hold(rules: Rules) -> bool:
-        spares = 0 if rules._has_stock else rules._cards_left_over
-        return rules.draw_on_pass != "off" or rules._cards_dealt + spares >= cards
-
-    return may_hold
+    return lambda rules: rules._most_cards_held >= cards
 
 
 def _scores_penalties(rules: Rules) -> bool:

@@ -118,6 +118,18 @@ class Options:
         """Whether the cards left over are a stock rather than spares."""
         return self._cards_left_over >= self.players
 
+    @property
+    def _most_cards_held(self) -> int:
+        """No hand grows beyond this, by spares or by drawing."""
+        if self.reshuffle:
+            return self._deck_size
+        may_take_left_over = self.draw_on_pass != "off" or not self._has_stock
+        return self._cards_dealt + (self._cards_left_over if may_take_left_over else 0)
+
+    def _is_clockwise(self, hand: int = 0) -> bool:
+        """The direction of play in that hand of a match."""
+        return hand % 2 == 1 if self.direction == "alternate" else self.direction == "clockwise"
+
 
 SECTIONS: dict[str, type[ScoringOptions | MatchOptions]] = {
     "scoring": ScoringOptions,

@@ -37,7 +37,7 @@ def damaged(path: str, line: int, reason: object) -> RecordError:
 
 def read_entries(path: str) -> Generator[tuple[int, Entry], None, None]:
     """Each line that is not blank, with its number."""
-    if "\0" in path:
+    if not path or "\0" in path:
         raise RecordError(f"{quoted(path)} is not a file's name")
     try:
         with open(path, "rb") as file:
@@ -87,10 +87,10 @@ def _depth(line: str) -> int:
 
 
 def write_entries(path: str, entries: Iterable[Entry]) -> None:
-    if "\0" in path:
+    if not path or "\0" in path:
         raise BigTwoError(f"{quoted(path)} is not a file's name")
     exists = os.path.exists(path)
-    if not path or (exists and not os.path.isfile(path)):
+    if exists and not os.path.isfile(path):
         # A pipe or a device must be written to, not replaced. A folder gets its usual error.
         with open(path, "w", encoding="utf-8", newline="\n") as file:
             _write(file, entries)

@@ -80,7 +80,7 @@ class Rules(Options):
         try:
             return cls.from_dict(read_file(name))
         except RulesError as error:
-            raise RulesError(f"{name}: {error}") from None
+            raise RulesError(f"{name or repr(name)}: {error}") from None
 
     def replace(self, /, **changes: object) -> Self:
         """These rules with some options changed. `scoring` and `match` merge into what is there."""

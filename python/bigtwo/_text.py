@@ -72,8 +72,9 @@ def printable(text: str) -> str:
 
 
 def _is_harmless(character: str) -> bool:
-    # Python counts no space as printable but ASCII's, and Japanese names have a wide one.
-    return character.isprintable() or unicodedata.category(character) == "Zs"
+    # Python refuses the wide space of Japanese names, and the joiners of emoji and Persian.
+    is_part_of_names = unicodedata.category(character) == "Zs" or character in "\u200c\u200d"
+    return character.isprintable() or is_part_of_names
 
 
 def text_table(rows: Sequence[Sequence[str]]) -> str:
@@ -89,7 +90,7 @@ def text_table(rows: Sequence[Sequence[str]]) -> str:
 
 def _width(text: str) -> int:
     """A terminal gives two cells to a Chinese character or an emoji, and none to an accent."""
-    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me"))
+    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(each) in ("W", "F") else 1 for each in spacing)
 
 

@@ -32,7 +32,8 @@ class View(_core.View):
     `counts` and `stock_size` are the sizes before the first turn, if not those of the rules' deal;
     with `counts` alone the stock is empty. `drawn` is the seat's own draws in order. `spares` is
     the cards, or `(holder, cards)`. `tribute` is `(loser, winner)`, followed by the cards given and
-    returned if this seat is one of the two.
+    returned if this seat is one of the two. `clockwise` is for a later hand under the direction
+    "alternate".
     """
 
     __module__ = "bigtwo"
@@ -60,14 +61,12 @@ class View(_core.View):
             raise BigTwoError("give starter or leader, not both")
         name, first = ("starter", starter) if leader is None else ("leader", leader)
         first = None if first is None else checked_seat(name, first, rules.players)
-        if clockwise is None:
-            clockwise = rules.direction == "clockwise"
         start = _notes.Start(
             seat=checked_seat("seat", seat, rules.players),
             hand=_core.Cards(hand),
             counts=(),
             stock_size=0,
-            clockwise=flag("clockwise", clockwise),
+            clockwise=rules._is_clockwise() if clockwise is None else flag("clockwise", clockwise),
             starter_named=leader is not None,
         )
         start = _notes.with_counts(rules, start, counts, stock_size)

@@ -39,6 +39,8 @@ def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
                 f"a setting is option=value, such as jokers=true, not {quoted(setting)}"
             )
         name = FULL_NAMES.get(fold_name(key), fold_name(key))
+        if name == "preset":
+            raise RulesError("a preset is not an option to --set: give it as the rules")
         changes[name] = _value(text.strip().strip("\"'"), KINDS.get(name))
     return rules.replace(**changes) if changes else rules
 

@@ -8,6 +8,7 @@ import typer
 from bigtwo._bots import BOTS, as_bot
 from bigtwo._checks import checked_seat, seed_or_fresh
 from bigtwo._errors import BigTwoError
+from bigtwo._explain import match_end
 from bigtwo._house_rules import CATEGORIES, draw_house_rule
 from bigtwo._match import Match
 from bigtwo._match_names import checked_names
@@ -87,7 +88,8 @@ def play(
     table.save()
 
     console = make_console()
-    console.print(f"Big Two, seed {match.seed}. {_end_of(match)}")
+    end = match_end(match.rules.match) or "when you quit"
+    console.print(f"Big Two, seed {match.seed}. The match ends {end}.")
     for note in (*notes, HELP):
         console.print(note)
     table.play(is_resumed=resume is not None)
@@ -135,10 +137,3 @@ def _names(text: str, line_up: tuple[str | None, ...]) -> tuple[str, ...] | None
     return checked_names(
         default_names(line_up, given[0]) if len(given) == 1 else given, len(line_up)
     )
-
-
-def _end_of(match: Match) -> str:
-    hands, limit = match.rules.match.hands, match.rules.match.limit
-    ends = [] if hands is None else [f"after hand {hands}"]
-    ends += [] if limit is None else [f"when a total falls to -{limit}"]
-    return f"The match ends {listed(ends or ['when you quit'])}."

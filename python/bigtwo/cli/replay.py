@@ -24,7 +24,7 @@ def replay(
         typer.Option("--record", metavar="N", help="Show only this record of the file, from 1."),
     ] = None,
 ) -> None:
-    """Show saved hands and matches, move by move, with all cards open."""
+    """Show saved hands and matches move by move, with open cards."""
     if only is not None:
         whole("--record", only, 1, 2**63 - 1)
     console, number = make_console(), 0

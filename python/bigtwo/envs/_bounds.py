@@ -13,7 +13,7 @@ def payoff_range(rules: Rules) -> tuple[int, int]:
         return 0, 2**4
     if scoring.method == "placings":
         return 0, 5
-    cards = _most_cards(rules)
+    cards = rules._most_cards_held
     if scoring.method == "indonesian":
         # One seat is left with every 2, and another earns the top bonus for each four cards that
         # it plays and once more for its finish. A reshuffle can bring the cards back three times.
@@ -30,13 +30,6 @@ def payoff_range(rules: Rules) -> tuple[int, int]:
 def is_zero_sum(rules: Rules) -> bool:
     """Whether the payoffs of a hand with no fines always cancel."""
     return rules.scoring.method not in ("pusoy_dos", "placings")
-
-
-def _most_cards(rules: Rules) -> int:
-    takes_left_over = rules.draw_on_pass != "off" or not rules._has_stock
-    if rules.reshuffle:
-        return rules._deck_size
-    return rules._cards_dealt + (rules._cards_left_over if takes_left_over else 0)
 
 
 def _most_penalty_points(rules: Rules, cards: int) -> int:
