@@ -50,25 +50,29 @@ impl Rng {
     /// The first `steps` steps of a Fisher-Yates shuffle, with one word for every four steps.
     #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T], steps: usize) {
-        let mut rest = items;
-        for _ in 0..steps / 4 {
-            rest = self.shuffle_steps(rest, 4);
+        assert!(steps <= items.len() && items.len() <= 64);
+        let mut partners = [0; 64];
+        for (group, partners) in
+            partners.as_chunks_mut::<4>().0[..steps.div_ceil(4)].iter_mut().enumerate()
+        {
+            let mut word = self.word();
+            for (step, partner) in partners.iter_mut().enumerate() {
+                let position = 4 * group + step;
+                let left = items.len().wrapping_sub(position) as u64;
+                *partner = (position as u8).wrapping_add(take_digit(&mut word, left) as u8);
+            }
         }
-        if !steps.is_multiple_of(4) {
-            self.shuffle_steps(rest, steps % 4);
+        for (position, &partner) in partners[..steps].iter().enumerate() {
+            items.swap(position, partner.into());
         }
     }
 
-    /// Returns the items that are still to be shuffled.
+    /// The words taken or passed over since it was `earlier`.
     #[inline(always)]
-    fn shuffle_steps<'a, T>(&mut self, items: &'a mut [T], steps: usize) -> &'a mut [T] {
-        let mut word = self.word();
-        assert!(steps <= items.len());
-        for position in 0..steps {
-            let offset = take_digit(&mut word, (items.len() - position) as u64);
-            items.swap(position, position + offset as usize);
-        }
-        &mut items[steps..]
+    pub(crate) fn words_since(&self, earlier: &Rng) -> u64 {
+        const INVERSE: u64 = 0xf1de_83e1_9937_733d;
+        const _: () = assert!(GAMMA.wrapping_mul(INVERSE) == 1);
+        self.0.wrapping_sub(earlier.0).wrapping_mul(INVERSE)
     }
 
     /// Passes over so many words.

@@ -17,6 +17,21 @@ fn long_suits(hand: CardSet) -> u64 {
     is_long(0) | is_long(1) | is_long(2) | is_long(3)
 }
 
+#[inline(always)]
+fn flushes_in(hand: CardSet) -> u32 {
+    let in_suit = |suit| Subsets(hand & CardSet::of_suit(suit), 5).count();
+    in_suit(0) + in_suit(1) + in_suit(2) + in_suit(3)
+}
+
+/// The full houses whose triple is among the cards `high`.
+#[inline(always)]
+fn houses_in(hand: CardSet, high: CardSet) -> u32 {
+    let [_, _, tripled, fours] = (hand & high).ranks_held();
+    let (tripled, fours) = (tripled.len() as u32, fours.len() as u32);
+    // Each triple with each pair, less the pairs of its own rank: 1 × 3 of three cards, 4 × 6 of four.
+    (tripled + 3 * fours) * Pairs::of(hand).count() - 3 * tripled - 21 * fours
+}
+
 impl Rules {
     /// False if the hand surely makes no play of five or more cards. It has no branch.
     #[inline(always)]
@@ -80,6 +95,9 @@ impl Query<'_> {
         if !self.wants(Kind::Flush) {
             return GO_ON;
         }
+        if self.table.kind() != Kind::Flush && to.passes_over(hand, flushes_in) {
+            return GO_ON;
+        }
         for suit in bits(long_suits(hand)) {
             let suit = suit.trailing_zeros() as usize;
             let flushes = Subsets(hand & CardSet::of_suit(suit), 5);
@@ -113,12 +131,16 @@ impl Query<'_> {
 
     #[inline(always)]
     fn houses_and_quads(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
-        let [_, _, tripled, fours] = hand.ranks_held();
-        if tripled.is_empty() {
-            return GO_ON;
-        }
-        if self.wants(Kind::FullHouse) {
-            Triples::of(hand & self.ranks_above_table(Kind::FullHouse)).each(
+        let [.., fours] = hand.ranks_held();
+        let high = self.ranks_above_table(Kind::FullHouse);
+        if self.wants(Kind::FullHouse)
+            && !to.passes_over(
+                hand,
+                #[inline(always)]
+                |hand| houses_in(hand, high),
+            )
+        {
+            Triples::of(hand & high).each(
                 #[inline(always)]
                 |triple| to.visit(cpu, Pairs::of(hand - triple).plus(triple)),
             )?;

@@ -167,6 +167,11 @@ impl Triples {
 
 impl Group for Triples {
     #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        if card.is_empty() { self } else { Triples(self.0 & Triples::without(card.0).0) }
+    }
+
+    #[inline(always)]
     fn count(self) -> u32 {
         self.0.count_ones()
     }
@@ -280,6 +285,15 @@ static CHOOSE: [[u32; 64]; 8] = {
 pub(crate) struct Subsets(pub CardSet, pub usize);
 
 impl Group for Subsets {
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        match self.1.checked_sub(card.len()) {
+            Some(others) => Subsets(self.0 - card, others),
+            None => Subsets(CardSet::EMPTY, 1),
+        }
+        .plus(card)
+    }
+
     #[inline(always)]
     fn count(self) -> u32 {
         CHOOSE[self.1 % 8][self.0.len() % 64]

@@ -6,6 +6,12 @@ use crate::cpu::Cpu;
 
 pub(crate) trait Visitor {
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow;
+
+    /// Whether it can do without the next groups, given how many plays they have in any hand.
+    #[inline(always)]
+    fn passes_over(&mut self, _hand: CardSet, _count: impl Fn(CardSet) -> u32) -> bool {
+        false
+    }
 }
 
 pub(crate) struct Count(pub u32);
@@ -15,6 +21,12 @@ impl Visitor for Count {
     fn visit(&mut self, _: impl Cpu, group: impl Group) -> Flow {
         self.0 += group.count();
         GO_ON
+    }
+
+    #[inline(always)]
+    fn passes_over(&mut self, hand: CardSet, count: impl Fn(CardSet) -> u32) -> bool {
+        self.0 += count(hand);
+        true
     }
 }
 
@@ -34,6 +46,11 @@ impl Visitor for Pick {
         }
         self.skip -= count;
         GO_ON
+    }
+
+    #[inline(always)]
+    fn passes_over(&mut self, hand: CardSet, count: impl Fn(CardSet) -> u32) -> bool {
+        self.skip.checked_sub(count(hand)).map(|left| self.skip = left).is_some()
     }
 }
 

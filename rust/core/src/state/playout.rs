@@ -1,99 +1,121 @@
 //! Uniformly random play, which is the engine's hottest loop.
 
 use std::hint::select_unpredictable;
+use std::ops::ControlFlow;
 
 use super::{State, Trick};
 use crate::cpu::Cpu;
 use crate::moves::groups::{Group, Pairs, Singles};
-use crate::{Card, CardSet, Choices, Play, Rng, Rules, on_cpu};
+use crate::{Card, CardSet, Choices, Kind, Play, Rng, Rules, Seat, on_cpu};
 
 impl State {
     /// Plays the hand to its end, exactly as [`Choices::random`] at every turn would.
     #[inline(always)]
     pub fn play_out_randomly(&mut self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) {
-        while !self.is_over() {
-            if !(rules.has_plain_tricks && self.trick.table.is_pass()) {
-                let Some(choices) = self.choices(rules) else { return };
-                self.play_unchecked(rules, choices.random(rules, cpu, rng));
-                continue;
+        while let Some(choices) = self.choices(rules) {
+            let mut play = choices.random(rules, cpu, rng);
+            if rules.has_plain_tricks && self.trick.table.is_pass() && play.kind() <= Kind::Pair {
+                play = rules.read(on_cpu!(cpu, self.play_small_tricks(rules, cpu, rng, play)));
             }
-            let lead = self.random_plain_lead(rules, cpu, rng);
-            match lead.len() {
-                1 => self.play_trick::<OfSingles>(rules, cpu, rng, lead),
-                2 => self.play_trick::<OfPairs>(rules, cpu, rng, lead),
-                _ => self.play_unchecked(rules, rules.read(lead)),
-            }
+            self.play_unchecked(rules, play);
         }
     }
 
-    /// With the table and the lack of jokers known here, much of the generator compiles away.
+    /// From a lead, plays plain tricks of singles and pairs, which change nothing but the hands.
+    /// It stops before a larger lead or a seat's last cards, and returns that seat's play to make.
     #[inline(always)]
-    fn random_plain_lead(&mut self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) -> CardSet {
-        let mut choices = Choices::plays(rules, self.hands[self.trick.next].naturals(), Play::PASS);
-        choices.bind_opening(rules, std::mem::take(&mut self.required));
-        choices.nth(rules, cpu, rng.below(choices.count(rules, cpu)))
+    fn play_small_tricks(
+        &mut self,
+        rules: &Rules,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+        first: Play,
+    ) -> CardSet {
+        let (before, mut leader, mut stream) = (self.hands, self.trick.next, rng.clone());
+        let mut lead = first.cards();
+        let (seat, cards) = loop {
+            let end = match lead.len() {
+                1 => self.play_trick::<OfSingles>(rules, cpu, &mut stream, leader, lead),
+                2 => self.play_trick::<OfPairs>(rules, cpu, &mut stream, leader, lead),
+                _ => ControlFlow::Break((leader, lead)),
+            };
+            match end {
+                ControlFlow::Continue(winner) => leader = winner,
+                ControlFlow::Break(turn) => break turn,
+            }
+            lead = random_lead(rules, cpu, self.hands[leader], &mut stream);
+        };
+        for seat in Seat::ALL {
+            self.played[seat] |= before[seat] - self.hands[seat];
+        }
+        self.turns += stream.words_since(rng) as u32;
+        (self.trick, *rng) = (Trick::led_by(seat, self.active, self.trick.rotation), stream);
+        cards
     }
 
-    /// Takes turns, from the lead on, until one has consequences. With plain tricks, those before
-    /// it change only the hands and the trick, which stays in registers.
+    /// Goes on with the trick's winner, or breaks with a turn that would empty a hand.
     #[inline(always)]
     fn play_trick<Size: SmallTrick>(
         &mut self,
         rules: &Rules,
         cpu: impl Cpu,
         rng: &mut Rng,
+        leader: Seat,
         lead: CardSet,
-    ) {
-        let (seat, cards) = on_cpu!(cpu, {
-            let Trick { next, contenders, rotation, .. } = self.trick;
-            let (mut trick, mut stream, mut turns) =
-                (Trick::led_by(next, contenders, rotation), rng.clone(), self.turns);
-            let (mut seat, mut hand, mut cards, mut table) = (next, self.hands[next], lead, lead);
-            let in_play: CardSet = self.hands.into_iter().collect();
-            loop {
-                turns += 1;
-                self.lay_down(seat, cards);
-                trick.take_turn(seat, cards.is_empty());
-                table = select_unpredictable(cards.is_empty(), table, cards);
-                if hand == cards || trick.waiting.is_empty() {
-                    break;
-                }
-                // If no other seat can answer, all their passes are settled at once.
-                if Size::answers(rules, in_play - self.hands[trick.owner], table).count() == 0 {
-                    let passes = std::mem::take(&mut trick.waiting).len();
-                    turns += passes as u32;
-                    stream.skip(passes);
-                    break;
-                }
-                (seat, hand) = (trick.next, self.hands[trick.next]);
-                let answers = Size::answers(rules, hand, table);
-                cards = answers.nth(cpu, stream.below(answers.count() + 1));
+    ) -> ControlFlow<(Seat, CardSet), Seat> {
+        let (active, rotation) = (self.active, self.trick.rotation);
+        let in_play: CardSet = self.hands.into_iter().collect();
+        let (mut seat, mut hand, mut cards) = (leader, self.hands[leader], lead);
+        // The seats that have yet to answer, as their number and their cards.
+        let (mut waiting, mut rivals) = (0, CardSet::EMPTY);
+        let (mut owner, mut above) = (leader, CardSet::NATURALS);
+        loop {
+            if hand == cards {
+                return ControlFlow::Break((seat, cards));
             }
-            trick.table = Size::read(rules, table);
-            (self.trick, *rng, self.turns) = (trick, stream, turns);
-            (seat, cards)
-        });
-        self.settle(rules, seat, Play::select(cards.is_empty(), Play::PASS, self.trick.table));
+            self.hands[seat] = hand - cards;
+            let passed = cards.is_empty();
+            owner = select_unpredictable(passed, owner, seat);
+            above = select_unpredictable(passed, above, Size::above(rules, cards));
+            waiting = select_unpredictable(passed, waiting, active.len()) - 1;
+            rivals = select_unpredictable(passed, rivals, in_play) - hand;
+            if Size::answers(rivals, above).count() == 0 {
+                rng.skip(waiting);
+                return ControlFlow::Continue(owner);
+            }
+            seat = active.after(seat, rotation);
+            hand = self.hands[seat];
+            let answers = Size::answers(hand, above);
+            cards = answers.nth(cpu, rng.below(answers.count() + 1));
+        }
     }
 }
 
+/// With the table and the lack of jokers known here, much of the generator compiles away.
+#[inline(always)]
+fn random_lead(rules: &Rules, cpu: impl Cpu, hand: CardSet, rng: &mut Rng) -> CardSet {
+    let choices = Choices::plays(rules, hand.naturals(), Play::PASS);
+    choices.nth(rules, cpu, rng.below(choices.count(rules, cpu)))
+}
+
 trait SmallTrick {
+    /// The cards that are higher than all of a play's.
+    fn above(rules: &Rules, cards: CardSet) -> CardSet;
     /// A group whose `nth(count)` is no cards, which stands for the pass.
-    fn answers(rules: &Rules, hand: CardSet, table: CardSet) -> impl Group;
-    fn read(rules: &Rules, cards: CardSet) -> Play;
+    fn answers(hand: CardSet, above: CardSet) -> impl Group;
 }
 
 struct OfSingles;
 
 impl SmallTrick for OfSingles {
     #[inline(always)]
-    fn answers(rules: &Rules, hand: CardSet, table: CardSet) -> impl Group {
-        Singles(hand & rules.above(Card(table.0.trailing_zeros() as u8)))
+    fn above(rules: &Rules, cards: CardSet) -> CardSet {
+        rules.above(Card(cards.0.trailing_zeros() as u8))
     }
 
     #[inline(always)]
-    fn read(rules: &Rules, cards: CardSet) -> Play {
-        rules.single(cards)
+    fn answers(hand: CardSet, above: CardSet) -> impl Group {
+        Singles(hand & above)
     }
 }
 
@@ -101,12 +123,13 @@ struct OfPairs;
 
 impl SmallTrick for OfPairs {
     #[inline(always)]
-    fn answers(rules: &Rules, hand: CardSet, table: CardSet) -> impl Group {
-        Pairs::of(hand).touching(rules.above_strength(rules.pair(table).grade()))
+    fn above(rules: &Rules, cards: CardSet) -> CardSet {
+        OfSingles::above(rules, cards)
+            & OfSingles::above(rules, CardSet(cards.0 & cards.0.wrapping_sub(1)))
     }
 
     #[inline(always)]
-    fn read(rules: &Rules, cards: CardSet) -> Play {
-        rules.pair(cards)
+    fn answers(hand: CardSet, above: CardSet) -> impl Group {
+        Pairs::of(hand).touching(above)
     }
 }
