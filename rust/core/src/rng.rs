@@ -47,23 +47,23 @@ impl Rng {
         (self.word() >> 40) as f32 / (1 << 24) as f32
     }
 
-    /// The first `steps` steps of a Fisher-Yates shuffle, with one word for every four steps.
+    /// The first `steps` steps of a Fisher-Yates shuffle of at most 64 items, with one word for
+    /// every four steps.
     #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T], steps: usize) {
         assert!(steps <= items.len() && items.len() <= 64);
-        let mut partners = [0; 64];
-        for (group, partners) in
-            partners.as_chunks_mut::<4>().0[..steps.div_ceil(4)].iter_mut().enumerate()
-        {
+        // Swaps are quicker when all their places are known beforehand.
+        let mut partners = [[0; 4]; 16];
+        for (group, partners) in partners[..steps.div_ceil(4)].iter_mut().enumerate() {
             let mut word = self.word();
-            for (step, partner) in partners.iter_mut().enumerate() {
-                let position = 4 * group + step;
-                let left = items.len().wrapping_sub(position) as u64;
-                *partner = (position as u8).wrapping_add(take_digit(&mut word, left) as u8);
+            for (place, partner) in (4 * group..).zip(partners) {
+                // Past the last item this is nonsense, which is never used.
+                let offset = take_digit(&mut word, items.len().wrapping_sub(place) as u64);
+                *partner = (place as u8).wrapping_add(offset as u8);
             }
         }
-        for (position, &partner) in partners[..steps].iter().enumerate() {
-            items.swap(position, partner.into());
+        for (place, &partner) in partners.as_flattened()[..steps].iter().enumerate() {
+            items.swap(place, partner.into());
         }
     }
 

@@ -28,8 +28,9 @@ fn flushes_in(hand: CardSet) -> u32 {
 fn houses_in(hand: CardSet, high: CardSet) -> u32 {
     let [_, _, tripled, fours] = (hand & high).ranks_held();
     let (tripled, fours) = (tripled.len() as u32, fours.len() as u32);
-    // Each triple with each pair, less the pairs of its own rank: 1 × 3 of three cards, 4 × 6 of four.
-    (tripled + 3 * fours) * Pairs::of(hand).count() - 3 * tripled - 21 * fours
+    let threes = tripled - fours;
+    // Each triple goes with each pair but those of its own rank. Four cards make 4 triples and 6 pairs.
+    (threes + 4 * fours) * Pairs::of(hand).count() - 3 * threes - 4 * 6 * fours
 }
 
 impl Rules {
@@ -77,7 +78,9 @@ impl Query<'_> {
             return GO_ON;
         }
         let rules = self.rules;
-        for start in bits(rules.runs.within(hand.ranks(), self.lowest_level())) {
+        let without = |card: CardSet| rules.runs.within(hand.ranks() - card.ranks(), 0);
+        let unwanted = to.required().map_or(0, without);
+        for start in bits(rules.runs.within(hand.ranks(), self.lowest_level()) & !unwanted) {
             let run = rules.runs.at(start);
             let mut usable = hand;
             if self.table.power() >= run.power {

@@ -7,7 +7,14 @@ use crate::cpu::Cpu;
 pub(crate) trait Visitor {
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow;
 
-    /// Whether it can do without the next groups, given how many plays they have in any hand.
+    /// A card that all the plays it wants have. The generator need not offer it others.
+    #[inline(always)]
+    fn required(&self) -> Option<CardSet> {
+        None
+    }
+
+    /// Whether it has no need of the next groups, once it can `count` their plays in any part of
+    /// the hand. That spares a loop whose length cannot be predicted.
     #[inline(always)]
     fn passes_over(&mut self, _hand: CardSet, _count: impl Fn(CardSet) -> u32) -> bool {
         false
@@ -50,7 +57,9 @@ impl Visitor for Pick {
 
     #[inline(always)]
     fn passes_over(&mut self, hand: CardSet, count: impl Fn(CardSet) -> u32) -> bool {
-        self.skip.checked_sub(count(hand)).map(|left| self.skip = left).is_some()
+        let Some(left) = self.skip.checked_sub(count(hand)) else { return false };
+        self.skip = left;
+        true
     }
 }
 
@@ -71,11 +80,26 @@ pub(crate) struct Including<'a, V>(pub CardSet, pub &'a mut V);
 
 impl<V: Visitor> Visitor for Including<'_, V> {
     #[inline(always)]
+    fn required(&self) -> Option<CardSet> {
+        Some(self.0)
+    }
+
+    #[inline(always)]
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow {
         if group.pool().contains(self.0) {
             self.1.visit(cpu, group.including(self.0))
         } else {
             GO_ON
         }
+    }
+
+    #[inline(always)]
+    fn passes_over(&mut self, hand: CardSet, count: impl Fn(CardSet) -> u32) -> bool {
+        let card = self.0;
+        self.1.passes_over(
+            hand,
+            #[inline(always)]
+            |hand| count(hand) - count(hand - card),
+        )
     }
 }

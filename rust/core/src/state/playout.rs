@@ -21,8 +21,8 @@ impl State {
         }
     }
 
-    /// From a lead, plays plain tricks of singles and pairs, which change nothing but the hands.
-    /// It stops before a larger lead or a seat's last cards, and returns that seat's play to make.
+    /// From a lead of a single or a pair, plays plain tricks, which change nothing but the hands. It
+    /// stops before a larger lead or a seat's last cards, and returns those cards, still to be played.
     #[inline(always)]
     fn play_small_tricks(
         &mut self,
@@ -48,6 +48,7 @@ impl State {
         for seat in Seat::ALL {
             self.played[seat] |= before[seat] - self.hands[seat];
         }
+        // Each turn takes one word. That of the first was taken before, and the last is not yet made.
         self.turns += stream.words_since(rng) as u32;
         (self.trick, *rng) = (Trick::led_by(seat, self.active, self.trick.rotation), stream);
         cards
@@ -79,6 +80,7 @@ impl State {
             above = select_unpredictable(passed, above, Size::above(rules, cards));
             waiting = select_unpredictable(passed, waiting, active.len()) - 1;
             rivals = select_unpredictable(passed, rivals, in_play) - hand;
+            // If none of them can answer, all their passes are settled at once.
             if Size::answers(rivals, above).count() == 0 {
                 rng.skip(waiting);
                 return ControlFlow::Continue(owner);
