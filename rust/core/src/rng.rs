@@ -3,10 +3,15 @@
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[inline(always)]
-fn mix(mut word: u64) -> u64 {
-    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+fn mix(word: u64) -> u64 {
+    let word = mix_high_bits(word);
     word ^ word >> 31
+}
+
+#[inline(always)]
+fn mix_high_bits(mut word: u64) -> u64 {
+    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb)
 }
 
 /// The seed of item `index` of a batch: each game has a stream of its own.
@@ -31,14 +36,15 @@ impl Rng {
 
     #[inline(always)]
     pub fn word(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(GAMMA);
+        self.skip(1);
         mix(self.0)
     }
 
-    /// A number in `0..bound`, uniform to within `bound / 2^64`.
+    /// A number in `0..bound`, uniform to within `bound / 2^64`. It takes one word.
     #[inline(always)]
     pub fn below(&mut self, bound: u32) -> u32 {
-        take_digit(&mut self.word(), bound.into()) as u32
+        self.skip(1);
+        take_digit(&mut mix_high_bits(self.0), bound.into()) as u32
     }
 
     /// A number in `0.0..1.0`.

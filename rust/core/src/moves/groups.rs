@@ -17,14 +17,8 @@ pub(crate) trait Group: Copy {
     fn nth(self, cpu: impl Cpu, n: u32) -> CardSet;
     fn each(self, visit: impl FnMut(CardSet) -> Flow) -> Flow;
 
-    /// The cards that its sets are taken from.
-    fn pool(self) -> CardSet;
-
-    /// Keeps, in order, the sets that have `card`, which is no card or one in the pool.
-    #[inline(always)]
-    fn including(self, card: CardSet) -> impl Group {
-        self.only(move |cards| cards.contains(card))
-    }
+    /// Keeps, in order, the sets that have `card`, which is one card or none.
+    fn including(self, card: CardSet) -> impl Group;
 
     /// Adds the same cards to each set.
     #[inline(always)]
@@ -46,7 +40,7 @@ pub(crate) struct Singles(pub CardSet);
 impl Group for Singles {
     #[inline(always)]
     fn including(self, card: CardSet) -> impl Group {
-        if card.is_empty() { self } else { Singles(card) }
+        if card.is_empty() { self } else { Singles(self.0 & card) }
     }
 
     #[inline(always)]
@@ -65,11 +59,6 @@ impl Group for Singles {
             visit(CardSet(card))?;
         }
         GO_ON
-    }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        self.0
     }
 }
 
@@ -141,11 +130,6 @@ impl Group for Pairs {
         }
         GO_ON
     }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        CardSet(self.neighbours | suit_up(self.neighbours) | (self.opposites * 5))
-    }
 }
 
 /// Triples, each as the bit of the card of its rank that it lacks. `nth(count)` is no cards.
@@ -188,11 +172,6 @@ impl Group for Triples {
         }
         GO_ON
     }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        CardSet(self.0).ranks().cards()
-    }
 }
 
 /// One card of each of `N` ranks.
@@ -215,7 +194,9 @@ impl<const N: usize> Spread<N> {
 impl<const N: usize> Group for Spread<N> {
     #[inline(always)]
     fn including(self, card: CardSet) -> impl Group {
-        Spread(self.0.map(|pool| if pool & card.0 == 0 { pool } else { card.0 }))
+        let is_possible = self.0.into_iter().map(CardSet).collect::<CardSet>().contains(card);
+        let narrowed = self.0.map(|pool| if pool & card.0 == 0 { pool } else { card.0 });
+        Spread(if is_possible { narrowed } else { [0; N] })
     }
 
     #[inline(always)]
@@ -258,11 +239,6 @@ impl<const N: usize> Group for Spread<N> {
         }
         GO_ON
     }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        self.0.into_iter().map(CardSet).collect()
-    }
 }
 
 /// `CHOOSE[k][n]`: the ways to choose `k` of `n`.
@@ -287,7 +263,7 @@ pub(crate) struct Subsets(pub CardSet, pub usize);
 impl Group for Subsets {
     #[inline(always)]
     fn including(self, card: CardSet) -> impl Group {
-        match self.1.checked_sub(card.len()) {
+        match self.1.checked_sub(card.len()).filter(|_| self.0.contains(card)) {
             Some(others) => Subsets(self.0 - card, others),
             None => Subsets(CardSet::EMPTY, 1),
         }
@@ -329,11 +305,6 @@ impl Group for Subsets {
         }
         GO_ON
     }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        self.0
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -362,17 +333,17 @@ impl<G: Group> Group for Plus<G> {
             |cards| visit(cards | self.1),
         )
     }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        self.0.pool() | self.1
-    }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Only<G, F>(G, F);
 
 impl<G: Group, F: Fn(CardSet) -> bool + Copy> Group for Only<G, F> {
+    #[inline(always)]
+    fn including(self, card: CardSet) -> impl Group {
+        Only(self.0.including(card), self.1)
+    }
+
     #[inline(always)]
     fn count(self) -> u32 {
         let mut count = 0;
@@ -407,10 +378,5 @@ impl<G: Group, F: Fn(CardSet) -> bool + Copy> Group for Only<G, F> {
             #[inline(always)]
             |cards| if self.1(cards) { visit(cards) } else { GO_ON },
         )
-    }
-
-    #[inline(always)]
-    fn pool(self) -> CardSet {
-        self.0.pool()
     }
 }

@@ -86,11 +86,7 @@ impl<V: Visitor> Visitor for Including<'_, V> {
 
     #[inline(always)]
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow {
-        if group.pool().contains(self.0) {
-            self.1.visit(cpu, group.including(self.0))
-        } else {
-            GO_ON
-        }
+        self.1.visit(cpu, group.including(self.0))
     }
 
     #[inline(always)]

@@ -217,15 +217,10 @@ impl State {
         } else if play.kind() >= Kind::BareQuads {
             self.count_specials(seat, play);
         }
-        self.lay_down(seat, play.cards());
+        self.hands[seat] -= play.cards();
+        self.played[seat] |= play.cards();
         self.trick.take(seat, play);
         self.settle(rules, seat, play);
-    }
-
-    #[inline(always)]
-    fn lay_down(&mut self, seat: Seat, cards: CardSet) {
-        self.hands[seat] -= cards;
-        self.played[seat] |= cards;
     }
 
     /// What follows from a move: a seat going out, the end of the trick, offers of a bomb.

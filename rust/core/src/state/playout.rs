@@ -8,72 +8,75 @@ use crate::cpu::Cpu;
 use crate::moves::groups::{Group, Pairs, Singles};
 use crate::{Card, CardSet, Choices, Kind, Play, Rng, Rules, Seat, on_cpu};
 
+/// A seat, and the cards that it is about to play.
+type Pending = (Seat, CardSet);
+
+/// A trick goes on to its winner's lead, or breaks off at a play that has consequences.
+type TrickEnd = ControlFlow<Pending, Seat>;
+
 impl State {
     /// Plays the hand to its end, exactly as [`Choices::random`] at every turn would.
     #[inline(always)]
     pub fn play_out_randomly(&mut self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) {
         while let Some(choices) = self.choices(rules) {
             let mut play = choices.random(rules, cpu, rng);
-            if rules.has_plain_tricks && self.trick.table.is_pass() && play.kind() <= Kind::Pair {
-                play = rules.read(on_cpu!(cpu, self.play_small_tricks(rules, cpu, rng, play)));
+            if rules.has_plain_tricks && self.trick.table.is_pass() {
+                play = rules.read(on_cpu!(cpu, self.play_tricks(rules, cpu, rng, play.cards())));
             }
             self.play_unchecked(rules, play);
         }
     }
 
-    /// From a lead of a single or a pair, plays plain tricks, which change nothing but the hands. It
-    /// stops before a larger lead or a seat's last cards, and returns those cards, still to be played.
+    /// Plays plain tricks from a lead on. Their turns change nothing but the hands, until a seat
+    /// picks its last cards or a special play. It returns those cards, for the seat to lead.
     #[inline(always)]
-    fn play_small_tricks(
+    fn play_tricks(
         &mut self,
         rules: &Rules,
         cpu: impl Cpu,
         rng: &mut Rng,
-        first: Play,
+        lead: CardSet,
     ) -> CardSet {
-        let (before, mut leader, mut stream) = (self.hands, self.trick.next, rng.clone());
-        let mut lead = first.cards();
+        // A copy of the generator can stay in a register.
+        let (before, mut stream) = (self.hands, rng.clone());
+        let mut lead = (self.trick.next, lead);
         let (seat, cards) = loop {
-            let end = match lead.len() {
-                1 => self.play_trick::<OfSingles>(rules, cpu, &mut stream, leader, lead),
-                2 => self.play_trick::<OfPairs>(rules, cpu, &mut stream, leader, lead),
-                _ => ControlFlow::Break((leader, lead)),
+            let end = match lead.1.len() {
+                1 => self.play_small_trick::<OfSingles>(rules, cpu, &mut stream, lead),
+                2 => self.play_small_trick::<OfPairs>(rules, cpu, &mut stream, lead),
+                _ => self.play_large_trick(rules, cpu, &mut stream, lead),
             };
-            match end {
-                ControlFlow::Continue(winner) => leader = winner,
-                ControlFlow::Break(turn) => break turn,
-            }
-            lead = random_lead(rules, cpu, self.hands[leader], &mut stream);
+            lead = match end {
+                ControlFlow::Continue(seat) => {
+                    (seat, random_lead(rules, cpu, self.hands[seat], &mut stream))
+                }
+                ControlFlow::Break(pending) => break pending,
+            };
         };
         for seat in Seat::ALL {
             self.played[seat] |= before[seat] - self.hands[seat];
         }
-        // Each turn takes one word. That of the first was taken before, and the last is not yet made.
+        // Each turn takes a word. The first turn's was taken before, and the last turn is not yet made.
         self.turns += stream.words_since(rng) as u32;
         (self.trick, *rng) = (Trick::led_by(seat, self.active, self.trick.rotation), stream);
         cards
     }
 
-    /// Goes on with the trick's winner, or breaks with a turn that would empty a hand.
+    /// Whether a seat passes cannot be predicted, so no branch depends on it.
     #[inline(always)]
-    fn play_trick<Size: SmallTrick>(
+    fn play_small_trick<Size: SmallTrick>(
         &mut self,
         rules: &Rules,
         cpu: impl Cpu,
         rng: &mut Rng,
-        leader: Seat,
-        lead: CardSet,
-    ) -> ControlFlow<(Seat, CardSet), Seat> {
+        (mut seat, mut cards): Pending,
+    ) -> TrickEnd {
         let (active, rotation) = (self.active, self.trick.rotation);
         let in_play: CardSet = self.hands.into_iter().collect();
-        let (mut seat, mut hand, mut cards) = (leader, self.hands[leader], lead);
-        // The seats that have yet to answer, as their number and their cards.
+        let (mut hand, mut owner, mut above) = (self.hands[seat], seat, CardSet::NATURALS);
+        // The seats that have yet to answer: how many they are, and a pool that has their cards.
         let (mut waiting, mut rivals) = (0, CardSet::EMPTY);
-        let (mut owner, mut above) = (leader, CardSet::NATURALS);
-        loop {
-            if hand == cards {
-                return ControlFlow::Break((seat, cards));
-            }
+        while cards != hand {
             self.hands[seat] = hand - cards;
             let passed = cards.is_empty();
             owner = select_unpredictable(passed, owner, seat);
@@ -90,14 +93,53 @@ impl State {
             let answers = Size::answers(hand, above);
             cards = answers.nth(cpu, rng.below(answers.count() + 1));
         }
+        ControlFlow::Break((seat, cards))
+    }
+
+    #[inline(always)]
+    fn play_large_trick(
+        &mut self,
+        rules: &Rules,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+        (mut seat, mut cards): Pending,
+    ) -> TrickEnd {
+        loop {
+            let (owner, table) = (seat, rules.read(cards));
+            if cards == self.hands[owner] || table.special().is_some() {
+                return ControlFlow::Break((owner, cards));
+            }
+            self.hands[owner] -= cards;
+            cards = loop {
+                seat = self.active.after(seat, self.trick.rotation);
+                if seat == owner {
+                    return ControlFlow::Continue(owner);
+                }
+                let answers = Choices::plays(rules, self.hands[seat].naturals(), table);
+                let count = answers.count(rules, cpu);
+                let n = rng.below(count + 1);
+                if n < count {
+                    break answers.nth(rules, cpu, n);
+                }
+            };
+        }
     }
 }
 
 /// With the table and the lack of jokers known here, much of the generator compiles away.
 #[inline(always)]
 fn random_lead(rules: &Rules, cpu: impl Cpu, hand: CardSet, rng: &mut Rng) -> CardSet {
-    let choices = Choices::plays(rules, hand.naturals(), Play::PASS);
-    choices.nth(rules, cpu, rng.below(choices.count(rules, cpu)))
+    let (singles, pairs) = (Singles(hand), Pairs::of(hand));
+    let larger = Choices::plays(rules, hand.naturals(), Play::PASS).at_least(Kind::Triple);
+    let small = singles.count() + pairs.count();
+    let n = rng.below(small + larger.count(rules, cpu));
+    if n < singles.count() {
+        singles.nth(cpu, n)
+    } else if n < small {
+        pairs.nth(cpu, n - singles.count())
+    } else {
+        larger.nth(rules, cpu, n - small)
+    }
 }
 
 trait SmallTrick {
@@ -126,8 +168,8 @@ struct OfPairs;
 impl SmallTrick for OfPairs {
     #[inline(always)]
     fn above(rules: &Rules, cards: CardSet) -> CardSet {
-        OfSingles::above(rules, cards)
-            & OfSingles::above(rules, CardSet(cards.0 & cards.0.wrapping_sub(1)))
+        let second = CardSet(cards.0 & cards.0.wrapping_sub(1));
+        OfSingles::above(rules, cards) & OfSingles::above(rules, second)
     }
 
     #[inline(always)]

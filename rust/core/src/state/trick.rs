@@ -36,13 +36,8 @@ impl Trick {
     /// Takes a play or a pass. It has no branch, since which one comes cannot be predicted.
     #[inline(always)]
     pub(crate) fn take(&mut self, seat: Seat, play: Play) {
-        self.table = Play::select(play.is_pass(), self.table, play);
-        self.take_turn(seat, play.is_pass());
-    }
-
-    /// [`Trick::take`] for a caller that keeps track of the table itself.
-    #[inline(always)]
-    pub(crate) fn take_turn(&mut self, seat: Seat, passed: bool) {
+        let passed = play.is_pass();
+        self.table = Play::select(passed, self.table, play);
         self.owner = select_unpredictable(passed, self.owner, seat);
         self.waiting = select_unpredictable(passed, self.waiting, self.contenders) - seat.alone();
         self.next = self.answerer(seat);
