@@ -4,9 +4,9 @@ import random
 import numpy as np
 import pytest
 from helpers import played
+from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._random_rules import random_rules
 
 RULES = [*bt.PRESETS.values(), *(random_rules(random.Random(seed)) for seed in range(25))]
 EXTRAS = {"all_hands": True, "move_features": True}

@@ -4,10 +4,10 @@ import pickle
 import random
 
 import pytest
+from random_rules import random_rules
 
 import bigtwo as bt
 from bigtwo import _core
-from bigtwo._random_rules import random_rules
 
 RULES = {
     **bt.PRESETS,

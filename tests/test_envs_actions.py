@@ -7,9 +7,9 @@ import sys
 
 import numpy as np
 import pytest
+from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._random_rules import random_rules
 from bigtwo.envs import Actions
 from bigtwo.envs._bounds import is_zero_sum, payoff_range
 

@@ -6,10 +6,10 @@ import random
 
 import pytest
 from match_helpers import DRAGON_SECOND, state, step_randomly, step_until, stepped, winner_takes_one
+from random_rules import random_rules
 
 import bigtwo as bt
 from bigtwo._match_players import card_to_give_back
-from bigtwo._random_rules import random_rules
 
 EVERY_DECISION = bt.Rules(players=3, match={"tribute": True, "halve_every": 2, "hands": 4})
 

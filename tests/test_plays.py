@@ -2,9 +2,9 @@ import random
 
 import numpy as np
 import pytest
+from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._random_rules import random_rules
 
 STANDARD = bt.Rules()
 

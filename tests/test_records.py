@@ -17,9 +17,9 @@ from match_helpers import (
     stepped,
     winner_takes_one,
 )
+from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._random_rules import random_rules
 
 SAMPLES = DATA / "records"
 

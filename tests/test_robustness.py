@@ -22,6 +22,7 @@ def run_python(code, **environment):
     done = subprocess.run(
         [sys.executable, "-c", program],
         env=environment,
+        cwd=os.path.dirname(__file__),
         capture_output=True,
         text=True,
         timeout=300,
@@ -130,7 +131,7 @@ def test_processes_work_after_a_threaded_call(method):
 
 FINGERPRINT = """
 import hashlib, random
-from bigtwo._random_rules import random_rules
+from random_rules import random_rules
 digest = hashlib.sha256()
 for rules in [*bt.PRESETS.values(), *(random_rules(random.Random(n)) for n in range(15))]:
     game = bt.Game(rules, 1)

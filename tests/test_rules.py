@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from random_rules import random_rules
 
 from bigtwo import HOUSE_RULES, PRESETS, Rules, RulesError
 from bigtwo._option_kinds import Choice, Switch
 from bigtwo._options import DEFAULTS, FULL_NAMES, KINDS, flattened
-from bigtwo._random_rules import random_rules
 from bigtwo._rules import as_rules
 
 ROOT = Path(__file__).parent.parent

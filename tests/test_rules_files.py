@@ -3,9 +3,9 @@ import random
 import tomllib
 
 import pytest
+from random_rules import random_rules
 
 from bigtwo import PRESETS, Rules, RulesError
-from bigtwo._random_rules import random_rules
 from bigtwo._rules_file import MAX_FILE_BYTES
 from bigtwo.cli._rules_arguments import apply_settings, chosen_rules
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from random_rules import random_rules
 
 from bigtwo import BigTwoError, Cards, Outcome, Rules, Score
 from bigtwo._facts import Facts
-from bigtwo._random_rules import random_rules
 from bigtwo._score_outcome import facts_of, halved_score, score_outcome
 from bigtwo._scoring import score_facts
 

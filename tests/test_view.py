@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from helpers import legal, play_randomly, played
+from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._random_rules import random_rules
 
 BOMBS = {"bombs": "both", "bombs_out_of_turn": True}
 
@@ -174,7 +174,7 @@ def test_a_bomb_out_of_turn_does_not_make_the_notes_name_a_wrong_starter():
         (["3D", "pass", "pass", "4H"], {"starter": 1}, "does not hold 4H"),
         ([], {"counts": [5, 5, 5, 5]}, "started with 5 cards"),
         ([], {"counts": [13, 20, 20, 20]}, "more cards than the deck"),
-        (["3D"], {"starter": 1, "drawn": "2S"}, "drawn"),
+        (["3D"], {"starter": 1, "drawn": "2S"}, r"has drawn 0 card\(s\), but 1 are given"),
         ([], {"seat": 4}, "seat must be from 0 to 3"),
         ([], {"leader": 4}, "leader must be from 0 to 3"),
         ([(9, "3D")], {}, "the seat of move 1 must be from 0 to 3, not 9"),
@@ -187,6 +187,18 @@ def test_a_bomb_out_of_turn_does_not_make_the_notes_name_a_wrong_starter():
 def test_notes_that_cannot_be_true_are_refused(moves, options, reason):
     with pytest.raises(bt.BigTwoError, match=reason):
         bt.View("standard", [rank + "C" for rank in "3456789TJQKA2"], moves, **options)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "reason"),
+    [("", "drawn more cards than are given"), ("3D", "cannot have drawn 3D")],
+)
+def test_draws_that_cannot_be_true_are_refused(drawn, reason):
+    rules = bt.Rules(players=2, hand_size=2, draw_on_pass="one")
+    notes = (rules, "4D 5D", ["3D", "pass"])
+    assert bt.View(*notes, starter=1, drawn="2S").hand == bt.Cards("4D 5D 2S")
+    with pytest.raises(bt.BigTwoError, match=reason):
+        bt.View(*notes, starter=1, drawn=drawn)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bigtwo import _core
 from bigtwo._bots import Bot, as_bot
-from bigtwo._checks import checked_seed, checked_threads, flag, whole
+from bigtwo._checks import checked_seat, checked_seed, checked_threads, flag, whole
 from bigtwo._errors import BigTwoError, IllegalMoveError
 from bigtwo._game import Game
 from bigtwo._rules import Rules, RulesLike, as_rules
@@ -167,7 +167,7 @@ def _has_huge_number(indices: NDArray[Any]) -> bool:
 def _seated(rules: Rules, bots: Mapping[int, str | Bot]) -> list[Bot | None]:
     if not isinstance(bots, Mapping):
         raise TypeError(f"bots must map seats to bots, not be a {type(bots).__name__}")
-    seats = {whole("a bot's seat", seat, 0, rules.players - 1): bots[seat] for seat in bots}
+    seats = {checked_seat("a bot's seat", seat, rules.players): bots[seat] for seat in bots}
     if len(seats) == rules.players:
         raise BigTwoError("every seat has a bot: leave one free, or use simulate")
     return [as_bot(seats[seat]) if seat in seats else None for seat in range(rules.players)]

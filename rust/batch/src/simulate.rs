@@ -83,7 +83,7 @@ impl Simulation {
         let rules = &*self.rules;
         with_cpu!(|cpu| for game in games {
             let mut rng = Rng::new(derive_seed(self.seed, game));
-            let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(0));
+            let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation());
             let mut state = State::new(rules, &deal);
             state.play_out_randomly(rules, cpu, &mut rng);
             results.extend(Finished::of(&state));

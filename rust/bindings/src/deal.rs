@@ -100,7 +100,7 @@ impl Deal {
         let rules = rules.0.clone();
         let first =
             first.map(|first| read_seat(&rules, "first", &first)).transpose()?.unwrap_or_default();
-        let rotation = clockwise.map_or(rules.rotation(0), rotation);
+        let rotation = clockwise.map_or(rules.rotation(), rotation);
         let deal = bigtwo_core::Deal::shuffled(&rules, &mut Rng::new(seed), first, rotation);
         Ok(Deal { rules, deal, reshuffles: Vec::new() })
     }

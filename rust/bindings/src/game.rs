@@ -137,15 +137,6 @@ impl Game {
         }
     }
 
-    /// Whether the seat to move would have to announce these cards.
-    fn _needs_announcing(slf: &Bound<'_, Game>, cards: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let written = Written::read(cards)?;
-        let game = &slf.try_borrow()?.0;
-        let Some(seat) = game.state().to_move() else { return Ok(false) };
-        let play = game.rules().read(written.resolve(game.state().hands()[seat])?);
-        Ok(game.state().needs_announcing(game.rules(), play))
-    }
-
     /// The keywords of `bigtwo.Outcome`; None before the end.
     fn _outcome<'py>(slf: &Bound<'py, Game>) -> PyResult<Option<Bound<'py, PyDict>>> {
         let game = slf.try_borrow()?.0.clone();

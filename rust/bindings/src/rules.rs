@@ -39,7 +39,7 @@ pub fn read_seat(
     seat.ok_or_else(|| {
         let given =
             value.extract::<i64>().map_or("a huge number".into(), |number| number.to_string());
-        refused(format!("{name} must be a seat from 0 to {}, not {given}", rules.players() - 1))
+        refused(format!("{name} must be from 0 to {}, not {given}", rules.players() - 1))
     })
 }
 

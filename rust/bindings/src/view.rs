@@ -64,7 +64,10 @@ fn read_start(rules: &bigtwo_core::Rules, start: &Bound<'_, PyAny>) -> PyResult<
 
 fn invalid(why: InvalidTranscript) -> PyErr {
     match why {
-        InvalidTranscript::Start(_) | InvalidTranscript::Drawn => refused(why),
+        InvalidTranscript::Start(_)
+        | InvalidTranscript::TooManyDrawn(..)
+        | InvalidTranscript::TooFewDrawn
+        | InvalidTranscript::CannotDraw(_) => refused(why),
         _ => IllegalMoveError::new_err(why.to_string()),
     }
 }

@@ -68,7 +68,7 @@ const SORTED_DECK: [Card; 54] = {
 impl Deal {
     /// The deal of a seed, which is the same on every platform and in every release.
     pub fn seeded(rules: &Rules, seed: u64) -> Deal {
-        Deal::shuffled(rules, &mut Rng::new(seed), Seat::FIRST, rules.rotation(0))
+        Deal::shuffled(rules, &mut Rng::new(seed), Seat::FIRST, rules.rotation())
     }
 
     /// Shuffles the deck and gives each seat a packet from the top, `first` first.
@@ -121,7 +121,7 @@ impl Deal {
             return Err(InvalidDeal::HandCount { players: rules.players(), hands: hands.len() });
         }
         let hands = std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default());
-        let deal = Deal::without_past(hands, stock, leader, rules.rotation(0));
+        let deal = Deal::without_past(hands, stock, leader, rules.rotation());
         deal.check(rules).map(|()| deal)
     }
 
@@ -214,8 +214,7 @@ impl Deal {
     /// The cards that `seat` can place in another hand: spares that it saw, and the tribute.
     #[inline(always)]
     pub fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
-        let seen =
-            self.spares.filter(|spares| rules.options.spare_face_up || spares.holder == seat);
+        let seen = self.spares.filter(|spares| rules.sees_spares(seat, spares.holder));
         let spares = seen.map_or(CardSet::EMPTY, |spares| spares.cards);
         let Some(tribute) = self.tribute else { return spares };
         let is_party = |seat| seat == tribute.loser || seat == tribute.winner;

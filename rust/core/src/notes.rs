@@ -27,8 +27,12 @@ pub enum InvalidTranscript {
     NotTheirTurn { number: usize, seat: Seat, next: Seat },
     #[error("move {number}: {seat} cannot have held {cards}")]
     CannotHold { number: usize, seat: Seat, cards: CardSet },
-    #[error("the cards given as drawn are not as many as this seat has drawn, or were in sight")]
-    Drawn,
+    #[error("this seat has drawn {0} card(s), but {1} are given as drawn")]
+    TooManyDrawn(usize, usize),
+    #[error("this seat has drawn more cards than are given as drawn")]
+    TooFewDrawn,
+    #[error("this seat cannot have drawn {0}, which was not in the stock")]
+    CannotDraw(CardSet),
     #[error("no deal fits all that this seat has seen")]
     NoDealFits,
 }
@@ -64,7 +68,7 @@ impl Transcript {
         if notes.drawn.is_empty() {
             Ok(Transcript { start, turns: notes.turns })
         } else {
-            Err(InvalidTranscript::Drawn)
+            Err(InvalidTranscript::TooManyDrawn(drawn.len() - notes.drawn.len(), drawn.len()))
         }
     }
 }
@@ -185,15 +189,12 @@ impl<'a> Notes<'a> {
         let kept = before.hands[seat] - play.cards();
         (turn.drew, turn.drawn) = (drew as u8, CardSet::EMPTY);
         if self.viewer == Some(seat) {
-            turn.drawn = self
-                .drawn
-                .split_off(..drew)
-                .ok_or(InvalidTranscript::Drawn)?
-                .iter()
-                .copied()
-                .collect();
-            if (turn.drawn & (self.unseen(&before) | turn.reshuffled)).len() != drew {
-                return Err(InvalidTranscript::Drawn);
+            let hidden = self.unseen(&before) | turn.reshuffled;
+            for card in self.drawn.split_off(..drew).ok_or(InvalidTranscript::TooFewDrawn)? {
+                if !(hidden - turn.drawn).contains(card.alone()) {
+                    return Err(InvalidTranscript::CannotDraw(card.alone()));
+                }
+                turn.drawn |= card.alone();
             }
             self.state.hands[seat] = kept | turn.drawn;
         } else {

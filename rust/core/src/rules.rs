@@ -128,14 +128,19 @@ impl Rules {
         if self.options.jokers { CardSet::ALL } else { CardSet::NATURALS }
     }
 
-    /// The way that turns go in hand `number` of a match, counted from 0.
+    /// The way that turns go in a single hand, or the first of a match.
     #[inline(always)]
-    pub fn rotation(&self, number: u64) -> Rotation {
+    pub fn rotation(&self) -> Rotation {
         match self.options.direction {
             Direction::Clockwise => Rotation::Clockwise,
-            Direction::Alternate if number % 2 == 1 => Rotation::Clockwise,
-            _ => Rotation::Anticlockwise,
+            Direction::Anticlockwise | Direction::Alternate => Rotation::Anticlockwise,
         }
+    }
+
+    /// Whether `seat` sees the spare cards that `holder` takes.
+    #[inline(always)]
+    pub(crate) fn sees_spares(&self, seat: Seat, holder: Seat) -> bool {
+        self.options.spare_face_up || seat == holder
     }
 
     /// The seats in the order that they play from `first` on, and then any that the table lacks.

@@ -27,8 +27,7 @@ pub struct Start {
 
 impl Start {
     pub fn of(rules: &Rules, deal: &Deal, seat: Seat) -> Start {
-        let seen_spares =
-            deal.spares.filter(|spares| rules.options().spare_face_up || spares.holder == seat);
+        let seen_spares = deal.spares.filter(|spares| rules.sees_spares(seat, spares.holder));
         let seen_tribute =
             deal.tribute.filter(|tribute| seat == tribute.loser || seat == tribute.winner);
         Start {
@@ -79,9 +78,7 @@ impl Start {
         let is_party = self
             .tribute_seats
             .is_some_and(|(loser, winner)| self.seat == loser || self.seat == winner);
-        let seen = self
-            .spare_holder
-            .filter(|&(holder, _)| rules.options().spare_face_up || holder == self.seat);
+        let seen = self.spare_holder.filter(|&(holder, _)| rules.sees_spares(self.seat, holder));
         first_fault([
             (
                 self.hand.len() != self.counts[self.seat].into(),

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use bigtwo_core::cpu::{Cpu, Plain};
-use bigtwo_core::options::{Bombs, Options, StraightFlush};
+use bigtwo_core::options::{Bombs, LastCard, Opening, Options, StraightFlush};
 use bigtwo_core::testing::{four_player_options, random_rules};
-use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rng, Rules, Stock, with_cpu};
+use bigtwo_core::{Card, CardSet, Choices, Deal, Kind, Play, Rng, Rules, State, Stock, with_cpu};
 
 fn subsets(cards: CardSet) -> impl Iterator<Item = CardSet> {
     let next = move |&subset: &u64| (subset != 0).then(|| (subset - 1) & cards.mask());
@@ -77,6 +77,40 @@ fn listing_counting_and_picking_agree_with_trying_every_subset() {
             let expected: Vec<CardSet> = expected.map(|play| play.cards()).collect();
             assert_eq!(moves, expected, "{hand} on {table} under {:?}", rules.options());
         }
+    }
+}
+
+#[test]
+fn an_opening_has_exactly_the_leads_with_the_lowest_card_in_their_order() {
+    let mut rng = Rng::new(6);
+    for _ in 0..5000 {
+        let options = random_rules(&mut rng).options().clone();
+        let options = Options {
+            opening: Opening::IncludeLowest,
+            dragon: false,
+            top_card_finish: true,
+            last_card: LastCard::Off,
+            ..options
+        };
+        let rules = Rules::new(options).unwrap();
+        let hand = random_hand(&rules, 3 + rng.below(14) as usize, &mut rng);
+        let lowest = rules.lowest(hand).unwrap();
+        let higher = rules.above(lowest) - hand;
+        let hands: Vec<CardSet> = [hand]
+            .into_iter()
+            .chain(higher.iter().map(Card::alone))
+            .take(rules.players())
+            .collect();
+        let Ok(deal) = Deal::given(&rules, &hands, Stock::EMPTY, None) else { continue };
+        let opening = State::new(&rules, &deal).choices(&rules).unwrap();
+        let mut expected = listed(&rules, &Choices::plays(&rules, hand, Play::PASS), Plain);
+        expected.retain(|cards| cards.contains(lowest.alone()));
+        assert_eq!(
+            with_cpu!(|cpu| listed(&rules, &opening, cpu)),
+            expected,
+            "{hand} under {:?}",
+            rules.options()
+        );
     }
 }
 

@@ -177,7 +177,7 @@ impl State {
     }
 
     /// Whether the seat to move would have to announce this play.
-    pub fn needs_announcing(&self, rules: &Rules, play: Play) -> bool {
+    pub(crate) fn needs_announcing(&self, rules: &Rules, play: Play) -> bool {
         let most = match rules.options.announce {
             Announce::Off => 0,
             Announce::LastCard => 1,

@@ -1,7 +1,7 @@
 //! What must hold of every hand.
 
 use crate::cpu::{Cpu, Plain};
-use crate::{CardSet, Deal, Rng, Rules, Seat, State, with_cpu};
+use crate::{CardSet, Deal, Rng, Rotation, Rules, Seat, State, with_cpu};
 
 /// Three reshuffles put at most four decks through the hands, and a card costs a few turns at most.
 const TURN_LIMIT: u32 = 4 * 54 * 12;
@@ -31,7 +31,8 @@ pub fn check_random_hand(rules: &Rules, seed: u64) -> Result<Checked, &'static s
 #[inline(always)]
 fn check(rules: &Rules, cpu: impl Cpu, seed: u64, replay: bool) -> Result<Checked, &'static str> {
     let mut rng = Rng::new(seed);
-    let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation(seed / 16));
+    let rotation = if seed / 16 % 2 == 1 { Rotation::Clockwise } else { rules.rotation() };
+    let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rotation);
     ensure(deal.check(rules).is_ok(), "the deal is invalid")?;
     let (mut state, mut moves) = (State::new(rules, &deal), 0);
 
