@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bigtwo_core::{Card, Rng, Rotation, Spares, Stock, Tribute};
 use pyo3::prelude::*;
 
-use crate::cards::{Cards, Written, names, only_card, read_cards, read_together};
+use crate::cards::{Cards, names};
 use crate::errors::{IllegalMoveError, refused};
 use crate::rules::{Rules, read_seat};
+use crate::written::{Written, only_card, read_cards, read_together};
 
 type Any<'py> = Bound<'py, PyAny>;
 

@@ -10,12 +10,12 @@ use pyo3::types::PyTuple;
 
 use crate::arrays::unfilled;
 use crate::bots::{Bot, seated};
-use crate::cards::from_mask;
 use crate::errors::{IllegalMoveError, refused};
 use crate::facts::facts;
 use crate::game::Game;
 use crate::interrupt::interruptible;
 use crate::rules::Rules;
+use crate::written::from_mask;
 
 /// Up to this many tables without bots or move features, a step is too quick to need interrupting.
 const QUICK_TABLES: usize = 200_000;

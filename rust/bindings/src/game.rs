@@ -4,10 +4,11 @@ use bigtwo_core::{Play, Seat, SeatSet, Turn};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use crate::cards::{Cards, Move, Written, names};
+use crate::cards::{Cards, Move, names};
 use crate::deal::Deal;
 use crate::errors::{IllegalMoveError, refused};
 use crate::interrupt::interruptible;
+use crate::written::Written;
 
 #[pyclass(subclass, module = "bigtwo._core")]
 pub struct Game(pub bigtwo_core::Game);

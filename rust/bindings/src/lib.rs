@@ -12,6 +12,7 @@ mod interrupt;
 mod rules;
 mod search;
 mod view;
+mod written;
 
 use pyo3::prelude::*;
 

@@ -11,9 +11,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
 
 use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
-use crate::cards::{Move, read_cards, read_together};
+use crate::cards::Move;
 use crate::errors::{IllegalMoveError, RulesError, refused, wrong_type};
 use crate::interrupt::interruptible;
+use crate::written::{read_cards, read_together};
 
 #[pyclass(frozen, module = "bigtwo._core")]
 pub struct Rules(pub Arc<bigtwo_core::Rules>);

@@ -7,11 +7,12 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::cards::{Move, read_cards};
+use crate::cards::Move;
 use crate::errors::refused;
 use crate::game::Game;
 use crate::interrupt::interruptible;
 use crate::rules::{Rules, read_seat};
+use crate::written::read_cards;
 
 pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
     seconds.map(Duration::try_from_secs_f64).transpose().map_err(refused)

@@ -10,12 +10,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::arrays::unfilled;
-use crate::cards::{Cards, Move, read_cards};
+use crate::cards::{Cards, Move};
 use crate::deal::{read_card, rotation};
 use crate::errors::{IllegalMoveError, refused};
 use crate::game::{Game, seat_numbers, turn_objects};
 use crate::interrupt::interruptible;
 use crate::rules::{Rules, read_seat};
+use crate::written::read_cards;
 
 const SAMPLES_PER_CHECK: usize = 64;
 

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use bigtwo_core::cpu::Plain;
-use bigtwo_core::options::{Bombs, DrawOnPass, LastCard, Options, Passing};
 use bigtwo_core::testing::{check_random_hand, four_player_options, random_rules};
 use bigtwo_core::{CardSet, Choices, Deal, Play, Rng, Rules, State, Stock, with_cpu};
 
@@ -18,28 +17,6 @@ fn random_hands_under_random_rules_keep_the_invariants() {
     let mut rng = Rng::new(4);
     for _ in 0..3000 {
         let rules = random_rules(&mut rng);
-        for seed in [rng.word(), rng.word(), rng.word()] {
-            assert_eq!(check_random_hand(&rules, seed).err(), None, "{:?}", rules.options());
-        }
-    }
-}
-
-#[test]
-fn the_fast_loop_makes_the_checked_moves_under_any_plain_tricks() {
-    let mut rng = Rng::new(7);
-    for _ in 0..3000 {
-        let options = Options {
-            jokers: false,
-            bombs: Bombs::Off,
-            bombs_out_of_turn: false,
-            passing: Passing::Free,
-            last_card: LastCard::Off,
-            top_card_finish: true,
-            draw_on_pass: DrawOnPass::Off,
-            reshuffle: false,
-            ..random_rules(&mut rng).options().clone()
-        };
-        let Ok(rules) = Rules::new(options) else { continue };
         for seed in [rng.word(), rng.word(), rng.word()] {
             assert_eq!(check_random_hand(&rules, seed).err(), None, "{:?}", rules.options());
         }
