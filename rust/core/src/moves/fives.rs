@@ -49,7 +49,10 @@ impl Rules {
             return fours.0 | self.runs.suited_within(hand) != 0;
         }
         let houses = select_unpredictable(paired.without_lowest().is_empty(), fours, tripled);
-        self.runs.within(held, 0) | long_suits(hand) | houses.0 != 0
+        // Adding 3 takes a suit of five or more past 7.
+        let length = |suit| (hand & CardSet::of_suit(suit)).len() as u64 + 3;
+        let flushes = (length(0) | length(1) | length(2) | length(3)) / 8;
+        self.runs.within(held, 0) | flushes | houses.0 != 0
     }
 }
 

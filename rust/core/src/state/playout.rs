@@ -39,10 +39,14 @@ impl State {
     ) -> CardSet {
         // A copy of the generator can stay in a register.
         let (before, mut stream) = (self.hands, rng.clone());
+        let is_in_mask_order = rules.options.suit_order.0 == [0, 1, 2, 3];
         let mut lead = (self.trick.next, lead);
         let (seat, cards) = loop {
             let end = match lead.1.len() {
-                1 => self.play_small_trick::<OfSingles>(rules, cpu, &mut stream, lead),
+                1 if is_in_mask_order => {
+                    self.play_small_trick::<OfSingles<true>>(rules, cpu, &mut stream, lead)
+                }
+                1 => self.play_small_trick::<OfSingles<false>>(rules, cpu, &mut stream, lead),
                 2 => self.play_small_trick::<OfPairs>(rules, cpu, &mut stream, lead),
                 _ => self.play_large_trick(rules, cpu, &mut stream, lead),
             };
@@ -142,19 +146,25 @@ fn random_lead(rules: &Rules, cpu: impl Cpu, hand: CardSet, rng: &mut Rng) -> Ca
     }
 }
 
+#[inline(always)]
+fn above_first(rules: &Rules, cards: CardSet) -> CardSet {
+    rules.above(Card(cards.0.trailing_zeros() as u8))
+}
+
 trait SmallTrick {
-    /// The cards that are higher than all of a play's.
+    /// A mask that has, of the cards outside a play, those that are higher than all of it.
     fn above(rules: &Rules, cards: CardSet) -> CardSet;
     /// A group whose `nth(count)` is no cards, which stands for the pass.
     fn answers(hand: CardSet, above: CardSet) -> impl Group;
 }
 
-struct OfSingles;
+/// Where suits rank as they lie in a mask, no turn has to wait for a look-up.
+struct OfSingles<const IN_MASK_ORDER: bool>;
 
-impl SmallTrick for OfSingles {
+impl<const IN_MASK_ORDER: bool> SmallTrick for OfSingles<IN_MASK_ORDER> {
     #[inline(always)]
     fn above(rules: &Rules, cards: CardSet) -> CardSet {
-        rules.above(Card(cards.0.trailing_zeros() as u8))
+        if IN_MASK_ORDER { CardSet(cards.0.wrapping_neg()) } else { above_first(rules, cards) }
     }
 
     #[inline(always)]
@@ -169,7 +179,7 @@ impl SmallTrick for OfPairs {
     #[inline(always)]
     fn above(rules: &Rules, cards: CardSet) -> CardSet {
         let second = CardSet(cards.0 & cards.0.wrapping_sub(1));
-        OfSingles::above(rules, cards) & OfSingles::above(rules, second)
+        above_first(rules, cards) & above_first(rules, second)
     }
 
     #[inline(always)]
