@@ -1,5 +1,6 @@
 import pickle
 import random
+import statistics
 
 import pytest
 from helpers import play_randomly, played
@@ -83,14 +84,17 @@ def test_analysis_has_every_legal_move_with_the_sure_win_first():
     assert (str(other.move), other.payoff, other.win_chance) == ("3D", pytest.approx(-1), 0)
 
 
-def test_the_error_of_analysis_matches_its_scatter():
-    view = play_randomly(bt.Game(seed=6), random.Random(6), 45).view()
-    move, budget = view.legal_moves()[-1], 60 * len(view.legal_moves())
-    runs = [bt.analyze(view, simulations=budget, seed=seed) for seed in range(30)]
-    advice = [next(item for item in run if item.move == move) for run in runs]
-    mean = sum(item.payoff for item in advice) / 30
-    scatter = (sum((item.payoff - mean) ** 2 for item in advice) / 29) ** 0.5
-    assert 0.5 < scatter / (sum(item.payoff_error for item in advice) / 30) < 2
+@pytest.mark.parametrize("turns", [5, 25, 40])
+def test_the_error_of_analysis_matches_its_scatter(turns):
+    ratios = []
+    for deal in range(6, 11):
+        view = play_randomly(bt.Game(seed=deal), random.Random(deal), turns).view()
+        move, budget = view.legal_moves()[-1], 40 * len(view.legal_moves())
+        runs = [bt.analyze(view, simulations=budget, seed=seed) for seed in range(20)]
+        advice = [next(item for item in run if item.move == move) for run in runs]
+        error = statistics.mean(item.payoff_error for item in advice)
+        ratios.append(statistics.stdev(item.payoff for item in advice) / error)
+    assert 0.7 < statistics.median(ratios) < 1.35
 
 
 @pytest.mark.parametrize(

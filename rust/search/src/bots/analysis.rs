@@ -21,27 +21,35 @@ pub struct Advice {
     pub win_error: f64,
 }
 
-/// A weighted mean, and the error of it that the delta method gives.
+/// A weighted mean and its standard error.
 #[derive(Clone, Copy, Default)]
 struct Mean {
     weight: f64,
     sum: f64,
-    /// The sums of the squared weight times 1, the value, and the value squared.
-    spread: [f64; 3],
+    /// The sums of 1, the value and the value squared: plain, and times the squared weight.
+    plain: [f64; 3],
+    weighted: [f64; 3],
 }
 
 impl Mean {
     fn add(&mut self, weight: f64, value: f64) {
         self.weight += weight;
         self.sum += weight * value;
-        for (sum, power) in self.spread.iter_mut().zip([1.0, value, value * value]) {
-            *sum += weight * weight * power;
+        for (index, power) in [1.0, value, value * value].into_iter().enumerate() {
+            self.plain[index] += power;
+            self.weighted[index] += weight * weight * power;
         }
     }
 
     fn with_error(&self) -> (f64, f64) {
-        let (mean, [ones, values, squares]) = (self.sum / self.weight, self.spread);
-        (mean, (squares - 2.0 * mean * values + mean * mean * ones).max(0.0).sqrt() / self.weight)
+        let mean = self.sum / self.weight;
+        let scatter = |[ones, values, squares]: [f64; 3]| {
+            ((squares - 2.0 * mean * values + mean * mean * ones) / ones).max(0.0)
+        };
+        // The delta method takes the weighted scatter. But a deal that outweighs the rest pulls
+        // the mean to itself and hides that scatter, and then the plain one is the better guide.
+        let variance = scatter(self.weighted).max(scatter(self.plain));
+        (mean, (variance * self.weighted[0]).sqrt() / self.weight)
     }
 }
 
