@@ -2,11 +2,11 @@
 //!
 //! ```sh
 //! cargo run --release --example tune -- heuristic 1000 > heuristic.txt
-//! cargo run --release --example tune -- expert 9000 > expert.txt
+//! cargo run --release --example tune -- expert 100000 > expert.txt
 //! mv heuristic.txt expert.txt rust/search/src/bots/weights/
 //! ```
 
-use bigtwo_core::options::{LastCard, Options, Passing};
+use bigtwo_core::options::{Bombs, Flush, LastCard, Options, Passing, Quads};
 use bigtwo_core::testing::{four_player_options, random_rules};
 use bigtwo_core::{Rng, Rules};
 use bigtwo_search::tuning::{EXPERT_UNITS, HEURISTIC_UNITS, Lesson, Trainer};
@@ -50,7 +50,17 @@ fn lesson(rng: &mut Rng) -> Lesson {
             last_card: LastCard::Liable,
             ..usual
         }),
-        3..10 => plain_rules(usual),
+        3 => {
+            plain_rules(Options { triples: false, flush: Flush::Off, bombs: Bombs::Both, ..usual })
+        }
+        4..7 => plain_rules(Options {
+            two_pair: true,
+            quads: Quads::Bare,
+            flush: Flush::TopCard,
+            low_straights: vec![],
+            ..usual
+        }),
+        7..12 => plain_rules(usual),
         _ => plain_rules(Options { low_straights: vec![], ..usual }),
     };
     let payoffs = match rng.below(8) {
@@ -68,14 +78,15 @@ fn lesson(rng: &mut Rng) -> Lesson {
     Lesson { sparring: [None, partner(), partner(), partner()], rules, payoffs }
 }
 
-fn tune<const UNITS: usize>(steps: usize) {
+/// The learning rate falls from `rate` to 0. A long run ends better with a low one.
+fn tune<const UNITS: usize>(steps: usize, rate: f32) {
     let (mut trainer, mut rng) = (Trainer::<UNITS>::new(1), Rng::new(2));
     for step in 1..=steps {
         let left = 1.0 - (step - 1) as f32 / steps as f32;
         for _ in 0..LESSONS_PER_STEP {
             trainer.practise(&lesson(&mut rng), DEALS_PER_LESSON, 0.004 + 0.02 * left * left);
         }
-        trainer.step(0.007 * left);
+        trainer.step(rate * left);
         if step % steps.div_ceil(5) == 0 {
             let against = |style| {
                 let rules = plain_rules(Options { low_straights: vec![], ..four_player_options() });
@@ -89,9 +100,10 @@ fn tune<const UNITS: usize>(steps: usize) {
                 )
             };
             eprintln!(
-                "step {step}: {:+.2} against random, {:+.2} against greedy",
+                "step {step}: {:+.2} against random, {:+.2} against greedy, {:+.2} against heuristic",
                 against(Style::Random),
-                against(Style::Greedy)
+                against(Style::Greedy),
+                against(Style::Heuristic)
             );
         }
     }
@@ -104,8 +116,8 @@ fn main() {
         arguments.first().map(String::as_str),
         arguments.get(1).and_then(|steps| steps.parse().ok()),
     ) {
-        (Some("heuristic"), Some(steps)) => tune::<HEURISTIC_UNITS>(steps),
-        (Some("expert"), Some(steps)) => tune::<EXPERT_UNITS>(steps),
+        (Some("heuristic"), Some(steps)) => tune::<HEURISTIC_UNITS>(steps, 0.007),
+        (Some("expert"), Some(steps)) => tune::<EXPERT_UNITS>(steps, 0.0012),
         _ => {
             eprintln!("usage: tune heuristic|expert STEPS");
             std::process::exit(2);

@@ -8,11 +8,11 @@ use super::worlds::Worlds;
 use super::{Budget, EXPERT};
 use crate::Interrupted;
 
-const MAX_CANDIDATES: usize = 4;
+const MAX_CANDIDATES: usize = 5;
 /// A move that scores this much below the best is not worth any rollouts.
-const WIDEST_GAP: f32 = 5.0;
+const WIDEST_GAP: f32 = 8.0;
 /// A point of score counts as much as this payoff in one deal.
-const WEIGHT_OF_IMPRESSION: f64 = 0.4;
+const WEIGHT_OF_IMPRESSION: f64 = 0.35;
 /// A candidate is dropped once it is this many standard errors behind.
 const ERRORS_BEHIND: f64 = 1.8;
 /// A gain too small to spend rollouts on.

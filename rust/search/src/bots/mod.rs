@@ -24,7 +24,7 @@ use crate::Interrupted;
 /// A search meets the same hands again and again, so it remembers more plans.
 const SEARCH_MEMORY_BITS: u32 = 12;
 const HEURISTIC_UNITS: usize = 8;
-const EXPERT_UNITS: usize = 48;
+const EXPERT_UNITS: usize = 64;
 
 static HEURISTIC: LazyLock<Network<HEURISTIC_UNITS>> = LazyLock::new(|| {
     include_str!("weights/heuristic.txt").parse().expect("the weights match the features")
