@@ -37,7 +37,7 @@ def report(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=10_000, help="for the expert's payoff aim")
+    parser.add_argument("--hands", type=int, default=10_000, help="for each of the expert's rows")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     options = parser.parse_args()
 
@@ -47,8 +47,8 @@ def main() -> None:
         report("heuristic", "greedy", "payoff", preset, options.hands, options.threads)
     for aim in ("payoff", "win"):
         for name, opponent in PAIRINGS[aim == "win" :]:
-            share = 10 if name != "expert" else 1 if aim == "payoff" else 0.2
-            report(name, opponent, aim, "patwa-2026", int(options.hands * share), options.threads)
+            hands = options.hands * (1 if name == "expert" else 10)
+            report(name, opponent, aim, "patwa-2026", hands, options.threads)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from env_helpers import ALL_RULES, dragon_seed
 from pettingzoo.test import api_test, seed_test
 
 import bigtwo as bt
+from bigtwo.envs import pettingzoo
 from bigtwo.envs.pettingzoo import BigTwoEnv
 
 RULES = ALL_RULES | {"reshuffle": ALL_RULES["drawing"].replace(reshuffle=True)}
@@ -27,7 +28,7 @@ def finish(env, seed=0):
 @pytest.mark.parametrize("name", RULES)
 def test_pettingzoos_own_checks_pass(name):
     api_test(BigTwoEnv(RULES[name]))
-    seed_test(lambda: BigTwoEnv(RULES[name]))
+    seed_test(lambda: pettingzoo.env(RULES[name]))
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -9,6 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import typer
+from command_line import data
 
 import bigtwo as bt
 from bigtwo._options import KINDS
@@ -21,9 +22,19 @@ MODULES = [
 ]
 # Only the library makes these, so they may gain fields and their constructors are not promised.
 RESULTS = (
-    *(bt.Advice, bt.ArenaResult, bt.HouseRule, bt.Move, bt.SheetRow),
+    *(bt.Advice, bt.ArenaResult, bt.Bot, bt.HouseRule, bt.Move, bt.SheetRow),
     *(bt.Simulation, bt.Solution, bt.Step, bt.Turn),
 )
+JSON_COMMANDS = [
+    "analyze 3D+4D --set players=2 --counts 2,2 --simulations 4",
+    "arena greedy random --rules two-player --deals 2",
+    "bench --seconds 0.01",
+    "house-rule --seed 0",
+    "moves 3D",
+    "rules",
+    "simulate --games 2",
+    "solve 3D 4D --set players=2",
+]
 
 
 def parameters(function):
@@ -48,6 +59,17 @@ def members(name, value):
         yield f"{name}.{key}" + (parameters(member) if inspect.isroutine(member) else "")
 
 
+def keys(value, path=""):
+    """The paths of a JSON value's keys. Those of rules are the options, which are pinned apart."""
+    if isinstance(value, list):
+        for item in value:
+            yield from keys(item, path)
+    elif isinstance(value, dict) and path != "rules.":
+        for key, item in value.items():
+            yield path + key
+            yield from keys(item, f"{path}{key}.")
+
+
 def surface():
     for module in map(importlib.import_module, MODULES):
         for name in sorted(module.__all__):
@@ -60,6 +82,8 @@ def surface():
     for name, command in sorted(typer.main.get_command(app).commands.items()):
         flags = [flag for parameter in command.params for flag in parameter.opts]
         yield " ".join(["$ bigtwo", name, *flags])
+    for line in JSON_COMMANDS:
+        yield " ".join([f"$ bigtwo {line} --json:", *sorted(set(keys(data(line))))])
 
 
 def test_the_public_surface_is_as_pinned():

@@ -4,7 +4,7 @@ from bigtwo._advice import Advice, analyze
 from bigtwo._arena import arena
 from bigtwo._arena_result import ArenaResult
 from bigtwo._batch_env import BatchEnv, Step
-from bigtwo._bots import BOTS, bot
+from bigtwo._bots import BOTS, Bot, bot
 from bigtwo._core import (
     MOVE_FEATURE_SIZE,
     OBSERVATION_SIZE,
@@ -42,6 +42,7 @@ __all__ = [
     "ArenaResult",
     "BatchEnv",
     "BigTwoError",
+    "Bot",
     "Cards",
     "Game",
     "HouseRule",

@@ -35,6 +35,8 @@ MAX_SIMULATIONS = 10**9
 class Bot:
     """A built-in player, as `bot` makes it. Call it with a view to get its move."""
 
+    __module__ = "bigtwo"
+
     def __init__(self, name: str, seed: int, aim: str, budget: Budget) -> None:
         self._name, self._seed, self._aim, self._budget = name, seed, aim, budget
 

@@ -22,7 +22,7 @@ from bigtwo._text import listed, quoted
 from bigtwo.envs import _episode
 from bigtwo.envs._actions import Actions
 
-__all__ = ["BigTwoEnv"]
+__all__ = ["BigTwoEnv", "env"]
 
 
 class BigTwoEnv(AECEnv):  # type: ignore[misc]
@@ -132,3 +132,7 @@ class BigTwoEnv(AECEnv):  # type: ignore[misc]
             known = listed(self.possible_agents, "and")
             raise BigTwoError(f"there is no agent {quoted(agent)}: the agents are {known}")
         return agent
+
+
+env = BigTwoEnv
+"""The name by which PettingZoo's own modules make an environment."""

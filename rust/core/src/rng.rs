@@ -1,4 +1,4 @@
-//! SplitMix64 (Steele, Lea and Flood, 2014). Deals depend on its output, which must never change.
+//! SplitMix64 (Steele, Lea and Flood, 2014). Deals depend on its words, which must never change.
 
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -8,6 +8,7 @@ fn mix(word: u64) -> u64 {
     word ^ word >> 31
 }
 
+/// The top 31 bits are those of [`mix`], whose last step only improves the others.
 #[inline(always)]
 fn mix_high_bits(mut word: u64) -> u64 {
     word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -34,7 +34,7 @@ pub struct Rules {
     pub(crate) bombs: u16,
     /// The card that may not finish a hand alone, if there is one.
     pub(crate) banned_finish: CardSet,
-    /// No option limits a turn beyond the table, or makes it do more than lay cards down.
+    /// No jokers, and after the opening no option limits a turn or makes it do more than lay cards down.
     pub(crate) has_plain_tricks: bool,
 }
 

@@ -13,8 +13,8 @@ pub(crate) trait Visitor {
         None
     }
 
-    /// Whether it has no need of the next groups, once it can `count` their plays in any part of
-    /// the hand. That spares a loop whose length cannot be predicted.
+    /// Offers the next groups as a mere number, which spares a loop of unpredictable length.
+    /// True if it has counted or skipped them so. `count` works on any part of `hand`.
     #[inline(always)]
     fn passes_over(&mut self, _hand: CardSet, _count: impl Fn(CardSet) -> u32) -> bool {
         false

@@ -79,6 +79,7 @@ impl State {
         let in_play: CardSet = self.hands.into_iter().collect();
         let (mut hand, mut owner, mut above) = (self.hands[seat], seat, CardSet::NATURALS);
         // The seats that have yet to answer: how many they are, and a pool that has their cards.
+        // The pool also has this trick's earlier plays, but those are too low to pass for answers.
         let (mut waiting, mut rivals) = (0, CardSet::EMPTY);
         while cards != hand {
             self.hands[seat] = hand - cards;
