@@ -42,6 +42,31 @@ def expert_decisions(hands=6):
     return work.Workload(lambda: len([expert(view) for view in views]), "decisions")
 
 
+def reading(read, source, size, times):
+    return work.Workload(lambda: size * len([read(source) for _ in range(times)]), "bytes")
+
+
+def card_text(scale, _):
+    text = ", ".join(f"{rank} of hearts".ljust(scale * 70) for rank in "3456789TJQKA2")
+    return reading(bt.Cards, text, len(text), 200)
+
+
+def rules_file(scale, folder):
+    path = folder / f"{scale}.toml"
+    path.write_text("# A note on our table's rules.\n" * 300 * scale + bt.Rules().to_toml())
+    return reading(bt.Rules.from_file, path, path.stat().st_size, 20)
+
+
+def records(scale, folder):
+    path = folder / f"{scale}.jsonl"
+    bt.save(bt.Match(seed=0).run(["greedy"] * 4, hands=50 * scale), path)
+    return reading(bt.load, path, path.stat().st_size, 1)
+
+
+def simulation(scale, _):
+    return work.simulate(games=100_000 * scale)
+
+
 def test_simulate(compare):
     compare("simulate / yardstick games", work.simulate(games=200_000), "games", 2, rounds=15)
 
@@ -70,6 +95,12 @@ def test_batch_env(compare):
 def test_large_batch_env(compare):
     large, usual = work.batch_env(40_960, 40), work.batch_env(4096, 150)
     compare("BatchEnv, 40,960 tables / 4,096 tables", large, usual, 0.5, rounds=5)
+
+
+@pytest.mark.parametrize("sized", [card_text, rules_file, records, simulation])
+def test_ten_times_the_size(compare, sized, tmp_path):
+    large, usual = sized(10, tmp_path), sized(1, tmp_path)
+    compare(f"{sized.__name__}, ten times the size / usual", large, usual, 0.5, rounds=5)
 
 
 def test_partition(compare):
