@@ -6,7 +6,7 @@ import pyspiel
 import pytest
 
 import bigtwo as bt
-from bigtwo import _workloads as work
+from bigtwo.cli import _workloads as work
 
 RULES = {**bt.PRESETS, "jokers": bt.Rules(jokers=True)}
 

@@ -3,9 +3,9 @@
 import random
 from typing import Any
 
-from bigtwo._option_kinds import Choice, Switch
-from bigtwo._options import DEFAULTS, KINDS, Flat, from_flat
-from bigtwo._rules import Rules
+from bigtwo._rules.option_kinds import Choice, Switch
+from bigtwo._rules.options import DEFAULTS, KINDS, Flat, from_flat
+from bigtwo._rules.rules import Rules
 
 
 def random_rules(rng: random.Random) -> Rules:

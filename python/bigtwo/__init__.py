@@ -1,10 +1,13 @@
 """Big Two (鋤大D, 大老二, Pusoy Dos): a fast engine that plays every table's rules."""
 
-from bigtwo._advice import Advice, analyze
-from bigtwo._arena import arena
-from bigtwo._arena_result import ArenaResult
-from bigtwo._batch_env import BatchEnv, Step
-from bigtwo._bots import BOTS, Bot, bot
+from bigtwo._base.errors import (
+    BigTwoError,
+    IllegalMoveError,
+    NotationError,
+    RecordError,
+    RulesError,
+)
+from bigtwo._base.turn import Turn
 from bigtwo._core import (
     MOVE_FEATURE_SIZE,
     OBSERVATION_SIZE,
@@ -14,18 +17,21 @@ from bigtwo._core import (
     Cards,
     Move,
 )
-from bigtwo._errors import BigTwoError, IllegalMoveError, NotationError, RecordError, RulesError
-from bigtwo._game import Game, perft
-from bigtwo._house_rules import HOUSE_RULES, HouseRule, draw_house_rule
-from bigtwo._match import Match
-from bigtwo._match_sheet import SheetRow
-from bigtwo._outcome import Outcome, Score
-from bigtwo._records import load, load_all, save
-from bigtwo._rules import PRESETS, Rules
-from bigtwo._search import Solution, partition, partition_batch, solve
-from bigtwo._simulate import Simulation, simulate
-from bigtwo._turn import Turn
-from bigtwo._view import View
+from bigtwo._hand.game import Game, perft
+from bigtwo._hand.search import Solution, partition, partition_batch, solve
+from bigtwo._hand.view import View
+from bigtwo._match.match import Match
+from bigtwo._match.sheet import SheetRow
+from bigtwo._players.advice import Advice, analyze
+from bigtwo._players.bots import BOTS, Bot, bot
+from bigtwo._records.store import load, load_all, save
+from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
+from bigtwo._rules.outcome import Outcome, Score
+from bigtwo._rules.rules import PRESETS, Rules
+from bigtwo._runs.arena import arena
+from bigtwo._runs.arena_result import ArenaResult
+from bigtwo._runs.batch_env import BatchEnv, Step
+from bigtwo._runs.simulate import Simulation, simulate
 
 __version__ = VERSION
 del VERSION

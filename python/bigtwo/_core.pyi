@@ -5,11 +5,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import disjoint_base
 
-from bigtwo._facts import Facts
-from bigtwo._notes import Note, Start
-from bigtwo._payoffs import Terms
-from bigtwo._turn import Turn
-from bigtwo._types import CardsLike, Masks
+from bigtwo._base.turn import Turn
+from bigtwo._base.types import CardsLike, Masks
+from bigtwo._hand.notes import Note, Start
+from bigtwo._players.payoffs import Terms
+from bigtwo._rules.facts import Facts
 
 VERSION: str
 OBSERVATION_VERSION: int

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from bigtwo import __version__
-from bigtwo._errors import BigTwoError
-from bigtwo._text import printable
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import printable
 from bigtwo.cli import analyze, arena, bench, moves, play, replay, rules, simulate, solve
 
 __all__ = ["main"]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
-from bigtwo._errors import BigTwoError
+from bigtwo._base.errors import BigTwoError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Iterable
 
-from bigtwo._errors import RulesError
-from bigtwo._option_kinds import Choices, Kind, Number, Runs, Switch, Tiers
-from bigtwo._options import FULL_NAMES, KINDS
-from bigtwo._rules import Rules, as_rules
-from bigtwo._text import fold, fold_name, quoted
+from bigtwo._base.errors import RulesError
+from bigtwo._base.text import fold, fold_name, quoted
+from bigtwo._rules.option_kinds import Choices, Kind, Number, Runs, Switch, Tiers
+from bigtwo._rules.options import FULL_NAMES, KINDS
+from bigtwo._rules.rules import Rules, as_rules
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -13,10 +13,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo._errors import BigTwoError
-from bigtwo._rules import Rules
-from bigtwo._text import card_face, printable
-from bigtwo._types import CardsLike
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import card_face, printable
+from bigtwo._base.types import CardsLike
+from bigtwo._rules.rules import Rules
 
 RulesOption: TypeAlias = Annotated[
     str, typer.Option("--rules", metavar="NAME|FILE", help="A preset or a rules file.")

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
+from bigtwo._base.text import listed
+from bigtwo._base.turn import Turn
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Move
-from bigtwo._game import Game
-from bigtwo._match import Match
-from bigtwo._match_names import seat_labels
-from bigtwo._match_sheet import sheet_cells
-from bigtwo._outcome import Outcome
-from bigtwo._records_format import Record
-from bigtwo._text import listed
-from bigtwo._turn import Turn
-from bigtwo._types import CardsLike
+from bigtwo._hand.game import Game
+from bigtwo._match.match import Match
+from bigtwo._match.names import seat_labels
+from bigtwo._match.sheet import sheet_cells
+from bigtwo._records.format import Record
+from bigtwo._rules.outcome import Outcome
 from bigtwo.cli._shared import card_text, plain_table
 
 _WIDEST_LABEL = 24

@@ -8,14 +8,14 @@ from contextlib import suppress
 from rich.columns import Columns
 from rich.text import Text
 
-from bigtwo._advice import analyze
+from bigtwo._base.errors import BigTwoError, IllegalMoveError, NotationError
+from bigtwo._base.text import fold, printable, suggestion
 from bigtwo._core import PASS, Cards, Move
-from bigtwo._errors import BigTwoError, IllegalMoveError, NotationError
-from bigtwo._match import Match
-from bigtwo._match_players import card_to_give_back, decide, hand_to_halve
-from bigtwo._records import write_records
-from bigtwo._records_format import Record
-from bigtwo._text import fold, printable, suggestion
+from bigtwo._match.match import Match
+from bigtwo._match.players import card_to_give_back, decide, hand_to_halve
+from bigtwo._players.advice import analyze
+from bigtwo._records.format import Record
+from bigtwo._records.store import write_records
 from bigtwo.cli._shared import make_console
 from bigtwo.cli._story import Story
 

@@ -11,9 +11,9 @@ import typer
 from rich.text import Text
 
 import bigtwo as bt
-from bigtwo._bots import Aim
-from bigtwo._checks import whole
-from bigtwo._text import counted, listed
+from bigtwo._base.checks import whole
+from bigtwo._base.text import counted, listed
+from bigtwo._players.bots import Aim
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     AimOption,

@@ -15,13 +15,13 @@ from typing import Annotated, Any, cast
 import typer
 
 import bigtwo as bt
-from bigtwo._arena import Chunk, Contest, Tally
-from bigtwo._arena_result import HEADERS, ArenaResult
-from bigtwo._bots import Aim, Player
-from bigtwo._errors import BigTwoError
-from bigtwo._records import write_records
-from bigtwo._records_format import Record
-from bigtwo._text import counted, fold_name, listed, quoted, suggestion
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import counted, fold_name, listed, quoted, suggestion
+from bigtwo._players.bots import Aim, Player
+from bigtwo._records.format import Record
+from bigtwo._records.store import write_records
+from bigtwo._runs.arena import Chunk, Contest, Tally
+from bigtwo._runs.arena_result import HEADERS, ArenaResult
 from bigtwo.cli._cluster import SchedulerOption, executor_at
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (

@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from bigtwo import __version__, _core, _workloads
-from bigtwo._checks import MAX_THREADS, checked_threads
-from bigtwo._errors import BigTwoError
-from bigtwo._workloads import Workload
+from bigtwo import __version__, _core
+from bigtwo._base.checks import MAX_THREADS, checked_threads
+from bigtwo._base.errors import BigTwoError
+from bigtwo.cli import _workloads
 from bigtwo.cli._shared import (
     JsonOption,
     figure,
@@ -21,6 +21,7 @@ from bigtwo.cli._shared import (
     print_json,
     progress_bar,
 )
+from bigtwo.cli._workloads import Workload
 
 MAX_SECONDS = 3600
 

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import typer
 
-from bigtwo._bots import BOTS, as_bot
-from bigtwo._checks import checked_seat, seed_or_fresh
-from bigtwo._errors import BigTwoError
-from bigtwo._explain import match_end
-from bigtwo._house_rules import CATEGORIES, draw_house_rule
-from bigtwo._match import Match
-from bigtwo._match_names import checked_names
-from bigtwo._records import only_record
-from bigtwo._records_format import Record
-from bigtwo._text import listed
+from bigtwo._base.checks import checked_seat, seed_or_fresh
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import listed
+from bigtwo._match.match import Match
+from bigtwo._match.names import checked_names
+from bigtwo._players.bots import BOTS, as_bot
+from bigtwo._records.format import Record
+from bigtwo._records.store import only_record
+from bigtwo._rules.explain import match_end
+from bigtwo._rules.house_rules import CATEGORIES, draw_house_rule
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import RulesOption, SetOption, check_is_new, make_console, split_list
 from bigtwo.cli._story import default_names

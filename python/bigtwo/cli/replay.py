@@ -6,13 +6,13 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from bigtwo._checks import whole
-from bigtwo._errors import BigTwoError
-from bigtwo._game import Game
-from bigtwo._match import Match
-from bigtwo._records_format import Record
-from bigtwo._records_reader import read_records
-from bigtwo._rules import matching_preset
+from bigtwo._base.checks import whole
+from bigtwo._base.errors import BigTwoError
+from bigtwo._hand.game import Game
+from bigtwo._match.match import Match
+from bigtwo._records.format import Record
+from bigtwo._records.reader import read_records
+from bigtwo._rules.rules import matching_preset
 from bigtwo.cli._shared import make_console, plain_table
 from bigtwo.cli._story import Story
 

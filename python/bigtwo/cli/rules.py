@@ -8,11 +8,11 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from bigtwo._errors import BigTwoError
-from bigtwo._explain import explain_by_topic
-from bigtwo._house_rules import CATEGORIES, draw_house_rule
-from bigtwo._presets import PRESET_TABLE
-from bigtwo._text import listed
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import listed
+from bigtwo._rules.explain import explain_by_topic
+from bigtwo._rules.house_rules import CATEGORIES, draw_house_rule
+from bigtwo._rules.presets import PRESET_TABLE
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,

@@ -10,11 +10,11 @@ from typing import Annotated, Any, Self
 import numpy as np
 import typer
 
-from bigtwo._bots import Played
-from bigtwo._checks import whole
-from bigtwo._executors import in_chunks
-from bigtwo._simulate import Batch
-from bigtwo._text import counted
+from bigtwo._base.checks import whole
+from bigtwo._base.text import counted
+from bigtwo._players.bots import Played
+from bigtwo._runs.executors import in_chunks
+from bigtwo._runs.simulate import Batch
 from bigtwo.cli._cluster import SchedulerOption, executor_at
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo._checks import whole
+from bigtwo._base.checks import whole
+from bigtwo._base.errors import BigTwoError, IllegalMoveError, RulesError
 from bigtwo._core import PASS, Cards, Move
-from bigtwo._errors import BigTwoError, IllegalMoveError, RulesError
-from bigtwo._rules import Rules, RulesLike, as_rules
-from bigtwo._view import View, checked_view
+from bigtwo._hand.view import View, checked_view
+from bigtwo._rules.rules import Rules, RulesLike, as_rules
 
 if TYPE_CHECKING:
-    from bigtwo._types import CardsLike
+    from bigtwo._base.types import CardsLike
 
 
 class Actions:

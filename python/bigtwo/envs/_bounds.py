@@ -1,7 +1,7 @@
 """Limits that no hand passes, for the libraries that want them in advance."""
 
-from bigtwo._rules import Rules
-from bigtwo._scoring import CARD_VALUES
+from bigtwo._rules.rules import Rules
+from bigtwo._rules.scoring import CARD_VALUES
 
 
 def payoff_range(rules: Rules) -> tuple[int, int]:

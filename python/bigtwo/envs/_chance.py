@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bigtwo._core import Cards, Deal
-from bigtwo._game import Game
-from bigtwo._rules import Rules
+from bigtwo._hand.game import Game
+from bigtwo._rules.rules import Rules
 
 
 def packet(rules: Rules, deck: Sequence[int], seat: int) -> Cards:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium import spaces
 
-from bigtwo._checks import one_of
+from bigtwo._base.checks import one_of
+from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._core import OBSERVATION_SIZE
-from bigtwo._errors import BigTwoError, IllegalMoveError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from bigtwo._core import Move
-    from bigtwo._game import Game
-    from bigtwo._view import View
+    from bigtwo._hand.game import Game
+    from bigtwo._hand.view import View
     from bigtwo.envs._actions import Actions
 
 RENDER_MODES = ("ansi", "human")

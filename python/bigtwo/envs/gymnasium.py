@@ -13,11 +13,11 @@ from bigtwo.envs._extras import needs_extra
 with needs_extra("gymnasium"):
     import gymnasium
 
-from bigtwo._bots import Player, as_player, seeded_for_seat
-from bigtwo._checks import checked_seed, one_for_each_seat, one_of
-from bigtwo._errors import BigTwoError, IllegalMoveError
-from bigtwo._game import Game
-from bigtwo._rules import Rules, RulesLike
+from bigtwo._base.checks import checked_seed, one_for_each_seat, one_of
+from bigtwo._base.errors import BigTwoError, IllegalMoveError
+from bigtwo._hand.game import Game
+from bigtwo._players.bots import Player, as_player, seeded_for_seat
+from bigtwo._rules.rules import Rules, RulesLike
 from bigtwo.envs import _episode
 from bigtwo.envs._actions import Actions
 from bigtwo.envs._bounds import payoff_range

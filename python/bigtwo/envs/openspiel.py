@@ -14,17 +14,17 @@ from bigtwo.envs._extras import needs_extra
 with needs_extra("openspiel"):
     import pyspiel
 
-from bigtwo._checks import whole
+from bigtwo._base.checks import whole
+from bigtwo._base.errors import BigTwoError, IllegalMoveError, RulesError
 from bigtwo._core import OBSERVATION_SIZE, Cards
-from bigtwo._errors import BigTwoError, IllegalMoveError, RulesError
-from bigtwo._rules import Rules, RulesLike, as_rules, matching_preset
+from bigtwo._rules.rules import Rules, RulesLike, as_rules, matching_preset
 from bigtwo.envs import _chance
 from bigtwo.envs._actions import Actions
 from bigtwo.envs._bounds import is_zero_sum, payoff_range
 
 if TYPE_CHECKING:
-    from bigtwo._game import Game
-    from bigtwo._turn import Turn
+    from bigtwo._base.turn import Turn
+    from bigtwo._hand.game import Game
 
 __all__ = ["BigTwoGame", "BigTwoState"]
 

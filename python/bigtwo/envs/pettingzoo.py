@@ -13,12 +13,12 @@ with needs_extra("pettingzoo"):
     from gymnasium import spaces
     from pettingzoo import AECEnv
 
-from bigtwo._checks import seed_or_fresh
+from bigtwo._base.checks import seed_or_fresh
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import listed, quoted
 from bigtwo._core import derive_seed
-from bigtwo._errors import BigTwoError
-from bigtwo._game import Game
-from bigtwo._rules import Rules, RulesLike
-from bigtwo._text import listed, quoted
+from bigtwo._hand.game import Game
+from bigtwo._rules.rules import Rules, RulesLike
 from bigtwo.envs import _episode
 from bigtwo.envs._actions import Actions
 

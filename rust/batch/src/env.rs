@@ -4,11 +4,12 @@ use std::collections::TryReserveError;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use bigtwo_bots::Bot;
 use bigtwo_core::cpu::{Cpu, Plain};
 use bigtwo_core::{
     CardSet, Game, IllegalMove, MAX_SEATS, Rng, Rules, Sight, derive_seed, on_cpu, with_cpu,
 };
-use bigtwo_search::{Bot, Interrupted, Partitioner};
+use bigtwo_search::{Interrupted, Partitioner};
 
 use crate::encode::{self, ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
 use crate::table::{Seating, Table, tables_per_task};

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use bigtwo_bots::{Bot, Style};
 use bigtwo_core::{Deal, MAX_SEATS, Outcome, Rng, Rules, Seat, State, derive_seed, with_cpu};
-use bigtwo_search::{Bot, Interrupted, Style};
+use bigtwo_search::Interrupted;
 
 use crate::parallel;
 use crate::table::{Seating, Table, tables_per_task};

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use bigtwo_bots::{Bot, Thinker};
 use bigtwo_core::{CardSet, Deal, Game, MAX_SEATS, Play, Rng, Rules, Seat, State, derive_seed};
-use bigtwo_search::{Bot, Interrupted, Thinker};
+use bigtwo_search::Interrupted;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use bigtwo_batch::Simulation;
+use bigtwo_bots::{Budget, Style};
 use bigtwo_core::{MAX_SEATS, Rng};
-use bigtwo_search::{Budget, Style};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -17,17 +17,17 @@ use crate::search::duration;
 use crate::view::View;
 
 #[pyclass(frozen, module = "bigtwo._core")]
-pub struct Payoffs(Arc<bigtwo_search::Payoffs>);
+pub struct Payoffs(Arc<bigtwo_bots::Payoffs>);
 
 #[pymethods]
 impl Payoffs {
-    /// From a `bigtwo._payoffs.Terms`, or from None for winning alone.
+    /// From a `bigtwo._players.payoffs.Terms`, or from None for winning alone.
     #[new]
     fn new(terms: Option<&Bound<'_, PyAny>>) -> PyResult<Payoffs> {
         let Some(terms) = terms else {
-            return Ok(Payoffs(Arc::new(bigtwo_search::Payoffs::for_winning())));
+            return Ok(Payoffs(Arc::new(bigtwo_bots::Payoffs::for_winning())));
         };
-        Ok(Payoffs(Arc::new(bigtwo_search::Payoffs {
+        Ok(Payoffs(Arc::new(bigtwo_bots::Payoffs {
             winning: terms.getattr("winning")?.extract()?,
             losing: terms.getattr("losing")?.extract()?,
             to_holder: terms.getattr("to_holder")?.extract()?,
@@ -52,9 +52,9 @@ fn budget(simulations: Option<u32>, seconds: Option<f64>) -> PyResult<Budget> {
 }
 
 #[pyclass(frozen, module = "bigtwo._core")]
-pub struct Bot(bigtwo_search::Bot);
+pub struct Bot(bigtwo_bots::Bot);
 
-pub fn seated(bots: &[Option<Bound<'_, Bot>>]) -> [Option<bigtwo_search::Bot>; MAX_SEATS] {
+pub fn seated(bots: &[Option<Bound<'_, Bot>>]) -> [Option<bigtwo_bots::Bot>; MAX_SEATS] {
     std::array::from_fn(|seat| Some(bots.get(seat)?.as_ref()?.get().0.clone()))
 }
 
@@ -74,7 +74,7 @@ impl Bot {
             "expert" => Style::Expert(budget(simulations, seconds)?),
             _ => return Err(refused(format!("there is no bot {name:?}"))),
         };
-        Ok(Bot(bigtwo_search::Bot { style, payoffs: payoffs.0.clone() }))
+        Ok(Bot(bigtwo_bots::Bot { style, payoffs: payoffs.0.clone() }))
     }
 
     /// A move, and where the bot's random stream stands after it.
@@ -105,10 +105,9 @@ pub fn analyze(
 ) -> PyResult<Vec<Advice>> {
     let (py, view, budget) = (view.py(), &view.get().0, budget(simulations, seconds)?);
     let advice = interruptible(py, |keep_going| {
-        bigtwo_search::analyze(view, &aim.0, &payoffs.0, budget, &mut Rng::new(seed), keep_going)
-            .ok()
+        bigtwo_bots::analyze(view, &aim.0, &payoffs.0, budget, &mut Rng::new(seed), keep_going).ok()
     })?;
-    let fields = |advice: bigtwo_search::Advice| {
+    let fields = |advice: bigtwo_bots::Advice| {
         Ok((
             Move::object(py, advice.play)?,
             advice.payoff,

@@ -49,7 +49,7 @@ fn equals<'py>(cards: CardSet, other: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
 }
 
 fn html<'py>(py: Python<'py>, cards: CardSet) -> PyResult<Bound<'py, PyAny>> {
-    py.import("bigtwo._html")?.call_method1("cards_html", (Cards(cards),))
+    py.import("bigtwo._base.html")?.call_method1("cards_html", (Cards(cards),))
 }
 
 #[pymethods]

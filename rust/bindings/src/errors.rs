@@ -5,10 +5,10 @@ use std::fmt::Display;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-pyo3::import_exception!(bigtwo._errors, BigTwoError);
-pyo3::import_exception!(bigtwo._errors, IllegalMoveError);
-pyo3::import_exception!(bigtwo._errors, NotationError);
-pyo3::import_exception!(bigtwo._errors, RulesError);
+pyo3::import_exception!(bigtwo._base.errors, BigTwoError);
+pyo3::import_exception!(bigtwo._base.errors, IllegalMoveError);
+pyo3::import_exception!(bigtwo._base.errors, NotationError);
+pyo3::import_exception!(bigtwo._base.errors, RulesError);
 
 pub fn refused(why: impl Display) -> PyErr {
     BigTwoError::new_err(why.to_string())

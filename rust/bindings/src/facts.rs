@@ -1,4 +1,4 @@
-//! Outcomes, turned into the columns of `bigtwo._facts.Facts`.
+//! Outcomes, turned into the columns of `bigtwo._rules.facts.Facts`.
 
 use bigtwo_core::{MAX_SEATS, Outcome, Play, Seat};
 use numpy::{Element, PyArray1, PyArrayMethods};
@@ -67,7 +67,7 @@ pub fn facts<'a, 'py>(
         }
     }
     static FACTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    FACTS.import(py, "bigtwo._facts", "Facts")?.call1((
+    FACTS.import(py, "bigtwo._rules.facts", "Facts")?.call1((
         shaped(py, columns.remaining, &[players, hands])?,
         shaped(py, columns.last_play, &[hands])?,
         shaped(py, columns.last_special, &[hands])?,

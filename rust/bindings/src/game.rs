@@ -23,7 +23,7 @@ pub fn turn_objects<'py>(
     turns: &[Turn],
     viewer: Option<Seat>,
 ) -> PyResult<Bound<'py, PyTuple>> {
-    let class = py.import("bigtwo._turn")?.getattr("Turn")?;
+    let class = py.import("bigtwo._base.turn")?.getattr("Turn")?;
     let object = |turn: &Turn| {
         let is_seen = turn.drew == 0 || viewer.is_none_or(|viewer| viewer == turn.seat);
         let drawn = is_seen.then_some(Cards(turn.drawn));

@@ -37,7 +37,7 @@ impl View {
     }
 }
 
-/// Reads a `bigtwo._notes.Start`.
+/// Reads a `bigtwo._hand.notes.Start`.
 fn read_start(rules: &bigtwo_core::Rules, start: &Bound<'_, PyAny>) -> PyResult<Start> {
     let field = |name| start.getattr(name);
     let optional = |name| field(name).map(|value| Some(value).filter(|value| !value.is_none()));

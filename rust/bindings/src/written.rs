@@ -49,7 +49,7 @@ impl Written {
         if let Some(named) = text.to_str().ok().and_then(|text| text.parse().ok()) {
             return Ok(Written { named, plain_jokers: 0 });
         }
-        let parse = PARSE.import(text.py(), "bigtwo._notation", "parse")?;
+        let parse = PARSE.import(text.py(), "bigtwo._base.notation", "parse")?;
         let (mask, plain_jokers) = parse.call1((text,))?.extract()?;
         Ok(Written { named: from_mask(mask)?, plain_jokers })
     }

@@ -1,16 +1,12 @@
-//! Search for Big Two: partitions of a hand, deals that fit a view, an exact solver and bots.
+//! Search for Big Two: partitions of a hand, deals that fit a view and an exact solver.
 //!
 //! `examples/search.rs` shows each in use.
 
-mod bots;
 mod partition;
-mod plan;
+pub mod plan;
 mod sample;
 mod solve;
 
-#[doc(hidden)]
-pub use bots::tuning;
-pub use bots::{Advice, Bot, Budget, Payoffs, Style, Thinker, analyze};
 pub use partition::Partitioner;
 pub use sample::{Sampler, game_from_notes};
 pub use solve::{Limits, Solution, solve};

@@ -1,31 +1,8 @@
 //! Sampling, notes and bots on random positions under random rules.
 
-use std::sync::Arc;
-
-use bigtwo_core::cpu::Plain;
-use bigtwo_core::testing::random_rules;
-use bigtwo_core::{Card, Deal, Game, Rng, SeenMove, Stock};
-use bigtwo_search::{Bot, Budget, Payoffs, Sampler, Style, game_from_notes};
-
-fn random_position(rng: &mut Rng) -> Game {
-    let rules = Arc::new(random_rules(rng));
-    let mut deal = Deal::seeded(&rules, rng.word());
-    let [loser, winner, leader] = [3, 3, 9].map(|seats| rules.seat(rng.below(seats) as usize));
-    deal.leader = leader;
-    if let Some((loser, winner)) =
-        loser.zip(winner).filter(|(a, b)| a != b && deal.dragon(&rules).is_none())
-    {
-        let returned = Stock::shuffled(deal.hands[winner], rng).cards()[0];
-        deal = deal.with_tribute(&rules, loser, winner, returned).unwrap_or(deal);
-    }
-    let mut game = Game::new(rules.clone(), deal).unwrap();
-    let most_turns = [3, 40, 400][rng.below(3) as usize];
-    for _ in 0..rng.below(most_turns) {
-        let Some(choices) = game.state().choices(&rules) else { break };
-        game.play(choices.random(&rules, Plain, rng).cards(), rng.below(4) > 0).unwrap();
-    }
-    game
-}
+use bigtwo_core::testing::random_position;
+use bigtwo_core::{Card, Rng, SeenMove};
+use bigtwo_search::{Sampler, game_from_notes};
 
 #[test]
 fn a_sampled_game_has_the_very_same_view() {
@@ -65,22 +42,5 @@ fn notes_of_a_hand_give_the_view_of_it() {
         let drawn: Vec<Card> = turns.iter().flat_map(|turn| turn.drawn.iter()).collect();
         let noted = game_from_notes(&view.rules, view.transcript.start, &moves, &drawn);
         assert_eq!(noted.map(|game| game.view(seat).transcript), Ok(view.transcript), "{game:?}");
-    }
-}
-
-#[test]
-fn every_bot_makes_a_legal_move_under_any_rules() {
-    let (mut rng, payoffs) = (Rng::new(3), Arc::new(Payoffs::for_winning()));
-    for _ in 0..500 {
-        let game = random_position(&mut rng);
-        let Some(seat) = game.state().to_move() else { continue };
-        for style in
-            [Style::Random, Style::Greedy, Style::Heuristic, Style::Expert(Budget::Simulations(6))]
-        {
-            let bot = Bot { style, payoffs: payoffs.clone() };
-            let play =
-                bot.thinker(game.rules()).choose(&game.view(seat), &mut rng, &mut || true).unwrap();
-            assert_eq!(game.clone().play(play.cards(), true), Ok(play), "{style:?}");
-        }
     }
 }

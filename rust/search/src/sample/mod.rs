@@ -97,7 +97,7 @@ impl<'a> Sampler<'a> {
 
     /// The present state of one such deal. `observe` sees each turn with the state before it.
     #[inline(always)]
-    pub(crate) fn state(
+    pub fn state(
         &mut self,
         cpu: impl Cpu,
         rng: &mut Rng,

@@ -1,0 +1,155 @@
+"""`Game`: one hand, from the deal to the last card."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import bigtwo
+from bigtwo import _core
+from bigtwo._base.checks import checked_seed, seed_or_fresh, sequence, whole
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.html import game_html
+from bigtwo._base.notation import in_order
+from bigtwo._rules.outcome import Outcome, Score
+from bigtwo._rules.rules import Rules, RulesLike, as_rules
+from bigtwo._rules.score_outcome import Scorer, score_outcome
+
+if TYPE_CHECKING:
+    from bigtwo._base.types import CardsLike
+    from bigtwo._hand.view import View
+
+MAX_PERFT_DEPTH = 200
+
+
+class Game(_core.Game):
+    """One hand of Big Two.
+
+    `Game(rules, seed=7)` deals; with no seed, the deal is random and `game.seed` repeats it.
+    `Game(rules, hands=[...])` starts from hands of any size, with `stock` top first; a seed then
+    only orders reshuffles. A named `leader` opens with anything.
+    """
+
+    __module__ = "bigtwo"
+    __slots__ = ("_rules", "_seed")
+    _rules: Rules
+    _seed: int | None
+
+    def __new__(
+        cls,
+        rules: RulesLike = "standard",
+        seed: int | None = None,
+        *,
+        hands: Iterable[CardsLike] | None = None,
+        stock: str | Iterable[CardsLike] = (),
+        leader: int | None = None,
+    ) -> Self:
+        rules, stock = as_rules(rules), in_order(stock)
+        if hands is None:
+            if stock:
+                raise BigTwoError("a stock can be given only together with hands")
+            seed = seed_or_fresh(seed)
+            deal = _core.Deal.seeded(rules._native, seed)
+            return cls._of(rules, deal if leader is None else deal.with_leader(leader), seed)
+        given = list(sequence("hands", hands, "hands, one for each seat"))
+        reshuffle_seed = 0 if seed is None else checked_seed(seed)
+        deal = _core.Deal(
+            rules._native, given, stock=stock, leader=leader, reshuffle_seed=reshuffle_seed
+        )
+        return cls._of(rules, deal)
+
+    @classmethod
+    def _of(cls, rules: Rules, source: _core.Deal | _core.Game, seed: int | None = None) -> Self:
+        """A game at the start of a native deal, or a copy of a native game."""
+        game = _core.Game.__new__(cls, source)
+        game._rules, game._seed = rules, seed
+        return game
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that deals this game again; None if the hands came from elsewhere."""
+        return self._seed
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The facts that scoring needs; None before the end."""
+        facts = self._outcome()
+        return None if facts is None else Outcome(**facts)
+
+    def score(self, scorer: Scorer | None = None) -> Score:
+        """The finished hand's score, by the rules or by a function of its `Outcome`."""
+        outcome = self.outcome
+        if outcome is None:
+            raise BigTwoError("the hand is not over, so it has no score yet")
+        return score_outcome(self._rules, outcome, scorer)
+
+    def view(self, seat: int | None = None) -> View:
+        """All that a seat knows, and nothing else. By default it is the seat to move."""
+        # A view makes games too, so its module is loaded after this one.
+        return bigtwo.View._of(self, self._seat_or_mover(seat))
+
+    def _seat_or_mover(self, seat: int | None) -> int:
+        seat = self.to_move if seat is None else seat
+        if seat is None:
+            raise BigTwoError("the hand is over, so no seat is to move: name one")
+        return seat
+
+    def copy(self) -> Self:
+        """An independent game with the same deal and history."""
+        return self._of(self._rules, self, self._seed)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[object, ...]]:
+        moves = [(int(turn.move), not turn.missed_announcement) for turn in self.history]
+        return self._replayed, (self._rules, deal_keywords(self._deal), moves, self._seed)
+
+    @classmethod
+    def _replayed(
+        cls, rules: Rules, deal: dict[str, Any], moves: Sequence[tuple[int, bool]], seed: int | None
+    ) -> Self:
+        game = cls._of(rules, _core.Deal(rules._native, **deal), seed)
+        for mask, announce in moves:
+            game.play(mask, announce=announce)
+        return game
+
+    def __repr__(self) -> str:
+        cards = "/".join(str(len(hand)) for hand in self.hands)
+        return f"<Game: {self._status()}, cards {cards}>"
+
+    def __str__(self) -> str:
+        hands = (f"seat {seat}: {str(hand) or '-'}" for seat, hand in enumerate(self.hands))
+        return "\n".join([*hands, self._status()])
+
+    def _repr_html_(self) -> str:
+        return game_html(self)
+
+    def _status(self) -> str:
+        if (outcome := self.outcome) is not None:
+            return "no winner" if outcome.winner is None else f"seat {outcome.winner} has won"
+        return f"seat {self.to_move} to " + (f"beat {self.table}" if self.table else "lead")
+
+
+def deal_keywords(deal: _core.Deal) -> dict[str, Any]:
+    """The keywords that make this native deal again."""
+    names = "hands stock leader clockwise spares tribute reshuffle_seed reshuffles"
+    return {name: getattr(deal, name) for name in names.split()}
+
+
+def checked_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise TypeError(f"game must be a Game, not {type(game).__name__}")
+    return game
+
+
+def perft(game: Game, depth: int) -> int:
+    """The number of move sequences of that length from here. A finished hand counts as one."""
+    return checked_game(game)._perft(whole("depth", depth, 0, MAX_PERFT_DEPTH))

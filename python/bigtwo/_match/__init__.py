@@ -1,0 +1,1 @@
+"""Several hands at one table: the match, its score sheet and its events."""

@@ -1,0 +1,1 @@
+"""Games and matches in files."""

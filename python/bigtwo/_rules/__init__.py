@@ -1,0 +1,1 @@
+"""A table's rules: options, presets, house rules, files, explanations and scoring."""

@@ -1,0 +1,1 @@
+"""Hands in bulk: simulation, the batch environment and the measuring of players."""

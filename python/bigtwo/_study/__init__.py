@@ -1,0 +1,1 @@
+"""Learning from play: the review, and the controller for a person at a match."""

@@ -1,0 +1,217 @@
+"""Ctrl-C, threads, processes, limits and leaks. Most run in a process of their own."""
+
+import multiprocessing
+import os
+import random
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import bigtwo as bt
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and signals")
+
+
+def run_python(code, **environment):
+    program = "import numpy as np, bigtwo as bt\n" + textwrap.dedent(code)
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | environment
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        env=environment,
+        cwd=os.path.dirname(os.path.dirname(__file__)),
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+# Each would run for hours, so a call that ignores Ctrl-C fails by the timeout.
+ENDLESS = """
+import random, signal
+slow = bt.bot("expert", simulations=10**9)
+big = bt.Game(bt.Rules(players=2, hand_size=26, jokers=True), 1)
+env = bt.BatchEnv(num_envs=2000, bots={seat: "expert" for seat in range(3)})
+calls = {
+    "simulate": lambda: bt.simulate(games=10**7, bots="heuristic"),
+    "simulate on threads": lambda: bt.simulate(games=10**6, bots=slow, threads=3),
+    "arena": lambda: bt.arena([slow] * 4, deals=10**6, threads=2),
+    "perft": lambda: bt.perft(bt.Game(seed=0), 50),
+    "solve": lambda: [bt.solve(bt.Game(big.rules, seed)) for seed in range(10**4)],
+    "analyze": lambda: bt.analyze(big.view(), seconds=10**6),
+    "partition_batch": lambda: bt.partition_batch([big.hands[0]] * 10**6, big.rules),
+    "BatchEnv": lambda: [env.reset() for _ in range(100)],
+}
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for name, call in calls.items():
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        call()
+    except KeyboardInterrupt:
+        print(name)
+"""
+
+
+@linux_only
+def test_ctrl_c_ends_every_long_call():
+    assert len(run_python(ENDLESS).splitlines()) == 8
+
+
+@linux_only
+def test_an_interrupted_step_moves_no_table():
+    code = """
+        import signal
+        env = bt.BatchEnv(num_envs=2000, bots={1: bt.bot("expert", simulations=20)})
+        env.reset()
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        before = env._native.memories()
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            env.step(np.zeros(2000, int))
+        except KeyboardInterrupt:
+            print(env._native.memories() == before)
+    """
+    assert run_python(code) == "True"
+
+
+def test_threads_on_one_game_make_legal_moves_or_get_a_clear_error():
+    game = bt.Game("two-player", seed=0)
+
+    def meddle(seed):
+        rng = random.Random(seed)
+        for _ in range(1500):
+            try:
+                game.play(str(rng.choice([*game.legal_moves(), "pass"])).lower())
+                bt.perft(game, 1), game.history, game.view(0), game.outcome
+            except bt.IllegalMoveError:
+                try:
+                    game.undo()
+                except bt.BigTwoError:
+                    continue
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(meddle, range(4)))
+    finally:
+        sys.setswitchinterval(interval)
+    replay = bt.Game("two-player", seed=0)
+    for turn in game.history:
+        replay.play(turn.move)
+    assert replay.hands == game.hands
+
+
+def test_threads_on_one_environment_take_turns():
+    shared, alone = bt.BatchEnv(num_envs=300), bt.BatchEnv(num_envs=300)
+    shared.reset(), alone.reset()
+    first_moves = np.zeros(300, int)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(shared.step, [first_moves] * 200))
+    for _ in range(200):
+        alone.step(first_moves)
+    assert np.array_equal(shared.step(first_moves).observation, alone.step(first_moves).observation)
+
+
+@linux_only
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_processes_work_after_a_threaded_call(method):
+    arguments = (bt.Rules.preset("taiwan"), 3000, "random", 1, 2)
+    here = bt.simulate(*arguments)
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        there = pool.apply_async(bt.simulate, arguments).get(timeout=120)
+    assert np.array_equal(here.payoffs, there.payoffs)
+
+
+FINGERPRINT = """
+import hashlib, random
+from random_rules import random_rules
+digest = hashlib.sha256()
+for rules in [*bt.PRESETS.values(), *(random_rules(random.Random(n)) for n in range(15))]:
+    game = bt.Game(rules, 1)
+    results = [
+        bt.simulate(rules, 100).payoffs,
+        bt.simulate(rules, 1, "heuristic").payoffs,
+        rules.moves_batch(game.hands)[0],
+        game.view(0).sample_batch(20, 0),
+        bt.BatchEnv(rules, 5).reset().observation,
+    ]
+    digest.update(b"".join(array.tobytes() for array in results))
+digest.update(repr(bt.analyze(bt.Game(seed=1).view(), simulations=100)).encode())
+digest.update(repr(bt.solve(bt.Game(bt.Rules(players=2, hand_size=9), 1))).encode())
+print(bt._core.cpu_path(), digest.hexdigest())
+"""
+
+
+def test_the_plain_cpu_path_gives_the_same_results():
+    best, plain = (
+        run_python(FINGERPRINT).split(),
+        run_python(FINGERPRINT, BIGTWO_CPU="plain").split(),
+    )
+    assert plain == ["plain", best[1]]
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "bt.Cards('3D ' * 10**6)",
+        "bt.BatchEnv(num_envs=500_001)",
+        "bt.BatchEnv(threads=257)",
+        "bt.simulate(threads=257)",
+        "bt.simulate(games=10**9 + 1)",
+        "bt.simulate(games=10**9)",
+        "bt.perft(bt.Game(), 201)",
+        "bt.Game().view().sample_batch(10**8 + 1)",
+        "bt.Rules.from_file(big)",
+        "bt.load(big)",
+        "bt.Rules.from_file(deep)",
+        "bt.load(deep)",
+    ],
+)
+def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, tmp_path):
+    (tmp_path / "deep.json").write_text('{"a":' + "[" * 40_000)
+    with open(tmp_path / "big.toml", "wb") as sparse:
+        sparse.truncate(2 * 10**9)
+    code = f"""
+        import resource
+        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+        big, deep = {str(tmp_path / "big.toml")!r}, {str(tmp_path / "deep.json")!r}
+        try:
+            {call}
+        except bt.BigTwoError as error:
+            print(error)
+    """
+    assert 20 < len(run_python(code)) < 500
+
+
+@linux_only
+def test_steps_leak_no_memory():
+    code = """
+        import resource
+        from bigtwo.cli import _workloads as work
+        loads = [work.batch_env(4096, 600), work.python_loop(600)]
+        peaks = []
+        for _ in range(5):
+            steps = [load.run() for load in loads]
+            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+        print(4 * sum(steps), peaks[-1] - peaks[0])
+    """
+    steps, kilobytes = map(int, run_python(code).split())
+    assert steps > 10**7
+    assert kilobytes < 5000
+
+
+def test_importing_loads_only_numpy_from_outside():
+    code = """
+        import sys
+        tops = {name.partition(".")[0] for name in sys.modules}
+        print(sorted(name for name in tops - sys.stdlib_module_names if not name.startswith("_")))
+    """
+    assert run_python(code) == "['bigtwo', 'numpy']"
