@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from bigtwo._rules.option_kinds import Choice, Switch
+from bigtwo._rules.option_kinds import Choice, Choices, Switch
 from bigtwo._rules.options import DEFAULTS, KINDS, Flat, from_flat
 from bigtwo._rules.rules import Rules
 
@@ -16,6 +16,10 @@ def random_rules(rng: random.Random) -> Rules:
             options[name] = rng.random() < 0.5
         elif isinstance(kind, Choice):
             options[name] = rng.choice(kind.names)
+        elif isinstance(kind, Choices):
+            options[name] = [each for each in kind.names if rng.random() < 0.4]
+    if rng.random() < 0.25:
+        options["scoring.card_values"] = rng.choices(range(1, 21), k=13)
     options |= _random_deal(rng, options["jokers"]) | _random_runs(rng) | _random_numbers(rng)
     _settle_conflicts(options)
     return Rules.from_dict(options)
@@ -55,11 +59,11 @@ def _random_numbers(rng: random.Random) -> Flat:
         "scoring.unplayed_multiplier": often_unset(1, 4),
         "scoring.announce_fine": rng.choice([0, rng.randint(1, 10)]),
         "scoring.stake": rng.randint(1, 5),
+        "scoring.place_points": sorted(rng.choices(range(10), k=3), reverse=True),
         "match.round_length": often_unset(1, 5),
         "match.hands": often_unset(1, 12),
         "match.limit": often_unset(1, 150),
         "match.halve_every": often_unset(1, 5),
-        "match.forfeits": rng.sample(["shuffle", "drinks"], rng.randint(0, 2)),
     }
 
 
@@ -79,7 +83,7 @@ def _settle_conflicts(options: Flat) -> None:
 
     method = options["scoring.method"]
     options["play_to_last"] |= method == "placings"
-    if method in ("pusoy_dos", "placings"):
+    if method in ("pusoy_dos", "placings") and options["match.standings"] == "payoffs":
         options["match.limit"] = None
     if method != "penalty":
         options["scoring.settlement"] = "pairwise"

@@ -11,7 +11,7 @@ from random_rules import random_rules
 from bigtwo import HOUSE_RULES, PRESETS, Rules, RulesError
 from bigtwo._rules.option_kinds import Choice, Switch
 from bigtwo._rules.options import DEFAULTS, FULL_NAMES, KINDS, flattened
-from bigtwo._rules.rules import as_rules
+from bigtwo._rules.rules import as_rules, recorded_options
 
 ROOT = Path(__file__).parents[2]
 PRESET_CHANGES = json.loads((ROOT / "tests/data/presets.json").read_text(encoding="utf-8"))
@@ -157,6 +157,13 @@ def test_other_spellings_give_the_same_rules(given, meant):
         ({"scoring": {"stake": None}}, "from 1 to 10,000"),
         ({"scoring": {"tiers": [[10, 2], [10, 3]]}}, "must ascend"),
         ({"scoring": {"tiers": [[10, 0]]}}, "[cards, multiplier]"),
+        ({"scoring": {"card_values": [1] * 12}}, "13 whole numbers from 1 to 100"),
+        ({"scoring": {"card_values": [1] * 12 + [101]}}, "13 whole numbers from 1 to 100"),
+        ({"scoring": {"card_values": "face"}}, "did you mean 'faces'"),
+        ({"scoring": {"double_for_holding": ["quad"]}}, "did you mean 'quads'"),
+        ({"scoring": {"place_points": [5, 3]}}, "three whole numbers from 0"),
+        ({"scoring": {"place_points": [5, 1, 3]}}, "a later place more"),
+        ({"scoring": {"method": "pusoy_dos", "settlement": "none"}}, "be 'pairwise'"),
         ({"match": {"hands": 10_001}}, "from 1 to 10,000"),
         ({"match": {"tribute": True}}, "needs 3 players"),
         ({"match": {"forfeits": ["drink"]}}, "did you mean 'drinks'"),
@@ -167,6 +174,20 @@ def test_other_spellings_give_the_same_rules(given, meant):
 )
 def test_a_refusal_says_why(options, reason):
     assert reason in complaint(**options)
+
+
+def test_a_match_that_goes_by_points_may_have_a_limit_under_any_method():
+    rules = Rules.preset("pusoy-dos", match={"limit": 9, "standings": "points"})
+    assert "when a seat's points reach 9, and the highest total of points wins" in rules.explain()
+
+
+def test_a_record_names_a_newer_option_only_when_it_is_set():
+    first_line = (ROOT / "tests/data/records/1-game.jsonl").read_text("utf-8").partition("\n")[0]
+    released = json.loads(first_line)["rules"]
+    rules = Rules.from_dict(released)
+    assert json.dumps(recorded_options(rules)) == json.dumps(released)
+    by_points = rules.replace(match={"standings": "points"})
+    assert Rules.from_dict(recorded_options(by_points)) == by_points
 
 
 def test_one_error_names_every_fault():

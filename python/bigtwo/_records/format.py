@@ -9,6 +9,7 @@ from bigtwo._match.dealing import deal_hand
 from bigtwo._match.match import Match
 from bigtwo._records.files import Entry
 from bigtwo._rules.outcome import Score
+from bigtwo._rules.rules import recorded_options
 
 FORMAT = 1
 
@@ -32,7 +33,7 @@ def entries_of(record: Record) -> Iterator[Entry]:
         names=record.names,
         bots=record.bots,
         own_scoring=has_scorer or None,
-        rules=played.rules.to_dict(),
+        rules=recorded_options(played.rules),
     )
     if isinstance(played, Match):
         for number in range(len(played._hands)):

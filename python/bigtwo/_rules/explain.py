@@ -68,6 +68,23 @@ _SETTLEMENT = {
     "winner_takes": "Each seat pays its points to the winner.",
     "card_difference": "Every two seats settle the difference of their card counts, times the"
     " multiplier for that many cards, whatever their points.",
+    "none": "Nobody pays anybody: a seat's payoff is minus its points.",
+}
+_LIABILITY = {
+    "points": "A liable seat takes everyone's points.",
+    "payments": "A liable seat also pays whatever the others lose in that hand.",
+}
+_DOUBLE_FOR_HOLDING = {
+    "any_two": "A seat left with any 2 has its points doubled, once.",
+    "top_card": "A seat left with the deck's highest card has its points doubled.",
+    "quads": "A seat left with four of a kind has its points doubled, once.",
+    "straight_flush": "A seat left with a straight flush has its points doubled, once.",
+}
+_DOUBLE_FOR_FINISH = {
+    "any_two": "All points double when the winning play has a 2.",
+    "deciding_two": "All points double when the winning play is ranked by a 2.",
+    "honour_hand": "All points double when the winning play is four of a kind with a fifth card"
+    " or a straight flush.",
 }
 _LEADER = {
     "lowest_card": "The lowest card opens every hand.",
@@ -76,7 +93,7 @@ _LEADER = {
 }
 _FORFEITS = {
     "shuffle": "The loser of each hand shuffles.",
-    "drinks": "The seat with the lowest total at the end buys the drinks.",
+    "drinks": "The seat in last place at the end buys the drinks.",
 }
 
 
@@ -177,7 +194,7 @@ def _scoring(rules: Options) -> Iterator[str]:
     if scoring.method == "penalty":
         yield from _penalties(scoring)
         if can_be_liable:
-            yield "A liable seat takes everyone's points."
+            yield _LIABILITY[scoring.liability]
         yield _SETTLEMENT[scoring.settlement]
     elif scoring.method == "indonesian":
         yield "Each card left costs 1 point and each 2 costs 5."
@@ -198,14 +215,18 @@ def _scoring(rules: Options) -> Iterator[str]:
     elif scoring.method == "pusoy_dos":
         yield "The winner scores 1 point, doubled for each 2 in the last play."
     else:
-        awards = listed([*(5, 3, 1)[: rules.players - 1], 0], "and")
+        awards = listed([*scoring.place_points[: rules.players - 1], 0], "and")
         yield f"Seats score {awards} in the order that they finish."
     if scoring.announce_fine:
         yield f"A seat that misses an announcement is fined {scoring.announce_fine:,}, once a hand."
 
 
 def _penalties(scoring: ScoringOptions) -> Iterator[str]:
-    yield _CARD_VALUES[scoring.card_values]
+    if isinstance(scoring.card_values, str):
+        yield _CARD_VALUES[scoring.card_values]
+    else:
+        values = listed(scoring.card_values, "and")
+        yield f"Each card left costs points by its rank: from the 3 up to the 2, {values}."
     if scoring.tiers:
         steps = [f"by {times:,} from {counted(cards, 'card')}" for cards, times in scoring.tiers]
         yield f"The sum is multiplied {listed(steps, 'and')}."
@@ -215,8 +236,10 @@ def _penalties(scoring: ScoringOptions) -> Iterator[str]:
         yield f"It is multiplied by {scoring.unplayed_multiplier:,} for a seat that played no card."
     if scoring.double_per_two:
         yield "Each 2 left in a hand doubles its points."
+    yield from (_DOUBLE_FOR_HOLDING[holding] for holding in scoring.double_for_holding)
     if scoring.double_on_twos_finish:
         yield "All points double when the winning play is all 2s."
+    yield from (_DOUBLE_FOR_FINISH[finish] for finish in scoring.double_for_finish)
 
 
 def _match(rules: Options) -> Iterator[str]:
@@ -235,16 +258,22 @@ def _match(rules: Options) -> Iterator[str]:
         yield "The last loser gives their highest card to the last winner, who gives any card back."
     if match.halve_every is not None:
         yield (
-            f"After each run of {counted(match.halve_every, 'hand')}, the seat with the lowest"
-            " total halves its points in one of them."
+            f"After each run of {counted(match.halve_every, 'hand')}, the seat in last place"
+            " halves its points in one of them."
         )
     end = match_end(match) or "when the players stop"
-    yield f"The match ends {end}, and the highest total wins."
+    if match.standings == "payoffs":
+        best = "highest total"
+    else:
+        best = f"{'highest' if rules.scoring._is_high_good else 'lowest'} total of points"
+    yield f"The match ends {end}, and the {best} wins."
     yield from (_FORFEITS[forfeit] for forfeit in match.forfeits)
 
 
 def match_end(match: MatchOptions) -> str | None:
     """What follows "The match ends", if the rules end it."""
     ends = [] if match.hands is None else [f"after {counted(match.hands, 'hand')}"]
-    ends += [] if match.limit is None else [f"when a seat's total falls to -{match.limit:,}"]
+    if match.limit is not None:
+        reaching = "total falls to -" if match.standings == "payoffs" else "points reach "
+        ends.append(f"when a seat's {reaching}{match.limit:,}")
     return listed(ends) if ends else None

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeGuard
@@ -12,6 +13,7 @@ from bigtwo._base.errors import RulesError
 from bigtwo._base.text import SUIT_SYMBOLS, fold, fold_name, listed, quoted, suggestion
 
 LARGEST_NUMBER = 10_000
+LARGEST_CARD_VALUE = 100
 UNSET = "unset"
 
 
@@ -66,10 +68,26 @@ class Choice(Kind):
     def allowed(self) -> str:
         return listed(map(repr, self.names))
 
-    def read(self, value: object) -> str:
+    def read(self, value: object) -> object:
         if isinstance(value, str) and (name := fold_name(value)) in self.names:
             return name
         raise self.refusal(value, suggestion(value, self.names))
+
+
+class CardValues(Choice):
+    """The name of a scale, or a number for each rank."""
+
+    @property
+    def allowed(self) -> str:
+        numbers = (
+            f"a list of 13 whole numbers from 1 to {LARGEST_CARD_VALUE}, for the 3 up to the 2"
+        )
+        return listed([*map(repr, self.names), numbers])
+
+    def read(self, value: object) -> object:
+        if _are_numbers(value, 13, 1, LARGEST_CARD_VALUE):
+            return tuple(map(int, value))
+        return super().read(value)
 
 
 @dataclass(frozen=True)
@@ -142,7 +160,7 @@ class Tiers(Kind):
     )
 
     def read(self, value: object) -> tuple[tuple[int, int], ...]:
-        if not isinstance(value, list | tuple) or not all(map(_is_pair_of_numbers, value)):
+        if not isinstance(value, list | tuple) or not all(_are_numbers(tier, 2) for tier in value):
             raise self.refusal(value)
         tiers = tuple((int(cards), int(multiplier)) for cards, multiplier in value)
         if any(lower[0] >= higher[0] for lower, higher in pairwise(tiers)):
@@ -150,15 +168,28 @@ class Tiers(Kind):
         return tiers
 
 
+class PlacePoints(Kind):
+    allowed = f"a list of three whole numbers from 0 to {LARGEST_NUMBER:,}, such as [5, 3, 1]"
+
+    def read(self, value: object) -> tuple[int, ...]:
+        if not _are_numbers(value, 3, low=0):
+            raise self.refusal(value)
+        if any(earlier < later for earlier, later in pairwise(value)):
+            raise RulesError(f"must not give a later place more, unlike {quoted(value)}")
+        return tuple(map(int, value))
+
+
 def _quotes_hint(value: object, unquoted_form: str) -> str:
     is_quoted = isinstance(value, str) and re.fullmatch(unquoted_form, fold_name(value))
     return " (write it without quotes)" if is_quoted else ""
 
 
-def _is_pair_of_numbers(value: object) -> bool:
-    if not isinstance(value, list | tuple) or len(value) != 2:
+def _are_numbers(
+    value: object, count: int, low: int = 1, high: int = LARGEST_NUMBER
+) -> TypeGuard[Sequence[int]]:
+    if not isinstance(value, list | tuple) or len(value) != count:
         return False
-    return all(_is_whole(number) and 1 <= number <= LARGEST_NUMBER for number in value)
+    return all(_is_whole(number) and low <= number <= high for number in value)
 
 
 def _is_whole(value: object) -> "TypeGuard[int | np.integer[Any]]":

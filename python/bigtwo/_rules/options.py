@@ -5,7 +5,18 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from bigtwo._rules.option_kinds import Choice, Choices, Kind, Number, Runs, SuitOrder, Switch, Tiers
+from bigtwo._rules.option_kinds import (
+    CardValues,
+    Choice,
+    Choices,
+    Kind,
+    Number,
+    PlacePoints,
+    Runs,
+    SuitOrder,
+    Switch,
+    Tiers,
+)
 
 _T = TypeVar("_T")
 
@@ -25,6 +36,10 @@ def _choice(default: str, *others: str) -> str:
     return _option(default, Choice((default, *others)))
 
 
+def _any_of(*names: str) -> tuple[str, ...]:
+    return _option((), Choices(names))
+
+
 def _unset_number() -> int | None:
     return _option(None, Number(may_be_unset=True))
 
@@ -34,15 +49,24 @@ class ScoringOptions:
     """The options of `rules.scoring`."""
 
     method: str = _choice("penalty", "indonesian", "single_loser", "pusoy_dos", "placings")
-    card_values: str = _choice("one", "faces", "ranks")
+    card_values: str | tuple[int, ...] = _option("one", CardValues(("one", "faces", "ranks")))
     tiers: tuple[tuple[int, int], ...] = _option(((10, 2), (13, 3)), Tiers())
     starter_only: bool = _switch(False)
     unplayed_multiplier: int | None = _unset_number()
     double_per_two: bool = _switch(False)
     double_on_twos_finish: bool = _switch(False)
-    settlement: str = _choice("pairwise", "winner_takes", "card_difference")
+    settlement: str = _choice("pairwise", "winner_takes", "card_difference", "none")
     announce_fine: int = _option(0, Number(low=0))
     stake: int = _option(1, Number())
+    double_for_holding: tuple[str, ...] = _any_of("any_two", "top_card", "quads", "straight_flush")
+    double_for_finish: tuple[str, ...] = _any_of("any_two", "deciding_two", "honour_hand")
+    liability: str = _choice("points", "payments")
+    place_points: tuple[int, ...] = _option((5, 3, 1), PlacePoints())
+
+    @property
+    def _is_high_good(self) -> bool:
+        """Whether points are won rather than lost. Payoffs are then the points, and only rise."""
+        return self.method in ("pusoy_dos", "placings")
 
 
 @dataclass(frozen=True)
@@ -56,7 +80,8 @@ class MatchOptions:
     hands: int | None = _unset_number()
     limit: int | None = _unset_number()
     halve_every: int | None = _unset_number()
-    forfeits: tuple[str, ...] = _option((), Choices(("shuffle", "drinks")))
+    forfeits: tuple[str, ...] = _any_of("shuffle", "drinks")
+    standings: str = _choice("payoffs", "points")
 
 
 @dataclass(frozen=True)
@@ -143,6 +168,19 @@ KINDS: dict[str, Kind] = {
 }
 FULL_NAMES = {name.rpartition(".")[2]: name for name in KINDS}
 """No two sections share an option's name, so the bare name is enough to find one."""
+
+FORMAT_1_OPTIONS = frozenset(
+    FULL_NAMES[name]
+    for name in """
+    players hand_size jokers spare_face_up suit_order dragon triples two_pair quads low_straights
+    high_straights flush straight_flush five_card_replies bombs bombs_out_of_turn direction opening
+    passing last_card top_card_finish announce play_to_last draw_on_pass reshuffle method
+    card_values tiers starter_only unplayed_multiplier double_per_two double_on_twos_finish
+    settlement announce_fine stake leader exposed_card round_length tribute hands limit halve_every
+    forfeits
+    """.split()  # noqa: SIM905
+)
+"""The options that every reader of records knows. A new option is never added here."""
 
 _all_values = attrgetter(*KINDS)
 

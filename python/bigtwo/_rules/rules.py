@@ -14,7 +14,7 @@ from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import fold_name
 from bigtwo._rules.explain import explain
 from bigtwo._rules.files import as_toml, check_format, read_file
-from bigtwo._rules.options import DEFAULTS, Options, as_plain_data, flattened
+from bigtwo._rules.options import DEFAULTS, FORMAT_1_OPTIONS, Options, as_plain_data, flattened
 from bigtwo._rules.presets import PRESET_TABLE, preset_name
 from bigtwo._rules.score_outcome import score_outcome
 from bigtwo._rules.validation import changed, read_changes, refusal
@@ -172,6 +172,17 @@ def as_rules(rules: RulesLike) -> Rules:
     if isinstance(rules, str):
         return PRESETS.get(rules) or PRESETS[preset_name(rules)]
     raise TypeError(f"rules must be Rules or a preset's name, not {type(rules).__name__}")
+
+
+def recorded_options(rules: Rules) -> dict[str, Any]:
+    """`to_dict` without the newer options at their defaults, which older readers would refuse."""
+    return as_plain_data(
+        {
+            name: value
+            for name, value in flattened(rules).items()
+            if name in FORMAT_1_OPTIONS or value != DEFAULTS[name]
+        }
+    )
 
 
 def matching_preset(rules: Rules) -> str | None:

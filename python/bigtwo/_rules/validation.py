@@ -185,11 +185,11 @@ _CONFLICTS: tuple[tuple[str, _Check], ...] = (
         _refuse(lambda o: o.match.tribute and o.players != 3, "match.tribute needs 3 players"),
     ),
     (
-        "match.limit scoring.method",
+        "match.limit scoring.method match.standings",
         _refuse(
-            lambda o: o.match.limit and o.scoring.method in ("pusoy_dos", "placings"),
+            lambda o: o.match.limit and o.scoring._is_high_good and o.match.standings == "payoffs",
             "match.limit must be unset with scoring.method 'pusoy_dos' or 'placings',"
-            " whose payoffs only rise",
+            " whose payoffs only rise, unless match.standings is 'points'",
         ),
     ),
     (
@@ -203,7 +203,7 @@ _CONFLICTS: tuple[tuple[str, _Check], ...] = (
         "match.halve_every scoring.settlement",
         _refuse(
             lambda o: o.match.halve_every and o.scoring.settlement == "card_difference",
-            "match.halve_every needs scoring.settlement 'pairwise' or 'winner_takes',"
+            "match.halve_every needs scoring.settlement 'pairwise', 'winner_takes' or 'none',"
             " since 'card_difference' ignores points",
         ),
     ),
