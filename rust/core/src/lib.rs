@@ -46,6 +46,7 @@ mod choices;
 mod classify;
 pub mod cpu;
 mod deal;
+pub mod encode;
 mod game;
 mod moves;
 mod notes;

@@ -2,8 +2,8 @@
 //!
 //! Seats are relative: 0 is the seat itself, and 1, 2, 3 follow in the direction of play.
 
-use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Sight};
+use crate::cpu::Cpu;
+use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, Sight};
 
 /// Goes up whenever the meaning of a byte changes.
 pub const OBSERVATION_VERSION: u32 = 1;
