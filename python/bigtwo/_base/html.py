@@ -4,19 +4,10 @@ Styles are inline, since some viewers drop style sheets. Cards bring their own c
 takes the page's, so that it reads on a light theme and on a dark one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 from bigtwo._base.text import card_face, printable
-
-if TYPE_CHECKING:
-    from bigtwo._core import Cards, Move
-    from bigtwo._hand.game import Game
-    from bigtwo._hand.view import View
-    from bigtwo._rules.rules import Rules
 
 _CARD = (
     "display:inline-block;box-sizing:border-box;width:2.4em;margin:1px;border:1px solid #888;"
@@ -36,23 +27,13 @@ def cards_html(cards: Iterable[str]) -> str:
     return "".join(map(_face, cards)) or "&ndash;"
 
 
-def game_html(game: Game) -> str:
-    rows = [
-        (f"seat {seat}", _sorted_html(hand, game.rules)) for seat, hand in enumerate(game.hands)
-    ]
-    return _position(rows, game.table, len(game.stock), game.rules, game._status())
+def backs_html(count: int) -> str:
+    return f'<span style="{_BACK}"></span>' * count
 
 
-def view_html(view: View) -> str:
-    rows = [(f"seat {seat}", _seat_html(view, seat)) for seat in range(view.rules.players)]
-    if view.is_over:
-        status = "the hand is over"
-    elif view.to_move is None:
-        status = "waiting"
-    else:
-        status = f"seat {view.to_move} to " + (f"beat {view.table}" if view.table else "lead")
-    caption = f"as seat {view.seat} sees it: {status}"
-    return _position(rows, view.table, view.stock_size, view.rules, caption)
+def labelled_html(rows: Iterable[tuple[str, str]], caption: str) -> str:
+    """A table of drawings, each after its label. Labels and caption are text."""
+    return _table([_row("td", (_text(label), drawn), "left") for label, drawn in rows], caption)
 
 
 def table_html(
@@ -68,27 +49,6 @@ def _face(name: str) -> str:
     is_joker = name[0] == "X"
     shown, ink = (name, _INKS["X"]) if is_joker else (card_face(name) + _NO_EMOJI, _INKS[name[1]])
     return f'<span title="{name}" style="{_CARD};background:#fff;color:{ink}">{shown}</span>'
-
-
-def _sorted_html(cards: Cards | Move, rules: Rules) -> str:
-    return cards_html(rules._native.sorted(cards))
-
-
-def _seat_html(view: View, seat: int) -> str:
-    count = view.counts[seat]
-    shown = view.hand if seat == view.seat else view.known[seat]
-    faces = _sorted_html(shown, view.rules) if len(shown) else ""
-    backs = f'<span style="{_BACK}"></span>' * (count - len(shown))
-    return f"{faces}{backs} {count}" + (", passed" if seat in view.passed else "")
-
-
-def _position(
-    seats: list[tuple[str, str]], table: Move | None, stock_size: int, rules: Rules, caption: str
-) -> str:
-    rows = [*seats, ("table", _sorted_html(table, rules) if table else cards_html(()))]
-    if stock_size:
-        rows.append(("stock", f"{stock_size} face down"))
-    return _table([_row("td", row, "left") for row in rows], caption)
 
 
 def _text(value: object) -> str:

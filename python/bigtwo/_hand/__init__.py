@@ -1,1 +1,16 @@
 """One hand: the game, a seat's view of it, partitions and the exact solver."""
+
+from bigtwo._hand.game import Game, View, checked_game, checked_view, perft
+from bigtwo._hand.search import Solution, partition, partition_batch, solve
+
+__all__ = [
+    "Game",
+    "Solution",
+    "View",
+    "checked_game",
+    "checked_view",
+    "partition",
+    "partition_batch",
+    "perft",
+    "solve",
+]

@@ -34,8 +34,6 @@ def partition_batch(hands: ArrayLike, rules: RulesLike = "standard") -> NDArray[
 class Solution:
     """What `solve` found."""
 
-    __module__ = "bigtwo"
-
     wins: bool | None
     """Whether the seat can force going out first; None if the budget ran out."""
     move: Move | None

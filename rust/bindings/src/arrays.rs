@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyTuple};
 
-use crate::errors::{NotationError, refused, wrong_type};
+use crate::python::{NotationError, refused, wrong_type};
 use crate::written::read_cards;
 
 /// A flat array for the caller to fill. numpy makes it, so that too large a one is a `MemoryError`.

@@ -9,9 +9,9 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::cards::Move;
-use crate::errors::refused;
 use crate::facts::facts;
 use crate::interrupt::interruptible;
+use crate::python::refused;
 use crate::rules::Rules;
 use crate::search::duration;
 use crate::view::View;

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyIterator, PyList, PyString, PyType};
 
-use crate::errors::refused;
+use crate::python::{cards_html, refused};
 use crate::written::{Written, from_mask, read_cards};
 
 /// An immutable set of cards. `int(cards)` is its mask; it prints and iterates in mask order.
@@ -49,7 +49,7 @@ fn equals<'py>(cards: CardSet, other: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
 }
 
 fn html<'py>(py: Python<'py>, cards: CardSet) -> PyResult<Bound<'py, PyAny>> {
-    py.import("bigtwo._base.html")?.call_method1("cards_html", (Cards(cards),))
+    cards_html(py, names(cards.iter()))
 }
 
 #[pymethods]

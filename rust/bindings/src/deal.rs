@@ -6,7 +6,7 @@ use bigtwo_core::{Card, Rng, Rotation, Spares, Stock, Tribute};
 use pyo3::prelude::*;
 
 use crate::cards::{Cards, names};
-use crate::errors::{IllegalMoveError, refused};
+use crate::python::{IllegalMoveError, refused};
 use crate::rules::{Rules, read_seat};
 use crate::written::{Written, only_card, read_cards, read_together};
 

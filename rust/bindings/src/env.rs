@@ -10,10 +10,10 @@ use pyo3::types::PyTuple;
 
 use crate::arrays::unfilled;
 use crate::bots::{Bot, seated};
-use crate::errors::{IllegalMoveError, refused};
 use crate::facts::facts;
 use crate::game::Game;
 use crate::interrupt::interruptible;
+use crate::python::{IllegalMoveError, refused};
 use crate::rules::Rules;
 use crate::written::from_mask;
 

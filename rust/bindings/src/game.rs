@@ -6,8 +6,8 @@ use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::cards::{Cards, Move, names};
 use crate::deal::Deal;
-use crate::errors::{IllegalMoveError, refused};
 use crate::interrupt::interruptible;
+use crate::python::{self, IllegalMoveError, refused};
 use crate::written::Written;
 
 #[pyclass(subclass, module = "bigtwo._core")]
@@ -23,19 +23,13 @@ pub fn turn_objects<'py>(
     turns: &[Turn],
     viewer: Option<Seat>,
 ) -> PyResult<Bound<'py, PyTuple>> {
-    let class = py.import("bigtwo._base.turn")?.getattr("Turn")?;
     let object = |turn: &Turn| {
         let is_seen = turn.drew == 0 || viewer.is_none_or(|viewer| viewer == turn.seat);
         let drawn = is_seen.then_some(Cards(turn.drawn));
         let play = Move::object(py, turn.play)?;
-        class.call1((
-            turn.seat.index(),
-            play,
-            turn.out_of_turn,
-            turn.missed_announcement,
-            turn.drew,
-            drawn,
-        ))
+        let Turn { seat, out_of_turn, missed_announcement, drew, .. } = *turn;
+        let fields = (seat.index(), play, out_of_turn, missed_announcement, drew, drawn);
+        python::turn(fields.into_pyobject(py)?)
     };
     PyTuple::new(py, turns.iter().map(object).collect::<PyResult<Vec<_>>>()?)
 }

@@ -12,8 +12,8 @@ use pyo3::types::{PyBool, PyList};
 
 use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
 use crate::cards::Move;
-use crate::errors::{IllegalMoveError, RulesError, refused, wrong_type};
 use crate::interrupt::interruptible;
+use crate::python::{IllegalMoveError, RulesError, refused, wrong_type};
 use crate::written::{read_cards, read_together};
 
 #[pyclass(frozen, module = "bigtwo._core")]

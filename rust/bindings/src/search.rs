@@ -8,9 +8,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::cards::Move;
-use crate::errors::refused;
 use crate::game::Game;
 use crate::interrupt::interruptible;
+use crate::python::refused;
 use crate::rules::{Rules, read_seat};
 use crate::written::read_cards;
 

@@ -12,9 +12,9 @@ use pyo3::types::{PyList, PyTuple};
 use crate::arrays::unfilled;
 use crate::cards::{Cards, Move};
 use crate::deal::{read_card, rotation};
-use crate::errors::{IllegalMoveError, refused};
 use crate::game::{Game, seat_numbers, turn_objects};
 use crate::interrupt::interruptible;
+use crate::python::{IllegalMoveError, refused};
 use crate::rules::{Rules, read_seat};
 use crate::written::read_cards;
 

@@ -3,11 +3,10 @@
 use bigtwo_core::{Card, CardSet};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyString};
 
 use crate::cards::native_cards;
-use crate::errors::{NotationError, refused, wrong_type};
+use crate::python::{NotationError, parse_cards, refused, wrong_type};
 
 /// Cards as written, where a plain "joker" has yet to become X1 or X2.
 #[derive(Default)]
@@ -45,12 +44,10 @@ impl Written {
     }
 
     fn read_text(text: &Bound<'_, PyString>) -> PyResult<Written> {
-        static PARSE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         if let Some(named) = text.to_str().ok().and_then(|text| text.parse().ok()) {
             return Ok(Written { named, plain_jokers: 0 });
         }
-        let parse = PARSE.import(text.py(), "bigtwo._base.notation", "parse")?;
-        let (mask, plain_jokers) = parse.call1((text,))?.extract()?;
+        let (mask, plain_jokers) = parse_cards(text)?;
         Ok(Written { named: from_mask(mask)?, plain_jokers })
     }
 
