@@ -1,6 +1,6 @@
 """Train sb3-contrib's MaskablePPO on the Gymnasium adapter, against three greedy bots.
 
-Needs `pip install 'bigtwo[gymnasium]' sb3-contrib`.
+In a clone, `pip install ".[gymnasium]" sb3-contrib` installs what it needs.
 """
 
 import argparse

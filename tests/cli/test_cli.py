@@ -1,5 +1,7 @@
 """What holds for every command: errors, pipes, signals and terminals."""
 
+import errno
+import io
 import os
 import signal
 import subprocess
@@ -10,8 +12,8 @@ import pytest
 from command_line import data, mistake, output, started
 
 import bigtwo as bt
+from bigtwo.cli import _COMMANDS, main
 
-COMMANDS = "simulate arena play replay rules house-rule moves analyze solve bench"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a terminal or POSIX signals")
 
 
@@ -19,7 +21,7 @@ def test_the_version_is_the_packages():
     assert output("--version") == f"bigtwo {bt.__version__}\n"
 
 
-@pytest.mark.parametrize("command", COMMANDS.split())
+@pytest.mark.parametrize("command", _COMMANDS)
 def test_each_command_is_listed_and_has_help(command):
     assert f"\n  {command} " in output("")
     assert output(f"{command} --help").startswith(f"Usage: bigtwo {command} ")
@@ -72,6 +74,42 @@ def test_a_closed_pipe_ends_quietly(line):
     with started(line, stdout=writer) as process:
         os.close(writer)
         assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, capsys):
+    class ClosedPipe(io.StringIO):
+        def write(self, text):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(sys, "stdout", ClosedPipe())
+    assert main(["--version"]) == 2
+    assert "Invalid argument" in capsys.readouterr().err
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert (main(["--version"]), capsys.readouterr().err) == (1, "")
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("closed", "code", "message"),
+    [(0, 0, b""), (1, 2, b"bigtwo: standard output is closed\n"), (2, 0, b"")],
+)
+def test_a_stream_may_be_closed_from_the_start(closed, code, message):
+    with started("simulate --games 10", preexec_fn=lambda: os.close(closed)) as process:
+        assert (process.communicate()[1], process.returncode) == (message, code)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_standard_output_is_named():
+    buffered = {"PYTHONUNBUFFERED": ""}
+    with open("/dev/full", "w") as full, started("--version", buffered, stdout=full) as process:
+        assert process.stderr.read() == b"bigtwo: standard output: No space left on device\n"
+        assert process.wait() == 2
+
+
+def test_a_command_loads_no_other():
+    script = "import sys, bigtwo.cli; bigtwo.cli.main(['moves', '3D']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert [name for name in _COMMANDS.values() if f"bigtwo.cli.{name}" in loaded] == ["moves"]
 
 
 def on_a_terminal(line, interrupt_at=None, **environment):

@@ -109,4 +109,4 @@ try:
 except ImportError as error:
     print(error)
 """
-    assert f"pip install 'bigtwo[{extra}]'" in run_python(code).stdout
+    assert f'pip install ".[{extra}]"' in run_python(code).stdout

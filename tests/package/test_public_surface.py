@@ -13,7 +13,7 @@ from command_line import data
 
 import bigtwo as bt
 from bigtwo._rules.options import KINDS
-from bigtwo.cli import app
+from bigtwo.cli import _app
 
 PINNED = Path(__file__).parents[1] / "data" / "surface.txt"
 MODULES = [
@@ -79,7 +79,7 @@ def surface():
     defaults = bt.Rules()
     for name, kind in KINDS.items():
         yield f"option {name} = {attrgetter(name)(defaults)!r}: {kind.allowed}"
-    for name, command in sorted(typer.main.get_command(app).commands.items()):
+    for name, command in sorted(typer.main.get_command(_app()).commands.items()):
         flags = [flag for parameter in command.params for flag in parameter.opts]
         yield " ".join(["$ bigtwo", name, *flags])
     for line in JSON_COMMANDS:

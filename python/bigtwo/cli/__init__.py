@@ -1,9 +1,8 @@
 """The `bigtwo` command. Its commands and flags are public; the modules here are not."""
 
-import io
-import os
+import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
@@ -11,36 +10,66 @@ import typer
 from bigtwo import __version__
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import printable
-from bigtwo.cli import analyze, arena, bench, moves, play, replay, rules, simulate, solve
+from bigtwo.cli import _streams
 
 __all__ = ["main"]
+
+# Each command, in the order of the help, and the module here that has the function of its name.
+_COMMANDS = {
+    "simulate": "simulate",
+    "arena": "arena",
+    "play": "play",
+    "replay": "replay",
+    "rules": "rules",
+    "house-rule": "rules",
+    "moves": "moves",
+    "analyze": "analyze",
+    "solve": "solve",
+    "bench": "bench",
+}
 
 _MISTAKE, _CLOSED_PIPE, _INTERRUPTED = 2, 1, 130
 
 # Typer does not export it, and takes it from click or from its own copy according to its version.
 _UsageError: type[Exception] = typer.BadParameter.__bases__[0]
 
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (
-    simulate.simulate,
-    arena.arena,
-    play.play,
-    replay.replay,
-    rules.rules,
-    rules.house_rule,
-    moves.moves,
-    analyze.analyze,
-    solve.solve,
-    bench.bench,
-):
-    app.command()(_command)
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, by default this process's, and return its exit code."""
+    # Only the command that runs is loaded, so that each new one leaves start-up as quick as it was.
+    named = _COMMANDS.keys() & (sys.argv[1:] if arguments is None else arguments)[:1]
+    try:
+        _streams.prepare()
+        command = typer.main.get_command(_app(named or _COMMANDS))
+        code = command.main(arguments, "bigtwo", standalone_mode=False)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        return _INTERRUPTED
+    except OSError as error:
+        is_output = _streams.drop_unwritable_output()
+        if _streams.is_closed_pipe(error):
+            return _CLOSED_PIPE
+        if is_output and error.filename is None:
+            error.filename = "standard output"
+        return _report(error)
+    except (BigTwoError, MemoryError, _UsageError) as error:
+        return _report(error)
+    return code if isinstance(code, int) else 0
 
 
-@app.callback(invoke_without_command=True)
+def _app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_bigtwo)
+    for name in commands:
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[name]}")
+        app.command(name)(getattr(module, name.replace("-", "_")))
+    return app
+
+
 def _bigtwo(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
@@ -51,22 +80,9 @@ def _bigtwo(
         raise typer.Exit
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command line, by default this process's, and return its exit code."""
-    _survive_any_encoding()
-    try:
-        code = typer.main.get_command(app).main(arguments, "bigtwo", standalone_mode=False)
-        sys.stdout.flush()
-    except (KeyboardInterrupt, typer.Abort):
-        return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _CLOSED_PIPE
-    except (BigTwoError, OSError, MemoryError, _UsageError) as error:
-        print(f"bigtwo: {printable(' '.join(_reason(error).split()))}", file=sys.stderr)
-        return _MISTAKE
-    return code if isinstance(code, int) else 0
+def _report(error: Exception) -> int:
+    print(f"bigtwo: {printable(' '.join(_reason(error).split()))}", file=sys.stderr)
+    return _MISTAKE
 
 
 def _reason(error: Exception) -> str:
@@ -78,10 +94,3 @@ def _reason(error: Exception) -> str:
         context = getattr(error, "ctx", None)
         return f"{format_message()} (see {context.command_path if context else 'bigtwo'} --help)"
     return str(error)
-
-
-def _survive_any_encoding() -> None:
-    """Text that the terminal's encoding lacks is shown or read as a stand-in, not an error."""
-    for stream in sys.stdin, sys.stdout:
-        if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
-            stream.reconfigure(errors="replace")

@@ -1,5 +1,7 @@
 """Gymnasium: one seat against bots. Importing this registers "BigTwo-v0"."""
 
+# ruff: noqa: E402
+
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
@@ -8,10 +10,11 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo.envs._extras import needs_extra
+from bigtwo._base.extras import require
 
-with needs_extra("gymnasium"):
-    import gymnasium
+require("gymnasium", "gymnasium")
+
+import gymnasium
 
 from bigtwo._base.checks import checked_seed, one_for_each_seat, one_of
 from bigtwo._base.errors import BigTwoError, IllegalMoveError

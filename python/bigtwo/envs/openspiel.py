@@ -1,5 +1,7 @@
 """OpenSpiel: one hand as a game. Importing this registers "python_bigtwo"."""
 
+# ruff: noqa: E402
+
 from __future__ import annotations
 
 import json
@@ -9,10 +11,11 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from bigtwo.envs._extras import needs_extra
+from bigtwo._base.extras import require
 
-with needs_extra("openspiel"):
-    import pyspiel
+require("pyspiel", "openspiel")
+
+import pyspiel
 
 from bigtwo._base.checks import whole
 from bigtwo._base.errors import BigTwoError, IllegalMoveError, RulesError

@@ -1,5 +1,7 @@
 """PettingZoo: every seat is an agent of an AEC environment."""
 
+# ruff: noqa: E402
+
 from __future__ import annotations
 
 from typing import Any, SupportsIndex
@@ -7,11 +9,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo.envs._extras import needs_extra
+from bigtwo._base.extras import require
 
-with needs_extra("pettingzoo"):
-    from gymnasium import spaces
-    from pettingzoo import AECEnv
+require("pettingzoo", "pettingzoo")
+
+from gymnasium import spaces
+from pettingzoo import AECEnv
 
 from bigtwo._base.checks import seed_or_fresh
 from bigtwo._base.errors import BigTwoError
