@@ -3,14 +3,12 @@ import pickle
 import random
 from pathlib import Path
 
-import numpy as np
 import pytest
 from random_rules import random_rules
 
 from bigtwo import BigTwoError, Cards, Outcome, Rules, Score
-from bigtwo._rules.facts import Facts
-from bigtwo._rules.score_outcome import facts_of, halved_score, score_outcome
-from bigtwo._rules.scoring import score_facts
+from bigtwo._rules.score_outcome import halved_score, score_outcome
+from bigtwo._rules.scoring import is_zero_sum, payoff_range
 
 DATA = Path(__file__).parents[1] / "data" / "scores.jsonl"
 LINES = [json.loads(line) for line in DATA.read_text(encoding="utf-8").splitlines()]
@@ -141,20 +139,53 @@ def random_outcome(rng, rules):
     )
 
 
-def test_a_batch_scores_as_its_hands_do_alone_and_settlements_balance():
+def test_settlements_balance_and_stay_within_their_bounds():
     rng = random.Random(0)
-    for _ in range(100):
+    for _ in range(200):
         rules = random_rules(rng)
-        outcomes = [random_outcome(rng, rules) for _ in range(8)]
-        columns = zip(*(facts_of(rules, outcome) for outcome in outcomes), strict=True)
-        facts = Facts(*(np.concatenate(column, axis=-1) for column in columns))
-        points, payoffs = score_facts(rules, facts)
-        assert points.dtype == payoffs.dtype == np.int64
-        assert list(map(Score, points.T, payoffs.T)) == list(map(rules.score, outcomes))
-        if rules.scoring.method not in ("pusoy_dos", "placings"):
-            assert set(payoffs.sum(axis=0)) == {-rules.scoring.announce_fine}
-        no_hands = Facts(*(array[..., :0] for array in facts))
-        assert score_facts(rules, no_hands)[1].shape == (rules.players, 0)
+        lowest, highest = payoff_range(rules)
+        for outcome in (random_outcome(rng, rules) for _ in range(8)):
+            payoffs = rules.score(outcome).payoffs
+            if is_zero_sum(rules):
+                assert sum(payoffs) == -rules.scoring.announce_fine
+            can_happen = outcome.liable is None or rules.last_card.startswith("liable")
+            if can_happen and max(outcome.counts) <= rules._most_cards_held:
+                assert lowest <= min(payoffs) <= max(payoffs) <= highest
+
+
+@pytest.mark.parametrize(
+    ("last_play", "rules", "is_doubled"),
+    [
+        ("2D", {}, True),
+        ("2D 2C 5D 5C", {"two_pair": True}, True),
+        ("2D 9D JD 5D 7D", {}, True),
+        ("2D 2C KD KC X1", {}, True),
+        ("2D KH KD KC X1", {}, False),
+        ("X1 X2", {}, False),
+        ("2D 3D 4D 5D 6D", {}, False),
+        ("2D 3D 4D 5D 6D", {"low_straights": [], "high_straights": ["23456"]}, True),
+        ("2D 3D 4D 5S X1", {"low_straights": ["A2345"], "high_straights": ["23456"]}, True),
+        ("2D 3D 4D 5S AS", {"low_straights": ["A2345"], "high_straights": ["23456"]}, False),
+        ("4D 5D 6D 7D 8D 2S 2H", {"straight_flush": "plus_two", "bombs": "both"}, False),
+    ],
+)
+def test_a_finish_is_doubled_where_a_two_ranks_it(last_play, rules, is_doubled):
+    scoring = {"double_for_finish": ["deciding_two"]}
+    result = score(["", "3C"], rules | {"jokers": True}, scoring, last_play=last_play)
+    assert result.points == (0, 1 + is_doubled)
+
+
+def test_jokers_complete_nothing_that_doubles_a_holding():
+    scoring = {"double_for_holding": ["any_two", "top_card", "quads", "straight_flush"]}
+    assert score(["", "3C 3D 3H 4C 5C 6C X1 X2"], {"jokers": True}, scoring).points == (0, 8)
+
+
+def test_liability_for_payments_leaves_gains_and_fines_where_they_are():
+    scoring = {"liability": "payments", "announce_fine": 5}
+    result = score(
+        SMALL_HANDS, {"announce": "last_card"}, scoring, liable=1, missed_announcements=[3]
+    )
+    assert result == Score((0, 1, 2, 8), (6, -6, 0, -5))
 
 
 def test_a_users_function_scores_with_payoffs_or_a_whole_score():

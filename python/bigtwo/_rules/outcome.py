@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import operator
+import warnings
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING
+from numbers import Integral
+from typing import TYPE_CHECKING, ClassVar, Self
 
-from bigtwo._base.checks import checked_seat, sequence
+from bigtwo._base.checks import checked_seat, flag, one_for_each_seat, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.notation import parse
 from bigtwo._base.text import listed, quoted
 from bigtwo._core import Cards
+from bigtwo._rules.counts import Noted
 
 if TYPE_CHECKING:
     from bigtwo._base.types import CardsLike
 
 _JOKER_MASKS = (1 << 52, 1 << 53)
+_MOST_CARDS = 54
 # The whole deck as singles, and again after each of three reshuffles.
-_MOST_PLAYS = 4 * 54
+_MOST_PLAYS = 4 * _MOST_CARDS
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -26,10 +30,9 @@ class Outcome:
     """The facts of a finished hand that scoring reads.
 
     `Game.outcome` gives one. Build one yourself to score a hand played with real cards:
-    `rules.score(Outcome(remaining=["", "3C", "4H 5H", "2S"], last_play="9D"))`.
+    `rules.score(Outcome(remaining=["", "3C", "4H 5H", "2S"], last_play="9D"))`. If you have only
+    the numbers of cards left, use `Outcome.from_counts`.
     """
-
-    __module__ = "bigtwo"
 
     remaining: tuple[Cards, ...]
     """Each seat's cards when the first seat went out."""
@@ -48,6 +51,9 @@ class Outcome:
     missed_announcements: tuple[int, ...]
     """The seats that failed to announce."""
 
+    # No field, so that `dataclasses.asdict` and `replace` see the public facts alone.
+    _noted: ClassVar[Noted | None] = None
+
     def __init__(
         self,
         remaining: Iterable[CardsLike],
@@ -64,6 +70,12 @@ class Outcome:
         players = len(given_hands)
         if not 2 <= players <= 4:
             raise BigTwoError(f"remaining must hold a hand for each of 2 to 4 seats, not {players}")
+        if all(map(_looks_like_a_count, given_hands)):
+            warnings.warn(
+                f"Outcome reads the numbers {list(given_hands)} as masks of cards: for the numbers"
+                " of cards left, use Outcome.from_counts",
+                stacklevel=2,
+            )
         *hands, last_cards = _distinct_cards([*given_hands, 0 if last_play is None else last_play])
         seats_out = tuple(seat for seat, hand in enumerate(hands) if not len(hand))
         finishers = () if order is None else sequence("order", order, "seats")
@@ -80,17 +92,104 @@ class Outcome:
         )
         self._check_finish(seats_out)
 
+    @classmethod
+    def from_counts(
+        cls,
+        counts: Iterable[int],
+        *,
+        twos: Iterable[int] | None = None,
+        last_play: CardsLike | None = None,
+        liable: int | None = None,
+        dragon: bool = False,
+        starter: int | None = None,
+        unplayed: Iterable[int] | None = None,
+        order: Iterable[int] | None = None,
+        top_card: Iterable[int] | None = None,
+        quads: Iterable[int] | None = None,
+        straight_flushes: Iterable[int] | None = None,
+        loser: int | None = None,
+        cards: Iterable[CardsLike] | None = None,
+        unbeaten: Iterable[tuple[int, CardsLike]] = (),
+        missed_announcements: Iterable[int] = (),
+    ) -> Self:
+        """A hand as people write it down: the number of cards that each seat has left.
+
+        The winner's count is 0, also with a `dragon`. Give only the facts that your scoring needs:
+        if one is missing, `Rules.score` raises a `BigTwoError` that names its keyword.
+
+        `twos` and `cards` have an entry for each seat. `top_card`, `quads` and `straight_flushes`
+        list the seats left with the deck's highest card, four of a kind or a straight flush.
+        `loser` is the seat that pays under "single_loser" scoring. The other keywords are the
+        fields of this class. Without `cards`, `remaining` holds stand-ins of the right number.
+        """
+        given = sequence("counts", counts, "numbers of cards, one for each seat")
+        players = len(given)
+        if not 2 <= players <= 4:
+            raise BigTwoError(f"counts must hold a number for each of 2 to 4 seats, not {players}")
+
+        def numbers(name: str, values: Iterable[int], most: int) -> tuple[int, ...]:
+            by_seat = enumerate(one_for_each_seat(name, values, players))
+            return tuple(whole(f"{name}[{seat}]", value, 0, most) for seat, value in by_seat)
+
+        def seats(name: str, values: Iterable[int] | None) -> tuple[int, ...] | None:
+            return None if values is None else _seat_set(name, values, players)
+
+        hands = () if cards is None else one_for_each_seat("cards", cards, players)
+        *held, finish = _distinct_cards([*hands, 0 if last_play is None else last_play])
+        noted = Noted(
+            counts=numbers("counts", given, _MOST_CARDS),
+            twos=None if twos is None else numbers("twos", twos, 4),
+            last_play=finish or None,
+            dragon=flag("dragon", dragon),
+            starter=None if starter is None else checked_seat("starter", starter, players),
+            unplayed=seats("unplayed", unplayed),
+            order=None if order is None else sequence("order", order, "seats"),
+            top_card=seats("top_card", top_card),
+            quads=seats("quads", quads),
+            straight_flushes=seats("straight_flushes", straight_flushes),
+            loser=None if loser is None else checked_seat("loser", loser, players),
+            cards=tuple(held) or None,
+        )
+        noted.check()
+        outcome = cls(
+            noted.cards or noted.stand_ins(),
+            last_play=noted.last_play,
+            order=noted.order,
+            starter=noted.starter or 0,
+            liable=liable,
+            unplayed=noted.unplayed or (),
+            unbeaten=unbeaten,
+            missed_announcements=missed_announcements,
+        )
+        vars(outcome)["_noted"] = noted
+        return outcome
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """How many cards each seat had left."""
+        return tuple(map(len, self.remaining))
+
     @property
     def winner(self) -> int | None:
         """The seat that went out first, or None if none did."""
         return self.order[0] if self.order else None
 
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if isinstance(other, Outcome) else NotImplemented
+
     def __repr__(self) -> str:
-        shown = {field.name: _as_typed(getattr(self, field.name)) for field in fields(self)}
-        if self.starter == 0:
-            del shown["starter"]
-        keywords = (f"{name}={value!r}" for name, value in shown.items() if value not in (None, []))
-        return f"Outcome({', '.join(keywords)})"
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        shown = {name: value for name, value in values.items() if value != ()}
+        shown["starter"] = self.starter or None
+        if self._noted is not None:
+            shown = self._noted._asdict() | shown | {"remaining": None}
+            shown |= {"starter": self._noted.starter, "order": self._noted.order}
+        keywords = (
+            f"{name}={_as_typed(value)!r}"
+            for name, value in shown.items()
+            if value is not None and value is not False
+        )
+        return f"Outcome{'.from_counts' * bool(self._noted)}({', '.join(keywords)})"
 
     def _check_finish(self, seats_out: tuple[int, ...]) -> None:
         winner = self.winner
@@ -123,8 +222,6 @@ class Outcome:
 class Score:
     """What a hand scored, by seat."""
 
-    __module__ = "bigtwo"
-
     points: tuple[int, ...]
     """What goes on the score sheet. Whether high or low is good depends on the method."""
     payoffs: tuple[int, ...]
@@ -137,6 +234,10 @@ class Score:
                 f"a score needs as many points as payoffs, not {len(self.points)} and"
                 f" {len(self.payoffs)}"
             )
+
+
+def _looks_like_a_count(hand: object) -> bool:
+    return isinstance(hand, Integral) and 0 <= int(hand) <= _MOST_CARDS
 
 
 def _integers(name: str, values: Iterable[int]) -> tuple[int, ...]:

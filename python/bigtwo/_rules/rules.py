@@ -17,6 +17,7 @@ from bigtwo._rules.files import as_toml, check_format, read_file
 from bigtwo._rules.options import DEFAULTS, FORMAT_1_OPTIONS, Options, as_plain_data, flattened
 from bigtwo._rules.presets import PRESET_TABLE, preset_name
 from bigtwo._rules.score_outcome import score_outcome
+from bigtwo._rules.scoring import score_terms
 from bigtwo._rules.validation import changed, read_changes, refusal
 
 if TYPE_CHECKING:
@@ -139,7 +140,7 @@ class Rules(Options):
     @cached_property
     def _native(self) -> _core.Rules:
         """Compiled on first use, since most presets and trial rules are never played."""
-        return _core.Rules(self.to_dict() | {"hand_size": self._cards_dealt})
+        return _core.Rules(self.to_dict() | {"hand_size": self._cards_dealt}, score_terms(self))
 
     @classmethod
     def _from_checked(cls, options: Options) -> Self:

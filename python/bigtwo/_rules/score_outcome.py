@@ -1,23 +1,22 @@
-"""Scoring one `Outcome`: by the rules, as a batch of one hand, or by a user's own function."""
+"""Scoring one `Outcome`: by the rules, or by a user's own function."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-
 from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import listed
 from bigtwo._core import Cards
-from bigtwo._rules.facts import Facts
 from bigtwo._rules.outcome import Outcome, Score
-from bigtwo._rules.scoring import JOKERS, score_facts
 
 if TYPE_CHECKING:
     from bigtwo._rules.rules import Rules
 
 Scorer: TypeAlias = Callable[[Outcome], Score | Sequence[int]]
 """A user's scoring function. Bare payoffs also stand as the points."""
+
+_JOKERS = Cards("X1 X2")
 
 
 def checked_scorer(scorer: Scorer | None) -> Scorer | None:
@@ -49,9 +48,31 @@ def halved_score(rules: Rules, outcome: Outcome, seat: int) -> Score:
     return _scored(rules, outcome, seat)
 
 
+def missing_facts(rules: Rules, outcome: Outcome) -> dict[str, str]:
+    """The keywords of `Outcome.from_counts` that the score still needs, with what each takes."""
+    return dict(outcome._noted.missing(rules, outcome.liable)) if outcome._noted else {}
+
+
 def _scored(rules: Rules, outcome: Outcome, halved: int | None = None) -> Score:
-    points, payoffs = score_facts(rules, facts_of(rules, outcome), halved)
-    return Score(points[:, 0].tolist(), payoffs[:, 0].tolist())
+    if missing := missing_facts(rules, outcome):
+        needs = (f"{keyword}= for {meaning}" for keyword, meaning in missing.items())
+        raise BigTwoError(f"this scoring needs more than the counts: give {listed(needs, 'and')}")
+    noted, winner, seats = outcome._noted, outcome.winner, range(rules.players)
+    if noted is not None:
+        unplayed = noted.unplayed_seats(rules) or ()
+    elif rules.dragon and winner is not None and outcome.last_play is None:
+        unplayed = tuple(seat for seat in seats if seat != winner)
+    else:
+        unplayed = outcome.unplayed
+    described = vars(outcome) | {
+        "remaining": [0 if seat == winner else int(outcome.remaining[seat]) for seat in seats],
+        "last_play": int(outcome.last_play or 0),
+        "unplayed": unplayed,
+        "unbeaten": [(seat, int(play)) for seat, play in _unbeaten_plays(outcome)],
+        "told": noted.told(rules) if noted else [],
+        "halved": halved,
+    }
+    return Score(*rules._native.score(described))
 
 
 def _check_fits(rules: Rules, outcome: Outcome) -> None:
@@ -63,41 +84,22 @@ def _check_fits(rules: Rules, outcome: Outcome) -> None:
             f"the outcome has {len(outcome.remaining)} hands, but the rules have"
             f" {rules.players} players"
         )
+    noted = outcome._noted
+    if noted is not None and max(noted.counts) > rules._most_cards_held:
+        raise BigTwoError(
+            f"a seat has {max(noted.counts)} cards left, but under these rules no seat holds more"
+            f" than {rules._most_cards_held}"
+        )
     plays = [play for _, play in _unbeaten_plays(outcome)]
-    if not rules.jokers and any(int(cards) & JOKERS for cards in (*outcome.remaining, *plays)):
+    if not rules.jokers and any(cards & _JOKERS for cards in (*outcome.remaining, *plays)):
         raise BigTwoError("the outcome has a joker, but the rules have no jokers")
     for play in plays:
         if rules.classify(play) is None:
             raise BigTwoError(f"the outcome has the play {str(play)!r}, which these rules do not")
     winner = outcome.winner
-    if winner is not None and len(outcome.remaining[winner]) and not rules.dragon:
+    is_dragon = noted.dragon if noted else winner is not None and len(outcome.remaining[winner])
+    if is_dragon and not rules.dragon:
         raise BigTwoError(f"seat {winner} won with a dragon, but the rules have no dragon")
-
-
-def facts_of(rules: Rules, outcome: Outcome) -> Facts:
-    """The outcome as a batch of one hand."""
-    seats = range(rules.players)
-    winner, last_play = outcome.winner, outcome.last_play
-    is_dragon = rules.dragon and winner is not None and last_play is None
-    unplayed = [seat for seat in seats if seat != winner] if is_dragon else outcome.unplayed
-    unbeaten = np.zeros((3, rules.players, 1), np.uint8)
-    for seat, play in _unbeaten_plays(outcome):
-        if (special := rules._native.special(play)) >= 0:
-            unbeaten[special, seat] += 1
-    remaining = [0 if seat == winner else int(outcome.remaining[seat]) for seat in seats]
-    order = [*outcome.order, *[-1] * (rules.players - len(outcome.order))]
-    last_special = -1 if last_play is None else rules._native.special(last_play)
-    return Facts(
-        remaining=np.array(remaining, np.uint64)[:, None],
-        last_play=np.array([0 if last_play is None else int(last_play)], np.uint64),
-        last_special=np.array([last_special], np.int8),
-        order=np.array(order, np.int8)[:, None],
-        starter=np.array([outcome.starter], np.int8),
-        liable=np.array([-1 if outcome.liable is None else outcome.liable], np.int8),
-        unplayed=np.array([sum(1 << seat for seat in unplayed)], np.uint8),
-        missed=np.array([sum(1 << seat for seat in outcome.missed_announcements)], np.uint8),
-        unbeaten=unbeaten,
-    )
 
 
 def _unbeaten_plays(outcome: Outcome) -> list[tuple[int, Cards]]:
@@ -112,4 +114,4 @@ def _unbeaten_plays(outcome: Outcome) -> list[tuple[int, Cards]]:
 
 def _same_play(a: Cards, b: Cards) -> bool:
     # A plain "joker" may have been read as X1 in one and as X2 in the other.
-    return len(a) == len(b) and int(a) & ~JOKERS == int(b) & ~JOKERS
+    return len(a) == len(b) and a - _JOKERS == b - _JOKERS

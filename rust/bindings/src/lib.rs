@@ -10,6 +10,7 @@ mod game;
 mod interrupt;
 mod python;
 mod rules;
+mod score;
 mod search;
 mod view;
 mod written;

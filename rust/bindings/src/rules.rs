@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bigtwo_batch::plays;
 use bigtwo_core::options::Options;
-use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Seat};
+use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Scoring, Seat};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
@@ -14,6 +14,7 @@ use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
 use crate::cards::Move;
 use crate::interrupt::interruptible;
 use crate::python::{IllegalMoveError, RulesError, refused, wrong_type};
+use crate::score::Described;
 use crate::written::{read_cards, read_together};
 
 #[pyclass(frozen, module = "bigtwo._core")]
@@ -80,7 +81,7 @@ type MovesAndOffsets<'py> = (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<i64>
 #[pymethods]
 impl Rules {
     #[new]
-    fn new(options: &Bound<'_, PyAny>) -> PyResult<Rules> {
+    fn new(options: &Bound<'_, PyAny>, terms: &Bound<'_, PyAny>) -> PyResult<Rules> {
         let flag = |name| options.get_item(name)?.extract::<bool>();
         let text = |name| options.get_item(name)?.extract::<String>();
         let texts = |name| options.get_item(name)?.extract::<Vec<String>>();
@@ -115,7 +116,18 @@ impl Rules {
             draw_on_pass: parse(&text("draw_on_pass")?)?,
             reshuffle: flag("reshuffle")?,
         };
-        Ok(Rules(Arc::new(bigtwo_core::Rules::new(options).map_err(invalid)?)))
+        let scoring = Scoring::new(pythonize::depythonize(terms)?).map_err(invalid)?;
+        let rules = bigtwo_core::Rules::new(options).map_err(invalid)?;
+        Ok(Rules(Arc::new(rules.with_scoring(scoring))))
+    }
+
+    /// The points and the payoffs.
+    fn score(&self, outcome: Described) -> PyResult<(Vec<i64>, Vec<i64>)> {
+        outcome.score(&self.0)
+    }
+
+    fn payoff_bounds(&self, most_cards: usize) -> (i64, i64) {
+        self.0.scoring().payoff_bounds(&self.0, most_cards)
     }
 
     fn classify(&self, cards: &Bound<'_, PyAny>) -> PyResult<Option<Py<Move>>> {
@@ -130,10 +142,6 @@ impl Rules {
     /// Orders plays by size, kind and strength; 0 for no play.
     fn power(&self, cards: &Bound<'_, PyAny>) -> PyResult<u32> {
         Ok(self.0.read(read_cards(cards)?).power())
-    }
-
-    fn special(&self, cards: &Bound<'_, PyAny>) -> PyResult<i8> {
-        Ok(crate::facts::special_code(self.0.read(read_cards(cards)?)))
     }
 
     /// The names of the cards from weakest to strongest, jokers last.

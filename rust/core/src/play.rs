@@ -67,7 +67,8 @@ impl Kind {
 }
 
 /// The plays that earn a bonus in Indonesian scoring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Special {
     FourOfAKind,
     StraightFlush,

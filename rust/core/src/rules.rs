@@ -4,7 +4,7 @@ use crate::cards::LANES;
 use crate::classify::FivePowers;
 use crate::options::*;
 use crate::runs::Runs;
-use crate::{Card, CardSet, Kind, MAX_SEATS, Play, Rotation, Seat, SeatSet};
+use crate::{Card, CardSet, Kind, MAX_SEATS, Play, Rotation, Scoring, Seat, SeatSet};
 
 /// Every fault of some options.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +14,7 @@ pub struct InvalidOptions(pub Vec<String>);
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub(crate) options: Options,
+    pub(crate) scoring: Scoring,
     pub(crate) runs: Runs,
     pub(crate) fives: FivePowers,
     /// Each card's place in the order of singles, 0 to 51.
@@ -80,6 +81,7 @@ impl Rules {
         Ok(Rules {
             turn_orders: [Rotation::Anticlockwise, Rotation::Clockwise]
                 .map(|rotation| Seat::ALL.map(|first| first.turn_order(options.players, rotation))),
+            scoring: Scoring::for_winning(),
             runs: Runs::new(&options),
             fives: FivePowers::new(&options),
             above_card: strength.map(|place| above_strength[usize::from(place)]),
