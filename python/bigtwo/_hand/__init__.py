@@ -1,5 +1,6 @@
 """One hand: the game, a seat's view of it, partitions and the exact solver."""
 
+from bigtwo._hand.deck import deck_of, deck_size, game_of_deck, packet, spares_seen
 from bigtwo._hand.game import Game, View, checked_game, checked_view, perft
 from bigtwo._hand.search import Solution, partition, partition_batch, solve
 
@@ -9,8 +10,13 @@ __all__ = [
     "View",
     "checked_game",
     "checked_view",
+    "deck_of",
+    "deck_size",
+    "game_of_deck",
+    "packet",
     "partition",
     "partition_batch",
     "perft",
     "solve",
+    "spares_seen",
 ]
