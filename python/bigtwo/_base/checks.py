@@ -83,13 +83,13 @@ def seed_or_fresh(value: object) -> int:
     return secrets.randbits(64) if value is None else checked_seed(value)
 
 
-def checked_seconds(value: object) -> float | None:
+def checked_seconds(value: object, name: str = "seconds") -> float | None:
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"seconds must be a number, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
     if value <= 0 or not value <= MAX_SECONDS:
-        raise BigTwoError(f"seconds must be above 0 and at most {MAX_SECONDS:,}")
+        raise BigTwoError(f"{name} must be above 0 and at most {MAX_SECONDS:,}")
     return float(value)
 
 
