@@ -8,7 +8,6 @@ from typing_extensions import disjoint_base
 from bigtwo._base.turn import Turn
 from bigtwo._base.types import CardsLike, Masks
 from bigtwo._hand.notes import Note, Start
-from bigtwo._players.payoffs import Terms
 from bigtwo._rules.facts import Facts
 
 VERSION: str
@@ -196,25 +195,23 @@ def solve(
 ) -> tuple[bool | None, list[Move], int]: ...
 
 @final
-class Payoffs:
-    def __new__(cls, terms: Terms | None) -> Self: ...
-    def of(self, game: Game) -> list[float]: ...
-
-@final
 class Bot:
     def __new__(
-        cls, name: str, payoffs: Payoffs, simulations: int | None, seconds: float | None
+        cls,
+        name: str,
+        plays_to_win: bool,
+        simulations: int | None,
+        seconds: float | None,
+        most_seconds: float | None,
     ) -> Self: ...
     def choose(self, view: View, stream: int) -> tuple[Move, int]: ...
+    def policy(self, view: View) -> NDArray[np.float64]: ...
+    def analyze(self, view: View, seed: int) -> list[tuple[Move, float, float, float, float]]: ...
 
-def analyze(
-    view: View,
-    aim: Payoffs,
-    payoffs: Payoffs,
-    simulations: int | None,
-    seconds: float | None,
-    seed: int,
-) -> list[tuple[Move, float, float, float, float]]: ...
+def bot_entries() -> list[tuple[str, bool, bool]]: ...
+def sample_weighted(
+    view: View, count: int, seed: int
+) -> tuple[NDArray[np.uint64], NDArray[np.float64]]: ...
 def simulate(
     rules: Rules,
     bots: Sequence[Bot | None],

@@ -6,17 +6,6 @@ import pytest
 from helpers import play_randomly, played
 
 import bigtwo as bt
-from bigtwo._players.payoffs import payoff_table
-
-EXACT_TABLES = [
-    bt.Rules(),
-    bt.Rules(players=2),
-    bt.Rules.preset("taiwan", players=3),
-    bt.Rules.preset("pusoy-dos"),
-    bt.Rules(scoring={"double_per_two": True}),
-    bt.Rules(play_to_last=True, scoring={"method": "placings"}),
-    bt.Rules(players=3, play_to_last=True, scoring={"method": "placings"}),
-]
 
 
 def test_greedy_makes_its_first_play_and_passes_only_when_it_must():
@@ -67,13 +56,6 @@ def test_heuristic_beats_greedy_under_every_preset(preset):
     others = ["greedy"] * (bt.PRESETS[preset].players - 1)
     result = bt.arena(["heuristic", *others], preset, deals=150)
     assert result.mean_payoff[0] > max(result.mean_payoff[1:])
-
-
-@pytest.mark.parametrize("rules", EXACT_TABLES, ids=repr)
-def test_the_payoff_table_is_exact_for_the_usual_scorings(rules):
-    for seed in range(30):
-        game = play_randomly(bt.Game(rules, seed), random.Random(seed))
-        assert payoff_table(rules, "payoff").of(game) == pytest.approx(game.score().payoffs)
 
 
 def test_analysis_has_every_legal_move_with_the_sure_win_first():

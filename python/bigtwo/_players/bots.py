@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
 from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._base.errors import BigTwoError
-from bigtwo._hand.view import View, checked_view
-from bigtwo._players.payoffs import payoff_table
+from bigtwo._hand import View, checked_view
 from bigtwo._rules.scoring import score_facts
 
 if TYPE_CHECKING:
@@ -26,36 +27,46 @@ Aim: TypeAlias = Literal["payoff", "win"]
 Budget: TypeAlias = tuple[int | None, float | None]
 """Simulations or seconds. With neither, the search has its usual budget."""
 
-BOTS = ("random", "greedy", "heuristic", "expert")
+BOTS = tuple(name for name, _, _ in _core.bot_entries())
 """The names of the built-in players, weakest first."""
+SEARCHING_BOTS = tuple(name for name, searches, _ in _core.bot_entries() if searches)
+WEIGHTED_BOTS = tuple(name for name, _, takes_weights in _core.bot_entries() if takes_weights)
 
 MAX_SIMULATIONS = 10**9
 
+_native_bot = lru_cache(maxsize=64)(_core.Bot)
+
 
 class Bot:
-    """A built-in player, as `bot` makes it. Call it with a view to get its move."""
+    """A built-in player, as `bot` makes it. Call it with a view to get its move.
 
-    __module__ = "bigtwo"
+    A subclass that overrides `__call__` is played through that method, like any player of yours.
+    """
+
+    _most_seconds: float | None = None
 
     def __init__(self, name: str, seed: int, aim: str, budget: Budget) -> None:
         self._name, self._seed, self._aim, self._budget = name, seed, aim, budget
 
     @property
     def name(self) -> str:
+        """Its name in `BOTS`."""
         return self._name
 
     def __call__(self, view: View) -> Move:
-        native = self._native(view_to_move(view).rules)
-        move, self._seed = native.choose(view, self._seed)
+        """The bot's move. Raises `BigTwoError` unless the view's seat is to move."""
+        move, self._seed = native_bot(self).choose(view_to_move(view), self._seed)
         return move
 
-    def _native(self, rules: Rules) -> _core.Bot:
-        # The baselines look at no payoff, so they need not wait for a table.
-        aim = "win" if self._name in ("random", "greedy") else self._aim
-        return _core.Bot(self._name, payoff_table(rules, aim), *self._budget)
+    def policy(self, view: View) -> NDArray[np.float64]:
+        """A chance for each of `view.legal_moves()`, found with no search. They add up to 1.
 
-    def _reseeded(self, seed: int) -> Bot:
-        return Bot(self._name, seed, self._aim, self._budget)
+        A bot that does not search makes the likeliest move, except that `random` draws one.
+        Raises `BigTwoError` unless the view's seat is to move.
+        """
+        chances = native_bot(self).policy(view_to_move(view))
+        chances /= chances.sum()
+        return chances
 
     def __repr__(self) -> str:
         """The call that makes a bot which plays on from here as this one will."""
@@ -76,17 +87,35 @@ def bot(
 ) -> Bot:
     """One of `BOTS`, as a callable from a `View` to a move.
 
-    It plays for the rules' payoff or, with `aim="win"`, to go out first. The expert's budget for a
-    decision is in `simulations`, which repeats, or in `seconds`.
+    It plays for the rules' payoff or, with `aim="win"`, to go out first. A bot that searches has a
+    budget for each decision, in `simulations`, which repeats, or in `seconds`.
+
+    Raises `BigTwoError` for an unknown name or aim, or a budget that the bot cannot use.
     """
     name, budget = one_of("bot", name, BOTS), checked_budget(simulations, seconds)
-    if name != "expert" and budget != (None, None):
+    if name not in SEARCHING_BOTS and budget != (None, None):
         raise BigTwoError(f"{name} does not search, so it takes no budget")
     return Bot(name, checked_seed(seed), checked_aim(aim), budget)
 
 
+def is_built_in(player: object) -> TypeGuard[Bot]:
+    """Whether native code may make this player's moves in its stead."""
+    return isinstance(player, Bot) and type(player).__call__ is Bot.__call__
+
+
+def native_bot(player: Bot) -> _core.Bot:
+    return _native_bot(player._name, player._aim == "win", *player._budget, player._most_seconds)
+
+
+def within(player: Bot, seconds: float) -> Bot:
+    """A copy that keeps its budget, but also ends any search after so long."""
+    hurried = copy.copy(player)
+    hurried._most_seconds = seconds
+    return hurried
+
+
 def as_bot(player: str | Bot) -> Bot:
-    if isinstance(player, Bot):
+    if is_built_in(player):
         return player
     if callable(player):
         raise TypeError("only built-in bots can play here: use arena or Match for a function")
@@ -103,9 +132,11 @@ def as_player(player: str | Player) -> Player:
 
 def seeded_for_seat(player: Player, game_seed: int, seat: int) -> Player:
     """A built-in bot with the seed that native play gives it there; any other player as it is."""
-    if isinstance(player, Bot):
-        return player._reseeded(_core.derive_seed(game_seed, seat))
-    return player
+    if not is_built_in(player):
+        return player
+    seeded = copy.copy(player)
+    seeded._seed = _core.derive_seed(game_seed, seat)
+    return seeded
 
 
 class Played(NamedTuple):
@@ -128,7 +159,7 @@ def play_games(
     timed: bool = False,
 ) -> Played:
     """Deals, plays and scores games `start` to `stop - 1` of a seed's batch, with a bot a seat."""
-    seated = [player._native(rules) for player in bots]
+    seated = [native_bot(player) for player in bots]
     turns, facts, clock = _core.simulate(rules._native, seated, seed, (start, stop), threads, timed)
     seconds, moves = zip(*clock, strict=True)
     payoffs = score_facts(rules, facts)[1].T

@@ -13,7 +13,7 @@ from bigtwo import _core
 from bigtwo._base.checks import checked_seat, checked_seed, checked_threads, flag, whole
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._hand.game import Game
-from bigtwo._players.bots import Bot, as_bot
+from bigtwo._players.bots import Bot, as_bot, native_bot
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.scoring import score_facts
 
@@ -124,7 +124,7 @@ class BatchEnv:
         return self._native
 
     def _dealt(self, seed: int) -> _core.BatchEnv:
-        bots = [None if bot is None else bot._native(self._rules) for bot in self._bots]
+        bots = [None if bot is None else native_bot(bot) for bot in self._bots]
         flags = self._skip_forced, self._all_hands, self._move_features
         return _core.BatchEnv(
             self._rules._native, bots, self._num_envs, seed, self._threads, *flags

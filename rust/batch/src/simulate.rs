@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bigtwo_bots::{Bot, Style};
+use bigtwo_bots::Bot;
 use bigtwo_core::{Deal, MAX_SEATS, Outcome, Rng, Rules, Seat, State, derive_seed, with_cpu};
 use bigtwo_search::Interrupted;
 
@@ -49,8 +49,7 @@ impl Simulation {
         games: Range<u64>,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(Vec<Vec<Finished>>, Clock), Interrupted> {
-        let is_all_random =
-            !self.timed && self.bots.iter().flatten().all(|bot| bot.style == Style::Random);
+        let is_all_random = !self.timed && self.bots.iter().flatten().all(Bot::is_random);
         let task_size =
             if is_all_random { RANDOM_GAMES_PER_TASK } else { tables_per_task(&self.bots) };
         let mut results =

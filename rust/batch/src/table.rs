@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bigtwo_bots::{Bot, Thinker};
+use bigtwo_bots::{Bot, Player};
 use bigtwo_core::{CardSet, Deal, Game, MAX_SEATS, Play, Rng, Rules, Seat, State, derive_seed};
 use bigtwo_search::Interrupted;
 
@@ -49,14 +49,14 @@ impl Table {
 /// The bots at one thread's tables.
 pub(crate) struct Seating<'a> {
     rules: &'a Arc<Rules>,
-    bots: [Option<(&'a Bot, Thinker<'a>)>; MAX_SEATS],
+    bots: [Option<Box<dyn Player + 'a>>; MAX_SEATS],
 }
 
 impl<'a> Seating<'a> {
     pub fn new(rules: &'a Arc<Rules>, bots: &'a [Option<Bot>; MAX_SEATS]) -> Seating<'a> {
         Seating {
             rules,
-            bots: bots.each_ref().map(|bot| bot.as_ref().map(|bot| (bot, bot.thinker(rules)))),
+            bots: bots.each_ref().map(|bot| bot.as_ref().map(|bot| bot.player(rules))),
         }
     }
 
@@ -68,20 +68,19 @@ impl<'a> Seating<'a> {
         seat: Seat,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Play>, Interrupted> {
-        let Some((bot, thinker)) = &mut self.bots[seat] else { return Ok(None) };
-        if bot.needs_view() {
-            let view = table.game(self.rules).view(seat);
-            return thinker.choose(&view, &mut table.streams[seat], keep_going).map(Some);
+        let Some(player) = &mut self.bots[seat] else { return Ok(None) };
+        let sight = table.state.sight(self.rules, seat);
+        if let Some(play) = player.choose_at_sight(&sight, &mut table.streams[seat]) {
+            return Ok(Some(play));
         }
-        Ok(Some(
-            thinker.choose_at_sight(&table.state.sight(self.rules, seat), &mut table.streams[seat]),
-        ))
+        let view = table.game(self.rules).view(seat);
+        player.choose(&view, &mut table.streams[seat], keep_going).map(Some)
     }
 }
 
 /// How many tables make a task: few where one can take long.
 pub(crate) fn tables_per_task(bots: &[Option<Bot>; MAX_SEATS]) -> usize {
-    match bots.iter().flatten().map(Bot::needs_view).max() {
+    match bots.iter().flatten().map(Bot::searches).max() {
         Some(true) => 1,
         Some(false) => 32,
         None => 64,

@@ -23,7 +23,7 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::bots::{Bot, Payoffs, analyze, simulate};
+    use crate::bots::{Bot, bot_entries, sample_weighted, simulate};
     #[pymodule_export]
     use crate::cards::{Cards, Move};
     #[pymodule_export]

@@ -26,7 +26,7 @@ pub struct Turn {
 
 impl Turn {
     /// Makes a move that is taken to be legal, and describes it.
-    pub(crate) fn take(
+    pub fn take(
         state: &mut State,
         rules: &Rules,
         seat: Seat,

@@ -1,12 +1,10 @@
 //! What each legal move is worth.
 
-use bigtwo_core::{Play, Rng, View, with_cpu};
-
-use super::judge::Judge;
-use super::rollout::{Allowance, play_out};
-use super::worlds::Worlds;
-use super::{Budget, Payoffs, SEARCH_MEMORY_BITS};
+use bigtwo_core::{Play, Rng, View};
 use bigtwo_search::Interrupted;
+
+use super::{Allowance, Budget, Deals, Model};
+use crate::{Aim, Policy};
 
 /// An error needs two deals, whatever the budget.
 const FEWEST_DEALS: usize = 2;
@@ -14,10 +12,15 @@ const FEWEST_DEALS: usize = 2;
 /// A move's means over the sampled deals, with their standard errors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Advice {
+    /// The move.
     pub play: Play,
+    /// The seat's mean payoff after it.
     pub payoff: f64,
+    /// The standard error of `payoff`.
     pub payoff_error: f64,
+    /// How often the seat went out first after it.
     pub win_chance: f64,
+    /// The standard error of `win_chance`.
     pub win_error: f64,
 }
 
@@ -54,40 +57,29 @@ impl Mean {
 }
 
 /// Plays every legal move out over the same deals, in the order of the sorted moves.
-///
-/// Every seat plays for `aim`, and the result is measured in `payoffs`.
 pub fn analyze(
+    model: &mut Model<impl Policy>,
     view: &View,
-    aim: &Payoffs,
-    payoffs: &Payoffs,
     budget: Budget,
     rng: &mut Rng,
     keep_going: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Advice>, Interrupted> {
-    let Some((choices, mut worlds)) = view.sight.choices.zip(Worlds::new(view)) else {
+    let Some((choices, mut deals)) = view.sight.choices.zip(Deals::new(view)) else {
         return Ok(Vec::new());
     };
     let (plays, seat) = (choices.sorted(&view.rules), view.sight.seat);
-    // The rollouts must go on for as long as the measured payoff is open.
-    let aim = Payoffs {
-        places: if aim.has_places() { aim.places } else { payoffs.places },
-        ..aim.clone()
-    };
-    let mut judge = Judge::new(&view.rules, &aim, SEARCH_MEMORY_BITS);
     let mut means = vec![[Mean::default(); 2]; plays.len()];
-    let (mut allowance, mut deals) = (Allowance::new(budget), 0);
-    with_cpu!(|cpu| {
-        while allowance.take(plays.len()) || deals < FEWEST_DEALS {
-            let Some((world, weight)) = worlds.next(cpu, &mut judge, rng) else { break };
-            for (&play, [payoff, wins]) in plays.iter().zip(&mut means) {
-                let end = play_out(cpu, &mut judge, world, play, keep_going)?;
-                payoff.add(weight, payoffs.of(&end, seat).into());
-                wins.add(weight, f64::from(end.winner() == Some(seat)));
+    let (mut allowance, mut dealt) = (Allowance::new(budget), 0);
+    while allowance.take(plays.len()) || dealt < FEWEST_DEALS {
+        let Some((state, weight)) = deals.next(model, rng) else { break };
+        for (&play, means) in plays.iter().zip(&mut means) {
+            let end = model.play_out(view, state, play, Aim::Payoff, keep_going)?;
+            for (mean, aim) in means.iter_mut().zip([Aim::Payoff, Aim::Win]) {
+                mean.add(weight, aim.reward(&view.rules, &end, seat).into());
             }
-            deals += 1;
         }
-        Ok(())
-    })?;
+        dealt += 1;
+    }
     let advice = |(play, means): (Play, [Mean; 2])| {
         let [(payoff, payoff_error), (win_chance, win_error)] = means.map(|mean| mean.with_error());
         Advice { play, payoff, payoff_error, win_chance, win_error }

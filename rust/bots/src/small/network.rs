@@ -5,14 +5,21 @@ use std::fmt;
 use std::str::FromStr;
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::on_cpu;
+use bigtwo_core::{on_cpu, with_cpu};
 
 use super::features::{MOVE, SITUATION};
 
 /// The situation's rows, the move's rows, and each unit's share of the score.
-pub const ROWS: usize = SITUATION.len() + MOVE.len() + 1;
+const ROWS: usize = SITUATION.len() + MOVE.len() + 1;
 const LANES: usize = 8;
 
+/// The inputs that all moves of a decision share.
+pub type SituationFeatures = [f32; SITUATION.len()];
+/// The inputs that describe one move.
+pub type MoveFeatures = [f32; MOVE.len()];
+
+/// A row of weights for each of the situation's features, each of a move's, and the output.
+///
 /// `UNITS` is a multiple of 8. Sums are taken in one fixed order, so every processor gets the same.
 #[derive(Clone, Debug)]
 #[repr(align(32))]
@@ -35,18 +42,30 @@ fn add_rows<const UNITS: usize, const INPUTS: usize>(
 
 // Each step is compiled out of line: among the features' code the compiler does not vectorise it.
 impl<const UNITS: usize> Network<UNITS> {
+    /// The network whose weights are all 0.
+    pub const ZERO: Self = Network([[0.0; UNITS]; ROWS]);
+
+    /// The activations of the hidden units for one move.
+    pub fn activations(
+        &self,
+        situation: &SituationFeatures,
+        features: &MoveFeatures,
+    ) -> [f32; UNITS] {
+        with_cpu!(|cpu| self.units(cpu, &self.prepare(cpu, situation), features))
+    }
+
     /// The part of each unit's input that all moves share.
     #[inline(always)]
-    pub fn prepare(&self, cpu: impl Cpu, situation: &[f32; SITUATION.len()]) -> [f32; UNITS] {
+    pub(super) fn prepare(&self, cpu: impl Cpu, situation: &SituationFeatures) -> [f32; UNITS] {
         on_cpu!(cpu, add_rows(&[0.0; UNITS], &self.0, situation))
     }
 
     #[inline(always)]
-    pub fn units(
+    pub(super) fn units(
         &self,
         cpu: impl Cpu,
         prepared: &[f32; UNITS],
-        features: &[f32; MOVE.len()],
+        features: &MoveFeatures,
     ) -> [f32; UNITS] {
         on_cpu!(cpu, {
             let mut units = add_rows(prepared, &self.0[SITUATION.len()..], features);
@@ -59,7 +78,7 @@ impl<const UNITS: usize> Network<UNITS> {
 
     /// The logarithm of how likely a good player is to make the move, up to a constant.
     #[inline(always)]
-    pub fn score(&self, units: &[f32; UNITS]) -> f32 {
+    pub(super) fn score(&self, units: &[f32; UNITS]) -> f32 {
         let mut sums = [0.0; LANES];
         for (units, shares) in
             units.as_chunks::<LANES>().0.iter().zip(self.0[ROWS - 1].as_chunks::<LANES>().0)

@@ -2,9 +2,9 @@
 
 use bigtwo_core::options::{DrawOnPass, LastCard, Passing};
 use bigtwo_core::{CardSet, Kind, Play, RankSet, Rules, Sight};
-
-use super::Payoffs;
 use bigtwo_search::plan::{Plan, rivals};
+
+use super::Stakes;
 
 /// Defines the names and the values of some features side by side.
 macro_rules! features {
@@ -19,19 +19,19 @@ macro_rules! features {
     };
 }
 
-#[inline(always)]
+#[inline]
 fn flag(holds: bool) -> f32 {
     f32::from(u8::from(holds))
 }
 
 /// Small counts go through `i32`, which the processor converts in one step.
-#[inline(always)]
+#[inline]
 fn number(count: usize) -> f32 {
     count as i32 as f32
 }
 
 /// From 0 for a play that nothing beats towards 1, given how many plays are expected to.
-#[inline(always)]
+#[inline]
 fn weakness(answers: f32) -> f32 {
     answers / (answers + 1.5)
 }
@@ -41,25 +41,25 @@ fn weakness(answers: f32) -> f32 {
 struct ByRank(u64);
 
 impl ByRank {
-    #[inline(always)]
+    #[inline]
     fn set(&mut self, rank: usize, weakness: f32) {
         self.0 |= u64::from((weakness * 15.0 + 0.999) as u8) << (4 * rank);
     }
 
-    #[inline(always)]
+    #[inline]
     fn only(self, ranks: RankSet) -> u64 {
         self.0 & ranks.cards().mask()
     }
 
     /// That of the lowest of the ranks; 0 if there is none.
-    #[inline(always)]
+    #[inline]
     fn of_lowest(self, ranks: RankSet) -> f32 {
         number((self.0 >> (ranks.cards().mask() | 1 << 56).trailing_zeros() & 15) as usize)
             * (1.0 / 15.0)
     }
 
     /// That of the highest of the ranks; 1 if there is none.
-    #[inline(always)]
+    #[inline]
     fn of_highest(self, ranks: RankSet) -> f32 {
         let fifteenths = (self.0 >> (4 * ranks.top()) & 15) | (15 * u64::from(ranks.is_empty()));
         number(fifteenths as usize) * (1.0 / 15.0)
@@ -69,7 +69,7 @@ impl ByRank {
 /// The other hands, as far as counting cards tells.
 pub struct Situation<'a> {
     rules: &'a Rules,
-    payoffs: &'a Payoffs,
+    stakes: &'a Stakes,
     per_scale: f32,
     sight: &'a Sight,
     unseen: CardSet,
@@ -109,7 +109,7 @@ struct Shape {
 }
 
 impl Shape {
-    #[inline(always)]
+    #[inline]
     fn plays(&self) -> usize {
         self.singles + self.groups + self.fives
     }
@@ -119,8 +119,7 @@ impl<'a> Situation<'a> {
     #[inline(always)]
     pub fn new(
         rules: &'a Rules,
-        payoffs: &'a Payoffs,
-        per_scale: f32,
+        stakes: &'a Stakes,
         sight: &'a Sight,
         plan: &Plan,
     ) -> Situation<'a> {
@@ -144,8 +143,8 @@ impl<'a> Situation<'a> {
         let [_, paired, tripled, _] = unseen.ranks_held();
         let mut situation = Situation {
             rules,
-            payoffs,
-            per_scale,
+            stakes,
+            per_scale: 1.0 / stakes.scale,
             sight,
             unseen,
             counts: [next, second, last].map(|seat| sight.counts[seat].into()),
@@ -239,7 +238,7 @@ impl<'a> Situation<'a> {
     #[inline(always)]
     fn relief(&self, after: CardSet) -> f32 {
         let relief =
-            (self.payoffs.holding(after) - self.payoffs.holding(self.sight.hand)) * self.per_scale;
+            (self.stakes.holding(after) - self.stakes.holding(self.sight.hand)) * self.per_scale;
         relief / (1.0 + 0.3 * relief.abs())
     }
 }
@@ -249,8 +248,8 @@ features! {
         let (options, trick) = (s.rules.options(), &s.sight.trick);
         let (table_size, size) = (trick.table.cards().len(), s.sight.hand.len());
         let owner = if table_size == 0 { 13 } else { usize::from(s.sight.counts[trick.owner]) };
-        let per_card = s.payoffs.to_holder[3][0] - s.payoffs.to_holder[7][0];
-        let tier = s.payoffs.to_holder[size.saturating_sub(3).max(1)][0] - s.payoffs.to_holder[size][0];
+        let per_card = s.stakes.holding[3][0] - s.stakes.holding[7][0];
+        let tier = s.stakes.holding[size.saturating_sub(3).max(1)][0] - s.stakes.holding[size][0];
     } [
         "always": 1.0,
         "on the lead": flag(table_size == 0),

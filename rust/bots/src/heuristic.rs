@@ -1,0 +1,22 @@
+//! `heuristic`: the smallest network, with no search.
+
+use std::sync::LazyLock;
+
+use crate::small::{HEURISTIC_UNITS, Network, SmallPolicy};
+use crate::{Entry, PolicyPlayer};
+
+const MEMORY_BITS: u32 = 6;
+
+pub const HEURISTIC: Entry = Entry {
+    name: "heuristic",
+    needs_view: false,
+    searches: false,
+    takes_weights: false,
+    player: |bot, rules| {
+        Box::new(PolicyPlayer::new(rules, SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS)))
+    },
+};
+
+static NETWORK: LazyLock<Network<HEURISTIC_UNITS>> = LazyLock::new(|| {
+    include_str!("small/weights/heuristic.txt").parse().expect("the weights match the features")
+});

@@ -1,0 +1,108 @@
+//! Successive elimination: candidates get the same deals, and one that falls clearly behind is dropped.
+
+use bigtwo_core::Play;
+
+pub const MAX_CANDIDATES: usize = 5;
+/// A candidate is dropped once it is this many standard errors behind. Tuned.
+const ERRORS_BEHIND: f64 = 1.8;
+/// A gain too small to spend rollouts on.
+const NEGLIGIBLE: f64 = 0.01;
+/// The deals that every candidate gets before any is dropped.
+const FIRST_DEALS: f64 = 12.0;
+
+/// How far a search trusts its prior.
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// A move that scores this much below the best is not worth any rollouts.
+    pub widest_gap: f32,
+    /// A point of score counts as much as this reward in one deal.
+    pub weight_of_prior: f64,
+}
+
+/// Candidates, with what the rollouts so far say of them. Rewards are in units of their scale.
+pub struct Elimination {
+    weight_of_prior: f64,
+    /// Each candidate's move and the prior's score.
+    candidates: Vec<(Play, f32)>,
+    running: Vec<usize>,
+    weight: f64,
+    squared_weight: f64,
+    sums: [f64; MAX_CANDIDATES],
+    /// For each two candidates, the weighted sum of the squared difference in reward.
+    gaps: [[f64; MAX_CANDIDATES]; MAX_CANDIDATES],
+}
+
+impl Elimination {
+    /// Takes the best of one or more scored moves.
+    pub fn new(moves: &[(Play, f32)], tuning: Tuning) -> Elimination {
+        let mut candidates = moves.to_vec();
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        candidates.truncate(MAX_CANDIDATES);
+        let best = candidates[0].1;
+        candidates.retain(|&(_, score)| score > best - tuning.widest_gap);
+        Elimination {
+            weight_of_prior: tuning.weight_of_prior,
+            running: (0..candidates.len()).collect(),
+            candidates,
+            weight: 0.0,
+            squared_weight: 0.0,
+            sums: Default::default(),
+            gaps: Default::default(),
+        }
+    }
+
+    /// The candidates that have not been dropped, each with its number.
+    pub fn running(&self) -> impl ExactSizeIterator<Item = (usize, Play)> {
+        self.running.iter().map(|&candidate| (candidate, self.candidates[candidate].0))
+    }
+
+    pub fn best(&self) -> Play {
+        self.candidates[self.leader()].0
+    }
+
+    /// Takes one deal's weight, and its reward for each running candidate.
+    pub fn add(&mut self, weight: f64, rewards: &[f64; MAX_CANDIDATES]) {
+        self.weight += weight;
+        self.squared_weight += weight * weight;
+        for &a in &self.running {
+            self.sums[a] += weight * rewards[a];
+            for &b in &self.running {
+                self.gaps[a][b] += weight * (rewards[a] - rewards[b]) * (rewards[a] - rewards[b]);
+            }
+        }
+        self.drop_laggards();
+    }
+
+    /// How many deals of equal weight would say as much.
+    fn deals(&self) -> f64 {
+        self.weight * self.weight / self.squared_weight
+    }
+
+    /// The mean reward, with a nudge from the prior that fades as deals add up.
+    fn value(&self, candidate: usize) -> f64 {
+        let score = f64::from(self.candidates[candidate].1);
+        self.sums[candidate] / self.weight + self.weight_of_prior * score / self.deals()
+    }
+
+    fn leader(&self) -> usize {
+        let better = |best: usize, next: usize| {
+            if self.value(next) > self.value(best) { next } else { best }
+        };
+        self.running.iter().copied().reduce(better).unwrap_or(0)
+    }
+
+    /// Drops each candidate that further deals are unlikely to show better than the leader.
+    fn drop_laggards(&mut self) {
+        let (leader, deals) = (self.leader(), self.deals());
+        if deals < FIRST_DEALS {
+            return;
+        }
+        let is_in_reach = |&other: &usize| {
+            // The constant stands for a rare large swing that has not turned up yet.
+            let error = ((self.gaps[leader][other] / self.weight + 0.5 / deals) / deals).sqrt();
+            other == leader
+                || self.value(leader) - self.value(other) + NEGLIGIBLE < ERRORS_BEHIND * error
+        };
+        self.running = self.running.iter().copied().filter(is_in_reach).collect();
+    }
+}

@@ -1,0 +1,87 @@
+//! Search: moves are played out over the same sampled deals, with a policy in every seat.
+
+mod analysis;
+mod budget;
+mod deals;
+mod elimination;
+mod rollout;
+
+pub use analysis::Advice;
+use bigtwo_core::{Play, Rng, Rules, View};
+use bigtwo_search::Interrupted;
+use budget::Allowance;
+pub use budget::Budget;
+use deals::Deals;
+pub use deals::sample_weighted;
+pub use elimination::Tuning;
+use elimination::{Elimination, MAX_CANDIDATES};
+use rollout::Model;
+
+use crate::small::Stakes;
+use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position};
+
+/// The prior `P` picks the candidates. The model `M` weights the deals and plays them out.
+pub struct Searcher<'a, P, M> {
+    prior: PolicyPlayer<'a, P>,
+    model: Model<'a, M>,
+    aim: Aim,
+    budget: Budget,
+    tuning: Tuning,
+    /// The unit of rewards.
+    scale: f32,
+}
+
+impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
+    pub fn new(bot: &Bot, rules: &'a Rules, tuning: Tuning, prior: P, model: M) -> Self {
+        Searcher {
+            prior: PolicyPlayer::new(rules, prior),
+            model: Model::new(rules, model),
+            aim: bot.aim,
+            budget: bot.budget,
+            tuning,
+            scale: Stakes::of(rules, bot.aim).scale,
+        }
+    }
+}
+
+impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
+    fn choose(
+        &mut self,
+        view: &View,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Play, Interrupted> {
+        let mut allowance = Allowance::new(self.budget);
+        let (rules, seat, aim) = (&*view.rules, view.sight.seat, self.aim);
+        let unsearched = self.prior.decide(Position::of(view));
+        let is_decided = view.sight.order[0].is_some() && !aim.has_places(rules);
+        if self.prior.moves.len() < 2 || is_decided {
+            return Ok(unsearched);
+        }
+        let mut elimination = Elimination::new(&self.prior.moves, self.tuning);
+        let Some(mut deals) = Deals::new(view) else { return Ok(unsearched) };
+        while elimination.running().len() > 1 && allowance.take(elimination.running().len()) {
+            let Some((state, weight)) = deals.next(&mut self.model, rng) else { break };
+            let mut rewards = [0.0; MAX_CANDIDATES];
+            for (candidate, play) in elimination.running() {
+                let end = self.model.play_out(view, state, play, aim, keep_going)?;
+                rewards[candidate] = f64::from(aim.reward(rules, &end, seat) / self.scale);
+            }
+            elimination.add(weight, &rewards);
+        }
+        Ok(elimination.best())
+    }
+
+    fn chances(&mut self, view: &View) -> Vec<(Play, f32)> {
+        self.prior.chances(view)
+    }
+
+    fn analyze(
+        &mut self,
+        view: &View,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Vec<Advice>>, Interrupted> {
+        analysis::analyze(&mut self.model, view, self.budget, rng, keep_going).map(Some)
+    }
+}

@@ -1,0 +1,96 @@
+//! A policy as the model of every seat: it plays sampled deals out, and says how likely a move was.
+
+use bigtwo_core::{CardSet, Play, Rules, Seat, Sight, State, Turn, View, with_cpu};
+use bigtwo_search::Interrupted;
+
+use crate::{Aim, Breadth, Policy, Position, softmax};
+
+/// How much less sure of their moves other players are taken to be than the policy. Tuned.
+const TEMPERATURE: f32 = 2.5;
+/// The share of their moves that are taken to be arbitrary. Tuned.
+const SLIP: f32 = 0.2;
+
+pub struct Model<'a, P> {
+    rules: &'a Rules,
+    policy: P,
+    moves: Vec<(Play, f32)>,
+    /// The turns of the hand being played out, if the policy reads them.
+    turns: Vec<Turn>,
+}
+
+impl<'a, P: Policy> Model<'a, P> {
+    pub fn new(rules: &'a Rules, policy: P) -> Self {
+        Model { rules, policy, moves: Vec::with_capacity(32), turns: Vec::new() }
+    }
+
+    /// Makes a move for the view's seat in a deal that fits the view, and plays on until what that
+    /// seat gets for `aim` is settled. Every seat, that one included, goes by what it can see.
+    pub fn play_out(
+        &mut self,
+        view: &View,
+        mut state: State,
+        first: Play,
+        aim: Aim,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<State, Interrupted> {
+        let (rules, viewer) = (self.rules, view.sight.seat);
+        if P::READS_HISTORY {
+            self.turns.clone_from(&view.transcript.turns);
+        }
+        let (mut seat, mut play) = (viewer, first);
+        with_cpu!(|_cpu| loop {
+            if P::READS_HISTORY {
+                let turn = Turn::take(&mut state, rules, seat, play, true, &[]);
+                if !(turn.out_of_turn && play.is_pass()) {
+                    self.turns.push(Turn { drawn: CardSet::EMPTY, ..turn });
+                }
+            } else {
+                state.play_unchecked(rules, play);
+            }
+            match state.to_move() {
+                Some(mover) if !aim.is_settled(rules, &state, viewer) => seat = mover,
+                _ => break,
+            }
+            let known = state.known_hands(seat, seen_by(seat, view));
+            let sight = state.sight_to_move(rules, seat);
+            let position = Position { sight: &sight, known: &known, turns: &self.turns };
+            play = self.policy.best(position, Breadth::Narrow, &mut self.moves);
+        });
+        if keep_going() { Ok(state) } else { Err(Interrupted) }
+    }
+
+    /// The chance of the view's turn `index` in the state before it, from a player who is good but
+    /// not exactly like this one, and may slip.
+    pub fn likelihood(&mut self, view: &View, index: usize, before: &State) -> f32 {
+        let (turns, moves) = (&view.transcript.turns, &mut self.moves);
+        let Turn { seat, play, .. } = turns[index];
+        let sight @ Sight { choices: Some(_), .. } = &before.sight(self.rules, seat) else {
+            return 1.0;
+        };
+        let known = before.known_hands(seat, seen_by(seat, view));
+        let position = Position { sight, known: &known, turns: &turns[..index] };
+        self.policy.candidates(position, Breadth::Narrow, moves);
+        let made = moves.iter().position(|&(other, _)| other == play).unwrap_or_else(|| {
+            moves.push((play, 0.0));
+            moves.len() - 1
+        });
+        if moves.len() == 1 {
+            return 1.0;
+        }
+        self.policy.score(position, moves);
+        softmax(moves, TEMPERATURE);
+        (1.0 - SLIP) * moves[made].1 + SLIP / moves.len() as f32
+    }
+}
+
+/// The cards that a seat saw go to a hand, as far as the view's seat can tell.
+#[inline]
+fn seen_by(seat: Seat, view: &View) -> CardSet {
+    if seat == view.sight.seat {
+        view.known.into_iter().collect()
+    } else if view.rules.options().spare_face_up {
+        view.transcript.start.spare_cards
+    } else {
+        CardSet::EMPTY
+    }
+}
