@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bigtwo import Cards, NotationError
-from bigtwo._base.notation import _RANK_WORDS, _SUIT_WORDS, MAX_TEXT_LENGTH, parse
+from bigtwo._base.notation import _RANK_WORDS, _SUIT_WORDS, MAX_TEXT_LENGTH, parse, ranks_alone
 
 DATA = Path(__file__).parents[1] / "data" / "notation.jsonl"
 LINES = [json.loads(line) for line in DATA.read_text(encoding="utf-8").splitlines()]
@@ -56,6 +56,14 @@ def test_text_that_is_not_cards(line):
         ("sekop as", "AS"),
         ("as 3 hati", "3H AS"),
         ("AS H3", "3H AS"),
+        ("③♠ ⑩♥", "3S TH"),
+        ("♠ A K 10, ♥3 4", "3H 4H TS KS AS"),
+        ("♠: 1098 ♦: 2", "8S 9S TS 2D"),
+        ("AKQ♠ 34♥ X1", "3H 4H QS KS AS X1"),
+        ("3-4-5 of spades", "3S 4S 5S"),
+        ("3, 4 and 5 of hearts, 9 of clubs", "3H 4H 5H 9C"),
+        ("S[3, 4] H[10]", "3S 4S TH"),
+        ("黑桃三四五", "3S 4S 5S"),
         ("x2X13D", "3D X1 X2"),
     ],
 )
@@ -121,6 +129,11 @@ def test_plain_jokers_are_counted_apart(text, named, plain):
         ("3, D", "'3' at character 1 of '3, D' has no suit"),
         ("ハート", "'ハート' has no rank"),
         ("3D pass", "'pass' at character 4 of '3D pass' must stand alone"),
+        ("3D 4 5H", "'4' at character 4 of '3D 4 5H' has no suit"),
+        ("♠3-7", "'7' at character 4 of '♠3-7' has no suit"),
+        ("♠345 6H 7", "character"),
+        ("♠343", "3S appears twice"),
+        ("1⁰H", "is not a card"),
         ("10h T♥", "TH appears twice"),
         ("X1 X2 joker", "two jokers"),
         (" - ", "names no card"),
@@ -131,6 +144,14 @@ def test_an_error_points_at_the_bad_part(text, complaint):
     with pytest.raises(NotationError) as error:
         parse(text)
     assert complaint in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "ranks"),
+    [("55", "55"), (" 10 j,q ", "TJQ"), ("３４５", "345"), ("3D", ""), ("1", ""), ("pass", "")],
+)
+def test_ranks_alone_are_told_from_cards(text, ranks):
+    assert ranks_alone(text) == (list(ranks) or None)
 
 
 def test_text_has_a_length_limit():

@@ -1,7 +1,8 @@
 """Cards as people type them. The native module reads canonical text and sends the rest here."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,19 +17,19 @@ MAX_TEXT_LENGTH = 10_000
 
 # Both tables are in mask order. The first word of a row is the canonical one.
 _RANK_WORDS = (
-    "3 three trey 三 tiga",
-    "4 four 四 empat",
-    "5 five 五 lima",
-    "6 six 六 enam",
-    "7 seven 七 tujuh",
-    "8 eight 八 delapan",
-    "9 nine 九 sembilan",
-    "T 10 🔟 ten 十 sepuluh",
+    "3 three ③ trey 三 tiga",
+    "4 four ④ 四 empat",
+    "5 five ⑤ 五 lima",
+    "6 six ⑥ 六 enam",
+    "7 seven ⑦ 七 tujuh",
+    "8 eight ⑧ 八 delapan",
+    "9 nine ⑨ 九 sembilan",
+    "T 10 ⑩ 🔟 ten 十 sepuluh",
     "J jack knave 傑克 杰克 勾 鉤 钩 積 积 ジャック jek",
     "Q queen 皇后 王后 女王 圈 女 クイーン クィーン ratu",
     "K king 國王 国王 老K 凱 凯 キング raja",
     "A ace 尖 煙 烟 エース",
-    "2 two deuce 二 兩 两 老二 dua",
+    "2 two ② deuce 二 兩 两 老二 dua",
 )
 _SUIT_WORDS = (
     "D diamond diamonds 方塊 方块 方片 方磚 方砖 階磚 阶砖 磚塊 砖块 紅磚 红砖 鑽石 钻石 菱形"
@@ -67,6 +68,10 @@ class _Grammar(NamedTuple):
     whole_cards: dict[str, int]
     """Cards that one word names, each with its bit's position."""
     card_forms: tuple[re.Pattern[str], ...]
+    suit_forms: tuple[re.Pattern[str], ...]
+    """Cards of one suit that name it once: before their ranks, or after them."""
+    rank: re.Pattern[str]
+    ranks_alone: re.Pattern[str]
     separators: re.Pattern[str]
     word: re.Pattern[str]
     blank: re.Pattern[str]
@@ -80,6 +85,14 @@ def parse(text: str) -> tuple[int, int]:
     """
     cards = _read(text)
     return sum(1 << card for card in cards if card is not None), cards.count(None)
+
+
+def ranks_alone(text: str) -> list[str] | None:
+    """The ranks of text such as "55" or "10 j q k a", as "3" to "2". None for any other text."""
+    grammar = _grammar()
+    if len(text) > MAX_TEXT_LENGTH or not grammar.ranks_alone.fullmatch(folded := fold(text)):
+        return None
+    return [_RANK_WORDS[grammar.ranks[word]][0] for word in grammar.rank.findall(folded)]
 
 
 def in_order(cards: "str | Iterable[CardsLike]") -> "list[CardsLike]":
@@ -109,15 +122,19 @@ def _read(text: str) -> list[int | None]:
     if passed and _after_separators(folded, passed.end()) == len(folded):
         return []
 
-    cards: list[int | None] = []
-    while position < len(folded):
-        card, end = _card_at(text, folded, position)
-        if card is not None and card in cards:
+    cards, end = _read_in_forms(folded, position, grammar.card_forms)
+    if end < len(folded):
+        for form in grammar.suit_forms:
+            cards, suits_end = _read_in_forms(folded, position, (grammar.card_forms[0], form))
+            if suits_end == len(folded):
+                break
+        else:
+            raise _not_a_card(text, folded, end)
+    for card, times in Counter(cards).items():
+        if card is not None and times > 1:
             raise NotationError(f"{_CARD_NAMES[card]} appears twice in {quoted(text)}")
-        cards.append(card)
-        if sum(card is None or card >= _FIRST_JOKER for card in cards) > 2:
-            raise NotationError(f"{quoted(text)} has more than the deck's two jokers")
-        position = _after_separators(folded, end)
+    if sum(card is None or card >= _FIRST_JOKER for card in cards) > 2:
+        raise NotationError(f"{quoted(text)} has more than the deck's two jokers")
     return cards
 
 
@@ -126,15 +143,39 @@ def _after_separators(folded: str, position: int) -> int:
     return separators.end() if separators else position
 
 
-def _card_at(text: str, folded: str, position: int) -> tuple[int | None, int]:
-    """The bit's position for the card that starts here (None for a plain joker), and its end."""
+def _read_in_forms(
+    folded: str, position: int, forms: Sequence[re.Pattern[str]]
+) -> tuple[list[int | None], int]:
+    """The cards from here on for as long as one of the forms fits, and where they end."""
     grammar = _grammar()
-    for form in grammar.card_forms:
-        if found := form.match(folded, position):
-            if "suit" not in form.groupindex:
-                return grammar.whole_cards.get(found[0]), found.end()
-            return 4 * grammar.ranks[found["rank"]] + grammar.suits[found["suit"]], found.end()
-    raise _not_a_card(text, folded, position)
+    cards: list[int | None] = []
+    while found := next(filter(None, (form.match(folded, position) for form in forms)), None):
+        named = found.groupdict()
+        if "suit" not in named:
+            cards.append(grammar.whole_cards.get(found[0]))
+        else:
+            ranks = [named["rank"]] if "rank" in named else grammar.rank.findall(named["ranks"])
+            if len(ranks) > 1 and _is_doubtful(found, folded):
+                break
+            cards += (4 * grammar.ranks[rank] + grammar.suits[named["suit"]] for rank in ranks)
+        position = _after_separators(folded, found.end())
+    return cards, position
+
+
+def _is_doubtful(group: re.Match[str], folded: str) -> bool:
+    """Whether several ranks may not all belong to the suit beside them.
+
+    "♠3-7" may be a range, and in "3D 4 5H" a suit is more likely forgotten than shared.
+    """
+    ranks, suit = group["ranks"], group["suit"]
+    is_range = len(re.findall("[-‐-―−~]", ranks)) == 1
+    is_parted = "".join(_grammar().rank.findall(ranks)) != ranks
+    is_one_of_many = bool(re.search(r"\w", folded[: group.start()] + folded[group.end() :]))
+    is_heading = group.start("suit") < group.start("ranks") and suit not in "dchs"
+    touches = group.end("ranks") == group.start("suit") or group.end("suit") == group.start("ranks")
+    # In "♠345 6♥ 7" the 6 leans on the next suit.
+    leans = bool(_grammar().word.match(folded, group.end())) and group.end("ranks") == group.end()
+    return is_range or (is_parted and (leans or (is_one_of_many and touches and not is_heading)))
 
 
 def _not_a_card(text: str, folded: str, position: int) -> NotationError:
@@ -200,11 +241,18 @@ def _grammar() -> _Grammar:
         rank + _INSIDE_CARD + suit,
         suit + _INSIDE_CARD + rank,
     )
+    # Possessive, so that no text takes more than one pass and a word is never split to fit.
+    bare_rank = f"(?>{_any_of(ranks)})"
+    several = rf"(?P<ranks>{bare_rank}(?:{_BETWEEN_CARDS}+{bare_rank})*+)"
+    suit_forms = (rf"{suit}{_INSIDE_CARD}[:(\[{{]?\s*{several}", several + _INSIDE_CARD + suit)
     return _Grammar(
         ranks=ranks | {_INDONESIAN_ACE: _ACE},
         suits=suits,
         whole_cards=whole_cards,
         card_forms=tuple(map(re.compile, card_forms)),
+        suit_forms=tuple(map(re.compile, suit_forms)),
+        rank=re.compile(f"{_BETWEEN_CARDS}+({bare_rank})"),
+        ranks_alone=re.compile(f"{_BETWEEN_CARDS}+{several}{_BETWEEN_CARDS}"),
         separators=re.compile(_BETWEEN_CARDS),
         word=re.compile(rf"(?:[^{_PUNCTUATION}]|ー)+"),
         blank=re.compile(r"\s*(?:(?:\[\s*\]|\(\s*\)|\{\s*\})\s*)?"),

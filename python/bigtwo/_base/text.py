@@ -14,13 +14,17 @@ _HIRAGANA_TO_KATAKANA = 0x60
 
 @lru_cache(maxsize=4096)
 def fold_character(character: str) -> str:
-    """Drop a character's case, width and kana script. An invisible one gives no text."""
+    """Drop a character's case, width and kana script. An invisible one gives no text.
+
+    What is no digit never becomes one, or 10² would be read as 102.
+    """
     is_variation_selector = "\ufe00" <= character <= "\ufe0f"
     if is_variation_selector or character == _KEYCAP or unicodedata.category(character) == "Cf":
         return ""
     if "ぁ" <= character <= "ゖ":
         character = chr(ord(character) + _HIRAGANA_TO_KATAKANA)
-    return unicodedata.normalize("NFKD", character).casefold()
+    plain = unicodedata.normalize("NFKD", character).casefold()
+    return character if any(map(str.isdecimal, plain)) and not character.isdecimal() else plain
 
 
 def fold(text: str) -> str:

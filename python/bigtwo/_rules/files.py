@@ -1,5 +1,6 @@
 """Rules files: TOML and JSON in, as people's editors save them, and TOML out."""
 
+import io
 import json
 import re
 import tomllib
@@ -13,30 +14,35 @@ from bigtwo._rules.options import FULL_NAMES, KINDS
 
 FORMAT = 1
 MAX_FILE_BYTES = 100_000
-MAX_NESTING = 16
+MAX_DOTS_IN_LINE = 250
 
-# Word processors and East Asian keyboards put these in for plain quotes and hyphens.
-_PLAIN_PUNCTUATION = str.maketrans("“”„‘’‐‑–—", '"""\'\'----')
-# An unclosed string runs to the end of its line, so that the search stays linear.
-_STRINGS_AND_COMMENTS = re.compile(
-    r"""\"\"\"(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|'''.*?(?:'{3,5}|\Z)"""
-    r"""|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|\#[^\n]*""",
-    re.DOTALL,
-)
+# Word processors and East Asian keyboards put these in for plain quotes and hyphens. Old editors
+# end a file with the last two.
+_PLAIN_PUNCTUATION = str.maketrans("“”„‘’‐‑–—", '"""\'\'----', "\0\x1a")
 
 
 def read_file(path: str) -> dict[str, Any]:
     """The file's contents, with its options not yet checked."""
-    text = _decoded(_read_bytes(path))
+    # No name or value depends on case or width, so `True` and “off” have one meaning.
+    text = fold(_read_text(path)).translate(_PLAIN_PUNCTUATION)
     if not text.strip():
         # More likely a save that failed than a wish for the standard game.
         raise RulesError('the file is empty (for the standard game, write preset = "standard")')
     is_json = text.lstrip().startswith("{") or path.lower().endswith(".json")
+    # TOML's parser takes quadratic time over a dotted key.
+    if any(len(re.findall(r"\.[^.]", line)) > MAX_DOTS_IN_LINE for line in text.split("\n")):
+        raise RulesError(f"a line with over {MAX_DOTS_IN_LINE} dots nests too many levels deep")
     try:
-        return _parsed(text, is_json)
+        data = json.loads(text, object_pairs_hook=unique_keys) if is_json else tomllib.loads(text)
     except RulesError:
-        # No name or value depends on case or width, so `True` and “off” have one meaning.
-        return _parsed(fold(text).translate(_PLAIN_PUNCTUATION), is_json)
+        raise
+    except RecursionError:
+        raise RulesError("the file nests far too many levels deep") from None
+    except ValueError as error:
+        raise _syntax_error(text, "JSON" if is_json else "TOML", str(error)) from None
+    if not isinstance(data, dict):
+        raise RulesError(f"the file must hold an object of options, not {quoted(data)}")
+    return data
 
 
 def check_format(version: object) -> None:
@@ -64,7 +70,7 @@ def _toml_line(name: str, value: object) -> str:
     return f"{name} = {json.dumps(UNSET if value is None else value)}"
 
 
-def _read_bytes(path: str) -> bytes:
+def _read_text(path: str) -> str:
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -74,37 +80,9 @@ def _read_bytes(path: str) -> bytes:
         raise RulesError(f"cannot read the file: {error}") from None
     if len(data) > MAX_FILE_BYTES:
         raise RulesError(f"a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
-    return data
-
-
-def _decoded(data: bytes) -> str:
     # Bytes of a legacy encoding do no harm in a comment, and match no name anywhere else.
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")  # A second byte-order mark; DOS's end of file.
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _parsed(text: str, is_json: bool) -> dict[str, Any]:
-    _check_nesting(text)
-    try:
-        data = json.loads(text, object_pairs_hook=unique_keys) if is_json else tomllib.loads(text)
-    except RulesError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise _syntax_error(text, "JSON" if is_json else "TOML", str(error)) from None
-    if not isinstance(data, dict):
-        raise RulesError(f"the file must hold an object of options, not {quoted(data)}")
-    return data
-
-
-def _check_nesting(text: str) -> None:
-    """Both parsers recurse on brackets, and TOML's takes quadratic time over a dotted key."""
-    depth = dots = 0
-    for mark in re.findall(r"[][{}.=,\n]", _STRINGS_AND_COMMENTS.sub("", text)):
-        depth = max(0, depth + (mark in "[{") - (mark in "]}"))
-        dots = dots + 1 if mark == "." else 0
-        if max(depth, dots) > MAX_NESTING:
-            raise RulesError(f"a rules file may nest {MAX_NESTING} levels deep at most")
+    with io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace") as text:
+        return text.read()
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -124,7 +102,9 @@ def _syntax_error(text: str, language: str, reason: str) -> RulesError:
     message = f"not valid {language}: {reason[:200]}"
     if line and (numbered or "end of document" in reason):
         message += f": {line[:80]!r}"
-        option = FULL_NAMES.get(fold_name(re.split("[=:]", line)[0].strip("\"' ")))
-        if option:
+        key = fold_name(re.split("[=:]", line)[0].strip("\"' "))
+        if reason.startswith("Cannot overwrite"):
+            message += f" ({key[:80]} is given twice)"
+        elif option := FULL_NAMES.get(key):
             message += f" ({option} must be {KINDS[option].allowed})"
     return RulesError(message)

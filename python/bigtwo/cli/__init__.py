@@ -21,7 +21,7 @@ _COMMANDS = {
     "play": "play",
     "replay": "replay",
     "rules": "rules",
-    "house-rule": "rules",
+    "house-rule": "house_rule",
     "moves": "moves",
     "analyze": "analyze",
     "solve": "solve",

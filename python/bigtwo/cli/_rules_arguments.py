@@ -4,12 +4,28 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from typing import Annotated, TypeAlias
 
-from bigtwo._base.errors import RulesError
+import typer
+
+from bigtwo._base.errors import BigTwoError, RulesError
 from bigtwo._base.text import fold, fold_name, quoted
-from bigtwo._rules.option_kinds import Choices, Kind, Number, Runs, Switch, Tiers
+from bigtwo._rules.option_kinds import (
+    CardValues,
+    Choices,
+    Kind,
+    Number,
+    PlacePoints,
+    Runs,
+    Switch,
+    Tiers,
+)
 from bigtwo._rules.options import FULL_NAMES, KINDS
 from bigtwo._rules.rules import Rules, as_rules
+
+TomlOption: TypeAlias = Annotated[
+    bool, typer.Option("--toml", help="Print the rules as a rules file.")
+]
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -27,6 +43,11 @@ def chosen_rules(source: str, settings: Iterable[str] | None = None) -> Rules:
             raise RulesError(f"{error}; nor is there a file of that name") from None
         rules = Rules.from_file(source)
     return apply_settings(rules, settings or ())
+
+
+def check_one_format(as_toml: bool, as_json: bool) -> None:
+    if as_toml and as_json:
+        raise BigTwoError("give --toml or --json, not both")
 
 
 def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
@@ -52,9 +73,10 @@ def _value(text: str, kind: Kind | None) -> object:
     if isinstance(kind, Runs | Choices):
         # Shells eat quotes, so the names in a list need none, nor the list its brackets.
         return re.findall(r"[^\s,\"'\[\]]+", re.sub(r" ?= ?", "=", text))
-    if isinstance(kind, Number | Tiers):
+    if isinstance(kind, Number | Tiers | PlacePoints | CardValues):
+        is_bare_list = "," in text and "[" not in text and not isinstance(kind, Number)
         try:
-            return json.loads(fold(text))
+            return json.loads(fold(f"[{text}]" if is_bare_list else text))
         except (ValueError, RecursionError):
             return text
     return text

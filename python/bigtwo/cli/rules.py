@@ -1,7 +1,6 @@
-"""`bigtwo rules` and `bigtwo house-rule`."""
+"""`bigtwo rules`."""
 
-import secrets
-from dataclasses import asdict
+import json
 from typing import Annotated
 
 import typer
@@ -9,77 +8,94 @@ from rich.padding import Padding
 from rich.text import Text
 
 from bigtwo._base.errors import BigTwoError
-from bigtwo._base.text import listed
+from bigtwo._base.text import printable, quoted
 from bigtwo._rules.explain import explain_by_topic
-from bigtwo._rules.house_rules import CATEGORIES, draw_house_rule
+from bigtwo._rules.finding import differences, options_about, sentences_only_in
 from bigtwo._rules.presets import PRESET_TABLE
-from bigtwo.cli._rules_arguments import chosen_rules
+from bigtwo._rules.rules import Rules
+from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,
-    RulesOption,
     SetOption,
     make_console,
     plain_table,
     print_json,
-    split_list,
 )
-
-_TomlOption = Annotated[bool, typer.Option("--toml", help="Print the rules as a rules file.")]
 
 
 def rules(
     source: Annotated[
         str | None, typer.Argument(metavar="NAME|FILE", help="A preset or a rules file.")
     ] = None,
+    other: Annotated[
+        str | None, typer.Argument(metavar="NAME|FILE", help="Other rules, to compare with.")
+    ] = None,
     settings: SetOption = None,
-    as_toml: _TomlOption = False,
+    as_toml: TomlOption = False,
     as_json: JsonOption = False,
+    word: Annotated[
+        str | None, typer.Option("--find", metavar="WORD", help="List the options about a word.")
+    ] = None,
 ) -> None:
-    """List the presets, or explain one set of rules."""
-    _check_one_format(as_toml, as_json)
-    if source is None and not settings and not as_toml:
+    """List the presets, explain one set of rules, compare two, or find an option."""
+    check_one_format(as_toml, as_json)
+    if sum([as_toml, other is not None, word is not None]) > 1:
+        raise BigTwoError("give only one of --toml, --find and rules to compare with")
+    if source is None and word is None and not settings and not as_toml:
         _list_presets(as_json)
         return
+    if source is not None and other is not None:
+        _compare(source, other, settings, as_json)
+        return
     chosen = chosen_rules("standard" if source is None else source, settings)
-    if as_toml:
+    if word is not None:
+        _find(word, chosen, as_json)
+    elif as_toml:
         print(chosen.to_toml(), end="")
     elif as_json:
         print_json(chosen.to_dict())
     else:
-        console = make_console()
         for topic, sentences in explain_by_topic(chosen).items():
-            console.print(Text(topic, "bold"))
-            for sentence in sentences:
-                console.print(Padding(sentence, (0, 0, 0, 2), expand=False))
+            _print_under(topic, sentences)
 
 
-def house_rule(
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
-    categories: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--category", metavar="NAME", help=f"Draw from {listed(CATEGORIES)}. May be repeated."
-        ),
-    ] = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="Repeat a draw. By default each is fresh.")
-    ] = None,
-    as_toml: _TomlOption = False,
-    as_json: JsonOption = False,
-) -> None:
-    """Draw a house rule that would make a difference to your rules."""
-    _check_one_format(as_toml, as_json)
-    base = chosen_rules(rules, settings)
-    if seed is None:
-        seed = secrets.randbelow(10**9)  # Short enough to read out, and for any JSON tool.
-    drawn = draw_house_rule(base, categories and split_list(*categories), seed)
-    if as_toml:
-        print(f"# With the house rule {drawn}\n{drawn.apply(base).to_toml()}", end="")
-    elif as_json:
-        print_json(asdict(drawn) | {"seed": seed, "rules": drawn.apply(base).to_dict()})
+def _compare(source: str, other: str, settings: list[str] | None, as_json: bool) -> None:
+    first, second = chosen_rules(source), chosen_rules(other, settings)
+    found = differences(first, second)
+    if as_json:
+        print_json({"differences": [difference._asdict() for difference in found]})
+    elif not found:
+        print("These are the same rules.")
     else:
-        print(f"{drawn}\n(category {drawn.category}, seed {seed})")
+        names = printable(source), printable(other) + " with --set" * bool(settings)
+        rows = [(option, _shown(ours), _shown(theirs)) for option, ours, theirs in found]
+        make_console().print(plain_table(("option", *names), rows, text_columns=3))
+        for name, ours, theirs in zip(names, (first, second), (second, first), strict=True):
+            if sentences := sentences_only_in(ours, theirs):
+                print()
+                _print_under(f"Only in {name}", sentences)
+
+
+def _find(word: str, chosen: Rules, as_json: bool) -> None:
+    found = options_about(word, chosen)
+    if as_json:
+        print_json({"options": [option._asdict() for option in found]})
+    elif not found:
+        print(f"No option is about {quoted(word)}. `bigtwo rules --toml` lists them all.")
+    else:
+        for option, value, allowed, about in found:
+            _print_under(f"{option} = {_shown(value)}", [f"It may be {allowed}.", *about])
+
+
+def _shown(value: object) -> str:
+    return "unset" if value is None else json.dumps(value)
+
+
+def _print_under(heading: str, sentences: list[str]) -> None:
+    console = make_console()
+    console.print(Text(heading, "bold"))
+    for sentence in sentences:
+        console.print(Padding(sentence, (0, 0, 0, 2), expand=False))
 
 
 def _list_presets(as_json: bool) -> None:
@@ -88,8 +104,3 @@ def _list_presets(as_json: bool) -> None:
         print_json({"presets": [{"name": name, "summary": summary} for name, summary in rows]})
     else:
         make_console().print(plain_table(("preset", "summary"), rows, text_columns=2))
-
-
-def _check_one_format(as_toml: bool, as_json: bool) -> None:
-    if as_toml and as_json:
-        raise BigTwoError("give --toml or --json, not both")
