@@ -20,11 +20,10 @@ from bigtwo._core import (
 from bigtwo._hand.game import Game, perft
 from bigtwo._hand.search import Solution, partition, partition_batch, solve
 from bigtwo._hand.view import View
-from bigtwo._match.match import Match
-from bigtwo._match.sheet import SheetRow
+from bigtwo._match import Match, SheetRow
 from bigtwo._players.advice import Advice, analyze
 from bigtwo._players.bots import BOTS, Bot, bot
-from bigtwo._records.store import load, load_all, save
+from bigtwo._records import load, load_all, save
 from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import PRESETS, Rules

@@ -289,7 +289,8 @@ def test_replay_shows_the_deal_each_move_and_the_score():
     lines = [
         " ".join(re.sub(r" \(.*|, out", "", line).split()) for line in moves.strip().split("\n")
     ]
-    assert lines == [f"{names[turn.seat]} {turn.move}" for turn in game.history]
+    turns = enumerate(game.history, 1)
+    assert lines == [f"{number} {names[turn.seat]} {turn.move}" for number, turn in turns]
     assert text.split()[-5:] == ["payoff", "4", "-4", "0", "0"]
 
 

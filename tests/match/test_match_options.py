@@ -8,7 +8,7 @@ from match_helpers import ALL_STUCK_SECOND, DRAGON_FIRST, DRAGON_SECOND, step_un
 
 import bigtwo as bt
 from bigtwo._core import Deal, derive_seed
-from bigtwo._match.sheet import loser_of
+from bigtwo._match.ledger import loser_of
 
 
 def match_of(seed=0, players=4, hand_size=None, **options):
@@ -236,7 +236,7 @@ def test_of_seats_that_tie_for_the_lowest_total_the_lowest_halves():
 )
 def test_the_loser_of_a_hand(hands, moves, options, loser):
     game = played(hands, moves, **options)
-    assert loser_of(game, game.outcome) == loser
+    assert loser_of(game.rules, game.outcome, game.hands) == loser
 
 
 def test_a_fine_does_not_make_a_seat_the_single_loser():
@@ -245,4 +245,4 @@ def test_a_fine_does_not_make_a_seat_the_single_loser():
     game.play("3D", announce=False)
     game.play("5D")
     assert game.score().points == (5, 0, 1)
-    assert loser_of(game, game.outcome) == 2
+    assert loser_of(game.rules, game.outcome, game.hands) == 2

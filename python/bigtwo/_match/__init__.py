@@ -1,1 +1,50 @@
 """Several hands at one table: the match, its score sheet and its events."""
+
+from bigtwo._match.events import (
+    Event,
+    Halved,
+    HandBegan,
+    HandEnded,
+    Moved,
+    PlayBegan,
+    SparesTaken,
+    TributePaid,
+    events_of,
+)
+from bigtwo._match.ledger import SheetRow
+from bigtwo._match.match import Match
+from bigtwo._match.names import LineUp, default_names, seat_labels
+from bigtwo._match.seating import (
+    as_match,
+    hand_count,
+    has_own_scorer,
+    is_single_hand,
+    line_up_of,
+    rewound,
+)
+from bigtwo._match.sheet import ScoreKeeper, ledger_of
+
+__all__ = [
+    "Event",
+    "Halved",
+    "HandBegan",
+    "HandEnded",
+    "LineUp",
+    "Match",
+    "Moved",
+    "PlayBegan",
+    "ScoreKeeper",
+    "SheetRow",
+    "SparesTaken",
+    "TributePaid",
+    "as_match",
+    "default_names",
+    "events_of",
+    "hand_count",
+    "has_own_scorer",
+    "is_single_hand",
+    "ledger_of",
+    "line_up_of",
+    "rewound",
+    "seat_labels",
+]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bigtwo._core import Cards, Deal, derive_seed
-from bigtwo._match.sheet import SheetRow
+from bigtwo._match.ledger import SheetRow
 from bigtwo._rules.rules import Rules
 
 # What each stream of a hand's seed is for.

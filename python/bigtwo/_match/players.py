@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bigtwo._core import Cards
 from bigtwo._hand.search import partition
 from bigtwo._match.dealing import bot_seed
-from bigtwo._match.sheet import SheetRow, halved_row
-from bigtwo._players.bots import Player, bot
+from bigtwo._players.bots import Bot, Player, bot
 from bigtwo._rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -18,21 +16,26 @@ if TYPE_CHECKING:
 
 def decide(match: Match, player: Player | str) -> None:
     """Have `player` make the match's next decision."""
-    seat = match.to_move
-    assert seat is not None
+    hand, ledger = match._hands[-1], match._ledger
     if match.decision == "give_back":
-        hand = match._hand_with_tribute()
+        cards = match._hand_with_tribute()
         own = getattr(player, "give_back", None)
-        match.give_back(own(hand, match.tribute) if own else card_to_give_back(match.rules, hand))
+        match.give_back(own(cards, hand.tribute) if own else card_to_give_back(match.rules, cards))
     elif match.decision == "halve":
-        rows = match._run_of_hands()
         own = getattr(player, "halve", None)
-        match.halve(own(rows, seat) if own else hand_to_halve(match.rules, rows, seat))
+        match.halve(own(ledger.run_of_hands, match.to_move) if own else ledger.best_halving())
     else:
         view = match.view()
         if isinstance(player, str):
-            player = bot(player, bot_seed(match.seed, len(match._sheet), len(view.history)))
-        match.play(player(view))
+            player = bot(player, bot_seed(match.seed, ledger.hands, len(view.history)))
+        stream = vars(player).copy() if isinstance(player, Bot) else None
+        try:
+            match.play(player(view))
+        except BaseException:
+            # A bot whose move was not made must choose the same one when it is asked again.
+            if stream and match._hands[-1] is hand:
+                vars(player).update(stream)
+            raise
 
 
 def card_to_give_back(rules: Rules, hand: Cards) -> Cards:
@@ -44,12 +47,3 @@ def card_to_give_back(rules: Rules, hand: Cards) -> Cards:
         return len(hand) if plays is None else len(plays)
 
     return Cards(min(names[: (len(names) + 1) // 2], key=plays_without))
-
-
-def hand_to_halve(rules: Rules, rows: Sequence[SheetRow], seat: int) -> int:
-    """The number of the hand where halving gains the seat most."""
-
-    def gain(row: SheetRow) -> int:
-        return halved_row(rules, row, seat).payoffs[seat] - row.payoffs[seat]
-
-    return max(rows, key=gain).number

@@ -1,71 +1,87 @@
-"""A match's score sheet, and who lost a hand."""
+"""What a `Match` and a `ScoreSheet` share."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
-from bigtwo._hand.game import Game
-from bigtwo._rules.outcome import Outcome
-from bigtwo._rules.rules import Rules
-from bigtwo._rules.score_outcome import halved_score
-
-
-class SheetRow(NamedTuple):
-    """One finished hand on a match's score sheet."""
-
-    number: int
-    """Its place on the sheet, from 0."""
-    dealer: int
-    winner: int | None
-    loser: int | None
-    """None only under "single_loser" scoring, in a hand with no winner."""
-    points: tuple[int, ...]
-    payoffs: tuple[int, ...]
-    halved: int | None
-    """The seat whose points here were halved. `points` and `payoffs` are those after that."""
-    outcome: Outcome
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.html import table_html
+from bigtwo._base.text import counted, listed, text_table
+from bigtwo._match.ledger import Ledger
+from bigtwo._match.names import checked_names, seat_labels
+from bigtwo._rules.rules import Rules, RulesLike, as_rules
+from bigtwo._rules.score_outcome import Scorer, checked_scorer
 
 
-SheetRow.__module__ = "bigtwo"
+class ScoreKeeper(ABC):
+    """The players of a match and how they stand, whoever deals the cards."""
+
+    def __init__(self, rules: RulesLike, names: Iterable[str] | None, scorer: Scorer | None):
+        self._rules = as_rules(rules)
+        self._names = checked_names(names, self._rules.players)
+        self._scorer = checked_scorer(scorer)
+        if scorer is not None and self._rules.match.halve_every is not None:
+            raise BigTwoError(
+                "match.halve_every settles a hand again by the rules, so it cannot go with a scorer"
+            )
+
+    @property
+    def rules(self) -> Rules:
+        """The table's rules."""
+        return self._rules
+
+    @property
+    def names(self) -> tuple[str, ...] | None:
+        """The players' names by seat, if any were given."""
+        return self._names
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """The sum of each seat's payoffs."""
+        return self._ledger.totals
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """The sum of each seat's points."""
+        return self._ledger.points
+
+    @property
+    def is_over(self) -> bool:
+        """Whether `match.hands` or `match.limit` has ended the match."""
+        return self._ledger.is_over
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats with the best total: before the end, those that would win if it came now."""
+        return self._ledger.best
+
+    @property
+    def forfeits(self) -> dict[str, tuple[int, ...]]:
+        """The seats that owe each of the rules' forfeits, as things stand."""
+        return self._ledger.forfeits
+
+    def __repr__(self) -> str:
+        totals = "/".join(map(str, self.totals))
+        return f"<{type(self).__name__}: {self._status()}, totals {totals}>"
+
+    def __str__(self) -> str:
+        return f"{text_table([['hand', *self._labels()], *self._ledger.cells()])}\n{self._status()}"
+
+    def _repr_html_(self) -> str:
+        return table_html(["hand", *self._labels()], self._ledger.cells(), self._status())
+
+    @property
+    @abstractmethod
+    def _ledger(self) -> Ledger: ...
+
+    def _labels(self) -> list[str]:
+        return seat_labels(self._names, self._rules.players)
+
+    def _status(self) -> str:
+        if not self.is_over:
+            return f"after {counted(self._ledger.hands, 'hand')}"
+        labels = self._labels()
+        return f"won by {listed((labels[winner] for winner in self.winners), 'and')}"
 
 
-def halved_row(rules: Rules, row: SheetRow, seat: int) -> SheetRow:
-    score = halved_score(rules, row.outcome, seat)
-    return row._replace(points=score.points, payoffs=score.payoffs, halved=seat)
-
-
-def loser_of(game: Game, outcome: Outcome) -> int | None:
-    rules = game.rules
-    if rules.scoring.method == "single_loser":
-        return _payer(rules, outcome)
-    # The hands at the very end, so that with `play_to_last` only the last to hold cards has any.
-    hands = {seat: hand for seat, hand in enumerate(game.hands) if seat != outcome.winner}
-    most = max(map(len, hands.values()))
-    tied = [seat for seat, hand in hands.items() if len(hand) == most]
-    if len(tied) == 1:
-        return tied[0]
-    power = rules._native.power
-    return min(tied, key=lambda seat: max(map(power, rules.moves(hands[seat])), default=0))
-
-
-def _payer(rules: Rules, outcome: Outcome) -> int | None:
-    for seat, points in enumerate(rules.score(outcome).points):
-        if points > rules.scoring.announce_fine * (seat in outcome.missed_announcements):
-            return seat
-    return None
-
-
-def sheet_cells(rows: Sequence[SheetRow], totals: Sequence[int]) -> list[list[str]]:
-    """The sheet as people read it: hands from 1, payoffs with their points, then the totals."""
-    lines = [
-        [str(row.number + 1), *(_cell(row, seat) for seat in range(len(totals)))] for row in rows
-    ]
-    return [*lines, ["total", *map(_signed, totals)]]
-
-
-def _cell(row: SheetRow, seat: int) -> str:
-    note = ", halved" if seat == row.halved else ""
-    return f"({row.points[seat]}{note}) {_signed(row.payoffs[seat])}"
-
-
-def _signed(payoff: int) -> str:
-    return f"{payoff:+}" if payoff else "0"
+def ledger_of(keeper: ScoreKeeper) -> Ledger:
+    return keeper._ledger

@@ -1,29 +1,22 @@
-"""JSON Lines on disk: read as people's editors save them, and written whole or not at all."""
+"""JSON Lines: read as people's editors save them, and written so that every name shows."""
 
-import errno
 import io
 import json
-import os
 import re
-import secrets
-import shutil
 from collections.abc import Generator, Iterable
-from contextlib import suppress
-from itertools import accumulate, count
-from typing import Any, TextIO, TypeAlias
+from itertools import count
+from typing import Any, TypeAlias
 
 from bigtwo._base.errors import BigTwoError, RecordError
 from bigtwo._base.text import quoted
 from bigtwo._rules.files import unique_keys
 
 MAX_LINE_LENGTH = 100_000
-MAX_NESTING = 16
+TOO_DEEP = "a line may nest 16 levels deep at most"
 
 Entry: TypeAlias = dict[str, Any]
 """One line of a record."""
 
-# An unclosed string runs to the end of the line, so that the search stays linear.
-_ALL_BUT_BRACKETS = re.compile(r'"(?:\\.|[^"\\])*"?|[^][{}"]+')
 # Besides white space: the byte-order mark of each file that was joined on, and DOS's end of file.
 _PADDING = " \t\n\xa0\u3000\ufeff\0\x1a"
 _UNDECODABLE = "\ufffd"
@@ -65,12 +58,12 @@ def _parsed(line: str) -> Entry | None:
         raise RecordError(
             "the text is neither UTF-8 nor UTF-16; if it is a record, save it as UTF-8"
         )
-    if line.count("[") + line.count("{") > MAX_NESTING and _depth(line) > MAX_NESTING:
-        raise RecordError(f"a line may nest {MAX_NESTING} levels deep at most")
     try:
         entry = _DECODER.decode(line)
     except BigTwoError:
         raise
+    except RecursionError:
+        raise RecordError(TOO_DEEP) from None
     except ValueError as error:
         reason = getattr(error, "msg", "a number is too long")
         raise RecordError(
@@ -81,44 +74,9 @@ def _parsed(line: str) -> Entry | None:
     return entry
 
 
-def _depth(line: str) -> int:
-    steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", line))
-    return max(accumulate(steps), default=0)
-
-
-def write_entries(path: str, entries: Iterable[Entry]) -> None:
-    if not path or "\0" in path:
-        raise BigTwoError(f"{quoted(path)} is not a file's name")
-    exists = os.path.exists(path)
-    if exists and not os.path.isfile(path):
-        # A pipe or a device must be written to, not replaced. A folder gets its usual error.
-        with open(path, "w", encoding="utf-8", newline="\n") as file:
-            _write(file, entries)
-        return
-    if exists and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".bigtwo-{secrets.token_hex(8)}.tmp")
-    try:
-        with open(draft, "x", encoding="utf-8", newline="\n") as file:
-            if exists:
-                shutil.copymode(target, draft)
-            _write(file, entries)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    except BaseException as error:
-        with suppress(OSError):
-            os.remove(draft)
-        if isinstance(error, OSError) and error.filename == draft:
-            raise OSError(error.errno, error.strerror, path) from None
-        raise
-
-
-def _write(file: TextIO, entries: Iterable[Entry]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    for entry in entries:
-        file.write(_NOT_ASCII.sub(_escaped_unless_visible, encode(entry)) + "\n")
+def encoded(entries: Iterable[Entry]) -> bytes:
+    lines = map(json.JSONEncoder(ensure_ascii=False).encode, entries)
+    return "".join(_NOT_ASCII.sub(_escaped_unless_visible, line) + "\n" for line in lines).encode()
 
 
 def _escaped_unless_visible(found: re.Match[str]) -> str:

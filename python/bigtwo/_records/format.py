@@ -6,44 +6,52 @@ from typing import NamedTuple
 from bigtwo._core import Deal
 from bigtwo._hand.game import Game
 from bigtwo._match.dealing import deal_hand
+from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
+from bigtwo._match.seating import is_single_hand
 from bigtwo._records.files import Entry
 from bigtwo._rules.outcome import Score
 from bigtwo._rules.rules import recorded_options
 
 FORMAT = 1
+END_OF_MATCH = {"end": "match"}
 
 
 class Record(NamedTuple):
     played: Game | Match
     names: tuple[str, ...] | None = None
-    bots: tuple[str | None, ...] | None = None
-    """Who sat where in `bigtwo play`: a bot's name, or None for the person."""
 
 
 def entries_of(record: Record) -> Iterator[Entry]:
     played = record.played
-    kind = "match" if isinstance(played, Match) else "game"
-    has_scorer = isinstance(played, Match) and played._scorer is not None
-    yield _without_blanks(
-        bigtwo=kind,
-        format=FORMAT,
-        # Many JSON tools round a number above 2**53.
-        seed=None if played.seed is None else str(played.seed),
-        names=record.names,
-        bots=record.bots,
-        own_scoring=has_scorer or None,
-        rules=recorded_options(played.rules),
-    )
+    if isinstance(played, Match) and is_single_hand(played):
+        record = record._replace(played=(played := played.games[0]))
+    yield header_entry(record)
     if isinstance(played, Match):
         for number in range(len(played._hands)):
-            yield from _hand_entries(played, number)
+            yield from hand_entries(played, number)
+        yield END_OF_MATCH
     else:
         yield {"deal": deal_fields(played._deal)}
         yield from _move_entries(played)
         if played.is_over:
-            yield score_entry(played.score())
-    yield {"end": kind}
+            yield _score_entry(played.score())
+        yield {"end": "game"}
+
+
+def header_entry(record: Record) -> Entry:
+    played = record.played
+    match = played if isinstance(played, Match) else None
+    return _without_blanks(
+        bigtwo="match" if match else "game",
+        format=FORMAT,
+        # Many JSON tools round a number above 2**53.
+        seed=None if played.seed is None else str(played.seed),
+        names=record.names or (match and match.names),
+        bots=match and match._bots,
+        own_scoring=True if match and match._scorer is not None else None,
+        rules=recorded_options(played.rules),
+    )
 
 
 def deal_fields(deal: Deal) -> Entry:
@@ -73,7 +81,7 @@ def deal_fields(deal: Deal) -> Entry:
 
 def match_deal_entry(match: Match, number: int) -> Entry:
     """The line that starts a hand of a match, with the cards as they were before any tribute."""
-    last = match._sheet[number - 1] if number else None
+    last = match._hands[number - 1].row if number else None
     dealing = deal_hand(match.rules, match.seed, last)
     return _without_blanks(
         hand=number,
@@ -84,21 +92,21 @@ def match_deal_entry(match: Match, number: int) -> Entry:
     )
 
 
-def score_entry(score: Score) -> Entry:
+def _score_entry(score: Score | SheetRow) -> Entry:
     return {"points": list(score.points), "payoffs": list(score.payoffs)}
 
 
-def _hand_entries(match: Match, number: int) -> Iterator[Entry]:
+def hand_entries(match: Match, number: int) -> Iterator[Entry]:
     hand = match._hands[number]
     yield match_deal_entry(match, number)
     if tribute := hand.game._deal.tribute:
         _, winner, _, returned = tribute
         yield {"seat": winner, "give_back": str(returned)}
     yield from _move_entries(hand.game)
-    if hand.score is not None:
-        yield score_entry(hand.score)
-    if hand.halving is not None:
-        yield {"seat": match._sheet[hand.halving].halved, "halve": hand.halving}
+    if hand.row:
+        yield _score_entry(hand.row)
+    if hand.halved:
+        yield {"seat": hand.halved.halved, "halve": hand.halved.number}
 
 
 def _move_entries(game: Game) -> Iterator[Entry]:

@@ -10,8 +10,9 @@ from bigtwo._base.errors import BigTwoError, RecordError
 from bigtwo._base.text import quoted
 from bigtwo._core import Cards, Deal
 from bigtwo._hand.game import Game
+from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
-from bigtwo._match.names import checked_names
+from bigtwo._match.names import LineUp, checked_names
 from bigtwo._records.fields import (
     check_keys,
     list_of,
@@ -21,7 +22,7 @@ from bigtwo._records.fields import (
     read_seed,
     required,
 )
-from bigtwo._records.files import Entry, damaged, read_entries
+from bigtwo._records.files import TOO_DEEP, Entry, damaged, read_entries
 from bigtwo._records.format import FORMAT, Record, deal_fields, match_deal_entry
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import Rules
@@ -40,6 +41,8 @@ def read_records(path: str, scorer: Scorer | None = None) -> Generator[Record, N
                 if error is lines.unreadable:
                     raise
                 raise damaged(path, lines.number, error) from None
+            except RecursionError:
+                raise damaged(path, lines.number, TOO_DEEP) from None
             if record is None:
                 break
             yield record
@@ -128,7 +131,8 @@ def _read_record(header: Entry, lines: _Lines, scorer: Scorer | None) -> Record:
     _read_hands(match, lines)
     if has_own_scoring:
         match._scorer = scorer or _missing_scorer
-    return Record(match, names, bots)
+    match._bots = bots
+    return Record(match, names)
 
 
 @lru_cache(maxsize=8)
@@ -137,7 +141,7 @@ def _rules(text: str) -> Rules:
     return Rules.from_dict(json.loads(text))
 
 
-def _read_bots(header: Entry, rules: Rules) -> tuple[str | None, ...] | None:
+def _read_bots(header: Entry, rules: Rules) -> LineUp | None:
     bots = optional(header, "bots", list)
     if bots is None:
         return None
@@ -181,7 +185,7 @@ def _read_hands(match: Match, lines: _Lines) -> None:
             _check_deal(entry, match_deal_entry(match, dealt), match.rules)
             dealt += 1
         elif "payoffs" in entry:
-            _check_score(entry, match._hands[dealt - 1].score if dealt else None)
+            _check_score(entry, match._hands[dealt - 1].row if dealt else None)
         elif dealt < len(match._hands):
             raise RecordError(f"the deal of hand {dealt} must come here, not {quoted(entry)}")
         elif "move" in entry:
@@ -211,10 +215,10 @@ def _check_seat(played: Game | Match, entry: Entry, keys: str) -> None:
         raise RecordError(f"it is the turn of seat {played.to_move}, not of seat {quoted(seat)}")
 
 
-def _check_score(entry: Entry, score: Score | None) -> None:
+def _check_score(entry: Entry, score: Score | SheetRow | None) -> None:
     if score is None:
         raise RecordError("there is a score here, but the hand is not over")
-    if read_score(entry) != score:
+    if read_score(entry) != Score(score.points, score.payoffs):
         raise RecordError(
             f"the rules give points {list(score.points)} and payoffs {list(score.payoffs)},"
             " which this line does not"

@@ -6,10 +6,11 @@ from contextlib import closing
 from typing import TypeAlias
 
 from bigtwo._base.errors import BigTwoError, RecordError
+from bigtwo._base.files import written_whole
 from bigtwo._hand.game import Game
 from bigtwo._match.match import Match
 from bigtwo._match.names import checked_names
-from bigtwo._records.files import Entry, write_entries
+from bigtwo._records.files import encoded
 from bigtwo._records.format import Record, entries_of
 from bigtwo._records.reader import read_records
 from bigtwo._rules.score_outcome import Scorer, checked_scorer
@@ -37,7 +38,12 @@ def load(path: Path, *, scorer: Scorer | None = None) -> Game | Match:
 
     A match that was scored by a function of your own needs that `scorer` to go on.
     """
-    return only_record(os.fsdecode(path), checked_scorer(scorer)).played
+    path = os.fsdecode(path)
+    with closing(read_records(path, checked_scorer(scorer))) as records:
+        record = next(records)
+        if next(records, None) is not None:
+            raise RecordError(f"{path}: the file holds several records, where one is expected")
+    return record.played
 
 
 def load_all(path: Path, *, scorer: Scorer | None = None) -> Iterator[Game | Match]:
@@ -45,30 +51,13 @@ def load_all(path: Path, *, scorer: Scorer | None = None) -> Iterator[Game | Mat
     return (record.played for record in read_records(os.fsdecode(path), checked_scorer(scorer)))
 
 
-def only_record(path: str, scorer: Scorer | None = None) -> Record:
-    with closing(read_records(path, scorer)) as records:
-        record = next(records)
-        if next(records, None) is not None:
-            raise RecordError(f"{path}: the file holds several records, where one is expected")
-    return record
-
-
 def write_records(path: str, records: Iterable[Record]) -> None:
-    write_entries(path, _entries(records))
-
-
-def _entries(records: Iterable[Record]) -> Iterator[Entry]:
-    is_empty = True
-    for record in records:
-        is_empty = False
-        yield from entries_of(record)
-    if is_empty:
-        raise BigTwoError("there is no game or match to save")
+    with written_whole(path) as file:
+        if not sum(file.write(encoded(entries_of(record))) for record in records):
+            raise BigTwoError("there is no game or match to save")
 
 
 def _record(item: object, names: Sequence[str] | None) -> Record:
     if not isinstance(item, Game | Match):
         raise TypeError(f"only a Game or a Match can be saved, not {type(item).__name__}")
-    if names is None and isinstance(item, Match):
-        names = item.names
     return Record(item, checked_names(names, item.rules.players))

@@ -1,37 +1,41 @@
-"""What happened in a hand or a match, told a line at a time for `play` and `replay`."""
+"""Events and score sheets in words, for `play`, `replay` and `score`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 from rich.text import Text
 
+from bigtwo import Match, Move, SheetRow
 from bigtwo._base.text import listed
-from bigtwo._base.turn import Turn
 from bigtwo._base.types import CardsLike
-from bigtwo._core import Move
-from bigtwo._hand.game import Game
-from bigtwo._match.match import Match
-from bigtwo._match.names import seat_labels
-from bigtwo._match.sheet import sheet_cells
-from bigtwo._records.format import Record
-from bigtwo._rules.outcome import Outcome
+from bigtwo._match import (
+    Event,
+    Halved,
+    HandBegan,
+    HandEnded,
+    Moved,
+    PlayBegan,
+    ScoreKeeper,
+    SparesTaken,
+    TributePaid,
+    default_names,
+    ledger_of,
+    line_up_of,
+    seat_labels,
+)
 from bigtwo.cli._shared import card_text, plain_table
 
 _WIDEST_LABEL = 24
 
 
-def default_names(bots: tuple[str | None, ...], person: str) -> list[str]:
-    return [person if bot is None else f"{bot} {seat}" for seat, bot in enumerate(bots)]
-
-
 class Story:
-    """Tells what `viewer` may know, or with no viewer everything."""
+    """With `is_open`, as for a replay, it also shows the hands and the numbers of the turns."""
 
-    def __init__(self, record: Record, console: Console, viewer: int | None = None) -> None:
-        self.rules, self.console, self.viewer = record.played.rules, console, viewer
-        person = "player" if viewer is None else "You"
-        names = record.names or (default_names(record.bots, person) if record.bots else None)
-        self.labels = [_shortened(label) for label in seat_labels(names, self.rules.players)]
+    def __init__(self, keeper: ScoreKeeper, console: Console, *, is_open: bool = False) -> None:
+        self.rules, self.console, self.is_open = keeper.rules, console, is_open
+        bots = line_up_of(keeper) if isinstance(keeper, Match) else None
+        names = keeper.names or (bots and default_names(bots, "player" if is_open else "You"))
+        self.labels = seat_labels(names, self.rules.players, _WIDEST_LABEL)
 
     def cards(self, cards: CardsLike) -> Text:
         return card_text(cards, self.rules, self.console)
@@ -41,80 +45,59 @@ class Story:
         kind = f" ({move.kind.replace('_', ' ')})" if len(move) > 3 else ""
         return self.cards(move) + kind
 
-    def beside(self, seat: int, *parts: str | Text) -> Text:
-        """A line that starts with the seat's name, in a column of names."""
-        label = Text(self.labels[seat])
-        label.align("left", max(Text(each).cell_len for each in self.labels))
-        return Text.assemble("  ", label, "  ", *parts)
+    def tell(self, events: Iterable[Event]) -> None:
+        if lines := [line for event in events for line in self._lines(event)]:
+            self.console.print(Text("\n").join(lines))
 
-    def hand_of_match(self, match: Match, number: int) -> Iterator[Text]:
-        """The hand so far. As it goes on, lines are added and none changes."""
-        hand = match._hands[number]
-        shown = Text(" and showed ") + self.cards(hand.exposed_card) if hand.exposed_card else ""
-        length = "" if self.rules.match.hands is None else f" of {self.rules.match.hands}"
-        yield Text()
-        yield Text(f"Hand {number + 1}{length}", "bold underline")
-        yield Text.assemble(f"{self.labels[hand.dealer]} dealt", shown, ".")
-        if hand.owes_card:
-            return
-        yield from self.game(hand.game)
-        if hand.score is not None and (loser := match._sheet[number].loser) is not None:
-            forfeit = " and must shuffle" if "shuffle" in self.rules.match.forfeits else ""
-            yield Text(f"{self.labels[loser]} lost{forfeit}.")
-        if hand.halving is not None and (seat := match._sheet[hand.halving].halved) is not None:
-            yield Text(f"{self.labels[seat]} chose to halve hand {hand.halving + 1}.")
-
-    def game(self, game: Game) -> Iterator[Text]:
-        yield from self._deal(game)
-        counts = [len(hand) for hand in game._deal.hands]
-        for turn in game.history:
-            counts[turn.seat] += turn.drew - len(turn.move)
-            # That a seat was offered a bomb would give its cards away.
-            if turn.move or not turn.out_of_turn or self._sees(turn.seat):
-                yield self.beside(turn.seat, *self._turn(turn, counts[turn.seat]))
-        if (outcome := game.outcome) is not None:
-            yield from self._ending(outcome)
-
-    def show_sheet(self, match: Match, last: int = 0) -> None:
+    def show_sheet(self, keeper: ScoreKeeper, last: int | None = None) -> None:
         """Print the score sheet, or its last rows and the totals."""
-        cells = sheet_cells(match._sheet[-last:], match.totals)
         self.console.print("\nScore sheet: (points) payoff")
-        self.console.print(plain_table(["hand", *self.labels], cells))
+        self.console.print(plain_table(["hand", *self.labels], ledger_of(keeper).cells(last)))
 
-    def verdict(self, match: Match) -> Iterator[Text]:
-        if match.winners:
-            winners = self._named(match.winners)
-            if match.is_over:
-                yield Text(f"{winners} won the match.", "bold")
-            else:
-                yield Text(f"Ahead: {winners}.", "bold")
-        if owing := match.forfeits.get("drinks"):
-            so_far = "" if match.is_over else ", as things stand"
-            yield Text(f"{self._named(owing)} must buy the drinks{so_far}.")
+    def show_verdict(self, keeper: ScoreKeeper) -> None:
+        if keeper.winners:
+            winners = self._named(keeper.winners)
+            verdict = f"{winners} won the match." if keeper.is_over else f"Ahead: {winners}."
+            self.console.print(Text(verdict, "bold"))
+        if owing := keeper.forfeits.get("drinks"):
+            so_far = "" if keeper.is_over else ", as things stand"
+            self.console.print(f"{self._named(owing)} must buy the drinks{so_far}.")
 
-    def _deal(self, game: Game) -> Iterator[Text]:
-        deal = game._deal
-        if self.rules.direction == "alternate":
-            yield Text(f"Play goes {'' if deal.clockwise else 'anti'}clockwise.")
-        if deal.spares and (self.rules.spare_face_up or self._sees(deal.spares[0])):
-            holder, spares = deal.spares
-            yield Text.assemble(f"{self.labels[holder]} took the spare ", self.cards(spares), ".")
-        if deal.tribute:
-            loser, winner, given, returned = deal.tribute
-            is_seen = self._sees(loser) or self._sees(winner)
-            yield Text.assemble(
-                f"{self.labels[loser]} paid {self.labels[winner]} a tribute of ",
-                self.cards(given) if is_seen else "one card",
-                " and got ",
-                self.cards(returned) if is_seen else "one",
-                " back.",
-            )
-        if self.viewer is None:
-            for seat, hand in enumerate(deal.hands):
-                yield self.beside(seat, self.cards(hand))
-            yield Text("Moves:")
+    def _lines(self, event: Event) -> Iterator[Text]:
+        labels = self.labels
+        match event:
+            case HandBegan(hand, dealer, exposed_card):
+                shown = Text(" and showed ") + self.cards(exposed_card) if exposed_card else ""
+                length = "" if self.rules.match.hands is None else f" of {self.rules.match.hands}"
+                yield Text()
+                yield Text(f"Hand {hand + 1}{length}", "bold underline")
+                yield Text.assemble(f"{labels[dealer]} dealt", shown, ".")
+            case SparesTaken(seat, cards) if cards:
+                yield Text.assemble(f"{labels[seat]} took the spare ", self.cards(cards), ".")
+            case TributePaid(loser, winner, given, returned):
+                yield Text.assemble(
+                    f"{labels[loser]} paid {labels[winner]} a tribute of ",
+                    self.cards(given) if given else "one card",
+                    " and got ",
+                    self.cards(returned) if returned else "one",
+                    " back.",
+                )
+            case PlayBegan(hands, _, clockwise):
+                if self.rules.direction == "alternate":
+                    yield Text(f"Play goes {'' if clockwise else 'anti'}clockwise.")
+                if self.is_open:
+                    for seat, cards in enumerate(hands):
+                        yield self._beside(seat, self.cards(cards or 0))
+                    yield Text("Moves:")
+            case Moved(turn, seat):
+                number = (f"{turn:>4}" if self.is_open else "", "dim")
+                yield Text.assemble(number, self._beside(seat, *self._turn(event)))
+            case HandEnded(row):
+                yield from self._ending(row)
+            case Halved(seat, hand):
+                yield Text(f"{labels[seat]} chose to halve hand {hand + 1}.")
 
-    def _turn(self, turn: Turn, cards_left: int) -> Iterator[str | Text]:
+    def _turn(self, turn: Moved) -> Iterator[str | Text]:
         if not turn.move:
             yield Text("held back a bomb" if turn.out_of_turn else "pass", "dim")
         else:
@@ -122,37 +105,38 @@ class Story:
             if turn.out_of_turn:
                 yield ", a bomb out of turn"
         if turn.drew:
-            is_seen = turn.drawn and self._sees(turn.seat)
             yield ", drew "
-            yield self.cards(turn.drawn or 0) if is_seen else str(turn.drew)
-        announced = {"off": 0, "last_card": 1, "last_two": 2}[self.rules.announce]
-        if turn.missed_announcement:
+            yield self.cards(turn.drawn) if turn.drawn else str(turn.drew)
+        if turn.announced:
+            yield Text(', "last card!"' if turn.cards_left == 1 else ', "two cards left!"', "bold")
+        elif turn.announced is False:
             yield ", not announced"
-        elif turn.move and 0 < cards_left <= announced:
-            yield Text(', "last card!"' if cards_left == 1 else ', "two cards left!"', "bold")
-        elif not cards_left:
+        elif not turn.cards_left:
             yield ", out"
 
-    def _ending(self, outcome: Outcome) -> Iterator[Text]:
+    def _ending(self, row: SheetRow) -> Iterator[Text]:
+        outcome = row.outcome
         if outcome.winner is None:
             yield Text("No one could go out, so the hand has no winner.", "bold")
         else:
             dragon = " with a dragon" if outcome.last_play is None else ""
             yield Text(f"{self.labels[outcome.winner]} won the hand{dragon}.", "bold")
         for seat, cards in enumerate(outcome.remaining):
-            if len(cards):
-                yield self.beside(seat, "held ", self.cards(cards))
+            if cards:
+                yield self._beside(seat, "held ", self.cards(cards))
         if len(outcome.order) > 1:
             yield Text(f"Finishing order: {self._named(outcome.order)}.")
         if outcome.liable is not None:
             yield Text(f"{self.labels[outcome.liable]} broke the last-card rule and became liable.")
+        if row.loser is not None and row.dealer is not None:
+            forfeit = " and must shuffle" if "shuffle" in self.rules.match.forfeits else ""
+            yield Text(f"{self.labels[row.loser]} lost{forfeit}.")
 
-    def _sees(self, seat: int) -> bool:
-        return self.viewer in (None, seat)
+    def _beside(self, seat: int, *parts: str | Text) -> Text:
+        """A line that starts with the seat's name, in a column of names."""
+        label = Text(self.labels[seat])
+        label.align("left", max(Text(each).cell_len for each in self.labels))
+        return Text.assemble("  ", label, "  ", *parts)
 
     def _named(self, seats: tuple[int, ...]) -> str:
         return listed((self.labels[seat] for seat in seats), "and")
-
-
-def _shortened(label: str) -> str:
-    return label if len(label) <= _WIDEST_LABEL else label[: _WIDEST_LABEL - 3] + "..."

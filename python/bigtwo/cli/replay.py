@@ -6,12 +6,10 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from bigtwo import BigTwoError, Match
 from bigtwo._base.checks import whole
-from bigtwo._base.errors import BigTwoError
-from bigtwo._hand.game import Game
-from bigtwo._match.match import Match
-from bigtwo._records.format import Record
-from bigtwo._records.reader import read_records
+from bigtwo._match import as_match, events_of, hand_count
+from bigtwo._records import Record, read_records
 from bigtwo._rules.rules import matching_preset
 from bigtwo.cli._shared import make_console, plain_table
 from bigtwo.cli._story import Story
@@ -40,32 +38,20 @@ def replay(
 
 
 def _show(record: Record, number: int, console: Console) -> None:
-    played, story = record.played, Story(record, console)
+    played, match = record.played, as_match(record.played, record.names)
+    story = Story(match, console, is_open=True)
     kind = "match" if isinstance(played, Match) else "hand"
     preset = matching_preset(played.rules)
     rules = repr(played.rules) if preset is None else f"{preset} rules"
     seed = "" if played.seed is None else f", seed {played.seed}"
     console.print(Text(f"Record {number}: a {kind} under {rules}{seed}", "bold"))
-    if isinstance(played, Match):
-        _show_match(played, story)
-    else:
-        _show_game(played, story)
-    if played.to_move is not None:
-        console.print(f"Unfinished, with {story.labels[played.to_move]} to move.")
-
-
-def _show_match(match: Match, story: Story) -> None:
-    for number in range(len(match._hands)):
-        story.console.print(Text("\n").join(story.hand_of_match(match, number)))
-    if match.sheet:
+    for hand in range(hand_count(match)):
+        story.tell(events_of(match, hand))
+    if match.winners and kind == "match":
         story.show_sheet(match)
-    for line in story.verdict(match):
-        story.console.print(line)
-
-
-def _show_game(game: Game, story: Story) -> None:
-    story.console.print(Text("\n").join(story.game(game)))
-    if game.is_over:
-        score = game.score()
-        rows = [("points", *map(str, score.points)), ("payoff", *map(str, score.payoffs))]
-        story.console.print(plain_table(("", *story.labels), rows))
+        story.show_verdict(match)
+    elif match.winners:
+        rows = [("points", *map(str, match.points)), ("payoff", *map(str, match.totals))]
+        console.print(plain_table(("", *story.labels), rows))
+    if match.to_move is not None:
+        console.print(f"Unfinished, with {story.labels[match.to_move]} to move.")

@@ -1,0 +1,67 @@
+"""Taking up a recorded game or match: who sits where, and from which turn."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from bigtwo._base.checks import whole
+from bigtwo._base.errors import BigTwoError
+from bigtwo._hand.game import Game
+from bigtwo._match.ledger import Ledger
+from bigtwo._match.match import Hand, Match
+from bigtwo._match.names import LineUp, checked_names
+from bigtwo._match.sheet import ScoreKeeper
+from bigtwo._rules.rules import Rules
+
+
+def as_match(
+    played: Game | Match, names: Iterable[str] | None = None, bots: LineUp | None = None
+) -> Match:
+    """A copy of the match, with any new names and bots. A game becomes a match of one hand."""
+    if isinstance(played, Match):
+        match = played.copy()
+    else:
+        match = object.__new__(Match)
+        ScoreKeeper.__init__(match, played.rules, None, None)
+        match._seed = played.seed or 0
+        hand = Hand(None, None, None, played.copy(), False, _ledger_for_one_hand(played.rules))
+        match._hands = match._going_on_from(hand)
+    match._names = checked_names(names, match.rules.players) or match.names
+    match._bots = bots or match._bots
+    return match
+
+
+def rewound(played: Game | Match, hand: int, turn: int) -> Match:
+    """A copy as it stood before that turn (from 1) of that hand (from 0)."""
+    match = as_match(played)
+    del match._hands[whole("hand", hand, 0, len(match._hands) - 1) + 1 :]
+    game = match._hands[-1].game
+    if not (turns := len(game.history) + (not game.is_over)):
+        raise BigTwoError("that hand had no turn")
+    turn = whole("turn", turn, 1, turns)
+    while len(match._hands[-1].game.history) >= turn:
+        match.undo()
+    return match
+
+
+def hand_count(match: Match) -> int:
+    """The hands that have been dealt, the latest included."""
+    return len(match._hands)
+
+
+def is_single_hand(match: Match) -> bool:
+    """Whether `as_match` made it from a game."""
+    return match._hands[0].dealer is None
+
+
+def line_up_of(match: Match) -> LineUp | None:
+    """Who sat where, if people played it against bots."""
+    return match._bots
+
+
+def has_own_scorer(match: Match) -> bool:
+    return match._scorer is not None
+
+
+@lru_cache(maxsize=8)
+def _ledger_for_one_hand(rules: Rules) -> Ledger:
+    return Ledger.empty(rules.replace(match={"hands": 1, "halve_every": None}))

@@ -1,0 +1,178 @@
+"""People at a match against bots: all that a front end asks and does, with no input or output."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bigtwo._base.checks import one_for_each_seat
+from bigtwo._base.errors import BigTwoError, IllegalMoveError
+from bigtwo._base.text import fold, quoted
+from bigtwo._base.types import CardsLike
+from bigtwo._core import PASS, Cards, Move
+from bigtwo._hand.game import Game
+from bigtwo._match import Event, Match, as_match, events_of, hand_count, ledger_of
+from bigtwo._match.players import card_to_give_back, decide
+from bigtwo._players.advice import Advice, analyze
+from bigtwo._players.bots import as_bot
+
+
+class MoveCheck(NamedTuple):
+    """What a person should know of a legal move before making it."""
+
+    move: Move
+    must_announce: bool
+    risks_liability: bool
+    """It breaks the last-card rule, so the seat may have to pay for everyone."""
+
+
+class Controller:
+    """One or several people at a copy of a match, or of a game as a match of one hand.
+
+    `bots` has a built-in bot's name for each seat, or None for a person. To play on from a turn of
+    a record, pass `rewound(played, hand, turn)`.
+
+    Read the position from `match`: its `decision`, `choices()`, `view(seat)`, `sheet` and the rest.
+    It is the whole match, hidden cards and seed included, and `save` takes it. Change it only
+    through this class. Nothing happens between calls: bots move in `step` and `advance`.
+    """
+
+    def __init__(
+        self, played: Game | Match, bots: Iterable[str | None], names: Iterable[str] | None = None
+    ) -> None:
+        given = one_for_each_seat("bots", bots, played.rules.players)
+        self.bots = tuple(None if bot is None else as_bot(bot).name for bot in given)
+        self.people = tuple(seat for seat, bot in enumerate(self.bots) if bot is None)
+        if not self.people:
+            raise BigTwoError("every seat has a bot: leave one for a person")
+        self.match = as_match(played, names, self.bots)
+        self.auto_pass = False
+        """Whether `step` passes for a person who can do nothing else."""
+        # The hand and the number of its events that `news` has given. A new match may have begun
+        # with a dragon; one that is taken up is told from its latest hand.
+        self._told = (hand_count(self.match) - 1 if _has_decision(self.match) else 0, 0)
+
+    @property
+    def seat(self) -> int | None:
+        """The person who must decide; None while `step` has something to do, and at the end."""
+        return self._person_to_decide(self.match)
+
+    @property
+    def must_pass(self) -> bool:
+        return _must_pass(self.match)
+
+    @property
+    def cards(self) -> Cards:
+        """The cards of the person who must decide, with any tribute that they have been paid."""
+        seat = self._deciding_seat()
+        is_paid = self.match.decision == "give_back"
+        return self.match._hand_with_tribute() if is_paid else self.match.view(seat).hand
+
+    def events(self, hand: int) -> list[Event]:
+        """A hand's events as the person saw them or, with several people, as they all did."""
+        return events_of(self.match, hand, self.people if len(self.people) == 1 else ())
+
+    def news(self) -> list[Event]:
+        """The events since the last call, or the last undo."""
+        first, told = self._told
+        hands = [self.events(hand) for hand in range(first, hand_count(self.match))]
+        self._told = (first + len(hands) - 1, len(hands[-1]))
+        return [event for hand in hands for event in hand][told:]
+
+    def step(self) -> bool:
+        """Make the next decision if it needs no person, and say whether there was one."""
+        seat = self.match.to_move
+        if seat is None or self.seat is not None:
+            return False
+        decide(self.match, self.bots[seat] or (lambda view: PASS))
+        return True
+
+    def advance(self) -> None:
+        """Step until a person must decide or a hand ends. The next call starts the next hand."""
+        finished = ledger_of(self.match).hands
+        while ledger_of(self.match).hands == finished and self.step():
+            pass
+
+    def check(self, move: CardsLike) -> MoveCheck:
+        """Try a move without making it. The error of one that is illegal says why."""
+        self._deciding_seat()
+        trial = self.match._waiting_for("move").game.copy()
+        trial.play(move, announce=False)
+        turn = trial.history[-1]
+        return MoveCheck(turn.move, turn.missed_announcement, False)
+
+    def with_ranks(self, text: str) -> list[Move | Cards] | None:
+        """The choices that have just the ranks typed, as in "55"; None if it is not ranks alone."""
+        if (ranks := _ranks(text)) is None:
+            return None
+        choices = (each for each in self.match.choices() if not isinstance(each, int))
+        return [each for each in choices if sorted(card[0] for card in each) == ranks]
+
+    def why_no_ranks(self, text: str) -> str:
+        """Why `with_ranks` found nothing: the cards are not held, or their highest are illegal."""
+        held = self.match.rules._native.sorted(self.cards)
+        cards: list[str] = []
+        for rank in _ranks(text) or ():
+            if not (of_rank := [card for card in held if card[0] == rank and card not in cards]):
+                return f"you do not hold {quoted(text)}"
+            cards.append(of_rank[-1])
+        try:
+            self.check(cards)
+        except IllegalMoveError as error:
+            if self.match.decision == "move":
+                return str(error)
+        return f"you cannot choose {quoted(text)} now"
+
+    def choose(self, choice: CardsLike, *, announce: bool = True) -> None:
+        """Make the person's decision: a move, a card to give back, or the number of a hand."""
+        self._deciding_seat()
+        if self.match.decision == "halve":
+            self.match.halve(choice)  # type: ignore[arg-type]
+        elif self.match.decision == "give_back":
+            self.match.give_back(choice)
+        else:
+            self.match.play(choice, announce=announce)
+
+    def hint(self) -> Advice | Cards | int:
+        """The best move, card to give back or hand to halve, from what the person can see."""
+        self._deciding_seat()
+        if self.match.decision == "halve":
+            return ledger_of(self.match).best_halving()
+        if self.match.decision == "give_back":
+            return card_to_give_back(self.match.rules, self.cards)
+        return analyze(self.match.view())[0]
+
+    def undo(self) -> Move | Cards | int:
+        """Go back to a person's last decision, through all since, and return what they chose."""
+        earlier = self.match.copy()
+        try:
+            chosen = earlier.undo()
+            while self._person_to_decide(earlier) is None:
+                chosen = earlier.undo()
+        except BigTwoError:
+            raise BigTwoError("you have done nothing yet that could be undone") from None
+        self.match, hand = earlier, hand_count(earlier) - 1
+        self._told = (hand, len(self.events(hand)))
+        return chosen
+
+    def _person_to_decide(self, match: Match) -> int | None:
+        is_asked = match.to_move in self.people
+        return None if not is_asked or (self.auto_pass and _must_pass(match)) else match.to_move
+
+    def _deciding_seat(self) -> int:
+        if (seat := self.match.to_move) is None or seat not in self.people:
+            raise IllegalMoveError("the match is over" if seat is None else "it is a bot's turn")
+        return seat
+
+
+def _must_pass(match: Match) -> bool:
+    return match.decision == "move" and match.choices() == [PASS]
+
+
+def _has_decision(match: Match) -> bool:
+    return any(hand.game.history for hand in match._hands)
+
+
+def _ranks(text: str) -> list[str] | None:
+    """The first letters of the cards' names, sorted. A joker's is X."""
+    letters = re.sub(r"[\s,、+-]", "", fold(text).replace("10", "t").replace("joker", "x")).upper()
+    return sorted(letters) if re.fullmatch("[2-9TJQKAX]{1,7}", letters) else None

@@ -1,0 +1,287 @@
+"""One person's seat at a match in the terminal: the screen and the prompt."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+
+from rich.columns import Columns
+from rich.table import Table
+from rich.text import Text
+
+from bigtwo import PASS, Advice, BigTwoError, Cards, IllegalMoveError, Move, NotationError
+from bigtwo._base.text import printable, suggestion
+from bigtwo._match import Halved, HandEnded, hand_count, ledger_of
+from bigtwo._records import Autosave
+from bigtwo._study import Controller
+from bigtwo.cli._prompt import as_word, complain, is_at_keyboard, read_line
+from bigtwo.cli._shared import make_console
+from bigtwo.cli._story import Story
+
+HELP = (
+    "Type cards (3D 3S), their ranks (33), pass, or a number from the list (#2). Also: hint, undo,"
+    " moves (the whole list), auto (pass by itself), score, rules, help, quit."
+)
+_WORDS = ("hint", "undo", "moves", "auto", "score", "rules", "help", "quit", "pass")
+_SHORT_FORMS = {"h": "hint", "u": "undo", "?": "help", "q": "quit", "exit": "quit", "p": "pass"}
+_MOVES_SHOWN = 40
+_ROWS_SHOWN = 10
+
+
+class Terminal:
+    """`autosave`, if any, is written after every decision."""
+
+    def __init__(self, controller: Controller, autosave: Autosave | None) -> None:
+        self._controller, self._autosave = controller, autosave
+        self._console = make_console()
+        self._story = Story(controller.match, self._console)
+
+    def save(self) -> None:
+        if self._autosave:
+            self._autosave.save(self._controller.match)
+
+    def play(self, *, is_resumed: bool) -> None:
+        """Play until the match is over, or the person quits, or their input ends."""
+        if is_resumed:
+            self._show_sheet_so_far()
+        self._tell()
+        with suppress(EOFError):
+            while not self._controller.match.is_over:
+                if not self._controller.step():
+                    self._ask()
+                self.save()
+                self._tell()
+        self._show_sheet_so_far()
+        self._story.show_verdict(self._controller.match)
+        if self._autosave and not self._controller.match.is_over:
+            command = f"bigtwo play --resume {shlex.quote(self._autosave.path)}"
+            self._console.print(f"To go on: {printable(command)}", soft_wrap=True)
+
+    def _tell(self) -> None:
+        """Print what has happened since the last call, with the sheet after its last change."""
+        news = self._controller.news()
+        changes = [n for n, event in enumerate(news, 1) if isinstance(event, HandEnded | Halved)]
+        if changes:
+            self._story.tell(news[: changes[-1]])
+            self._story.show_sheet(self._controller.match, _ROWS_SHOWN)
+        self._story.tell(news[max(changes, default=0) :])
+
+    def _show_sheet_so_far(self) -> None:
+        match = self._controller.match
+        if ledger_of(match).hands and not match.is_over:
+            self._story.show_sheet(match, _ROWS_SHOWN)
+
+    def _ask(self) -> None:
+        """Ask until the person has decided, or has gone back."""
+        self._show_question()
+        while True:
+            try:
+                if self._obey(read_line(self._console, "> ")):
+                    return
+            except BigTwoError as error:
+                complain(self._console, error)
+
+    def _obey(self, text: str) -> bool:
+        """Whether the question is settled."""
+        controller, show = self._controller, self._console.print
+        word = as_word(text, _SHORT_FORMS)
+        if word == "quit" and is_at_keyboard() and controller.with_ranks(text):
+            word = word if self._confirms("Q is a queen too. Quit? [y/N] ", "n") else text
+        match word:
+            case "quit":
+                raise EOFError
+            case "" if controller.must_pass:
+                self._decide("pass")
+                return True
+            case "" | "help":
+                show(HELP)
+            case "hint":
+                show(Text("Hint: ") + self._hint())
+            case "moves":
+                self._show_choices(limit=None)
+            case "auto":
+                controller.auto_pass = not controller.auto_pass
+                show(f"Passing by itself is {'on' if controller.auto_pass else 'off'}.")
+                return controller.seat is None
+            case "score":
+                self._story.show_sheet(controller.match)
+            case "rules":
+                show(controller.match.rules.explain())
+            case "undo":
+                chosen = controller.undo()
+                undone = Text("the halving") if isinstance(chosen, int) else self._choice(chosen)
+                show(Text("Took back ") + undone + f" in hand {hand_count(controller.match)}.")
+                return True
+            case _:
+                self._decide(text)
+                return True
+        return False
+
+    def _show_question(self) -> None:
+        match, story, show = self._controller.match, self._story, self._console.print
+        show()
+        if match.decision == "halve":
+            first, last = self._hands_to_halve()
+            show(f"You have the worst total. Which hand will you halve, from {first} to {last}?")
+            return
+        if match.decision == "give_back":
+            show(Text.assemble("You got ", story.cards(match.tribute or 0), " as tribute."))
+            show(Text("Your hand: ") + story.cards(self._controller.cards))
+            show("Which card will you give back?")
+        else:
+            self._show_position()
+        if self._controller.must_pass:
+            show("You have no play: press Enter to pass.")
+        else:
+            self._show_choices(limit=_MOVES_SHOWN)
+
+    def _show_position(self) -> None:
+        view, story, show = self._controller.match.view(), self._story, self._console.print
+        players, step = view.rules.players, -1 if view.clockwise else 1
+        others = [(view.seat + step * places) % players for places in range(1, players)]
+        counts = [
+            f"{story.labels[seat]}: {view.counts[seat]}" + " (passed)" * (seat in view.passed)
+            for seat in others
+        ]
+        stock = [f"stock: {view.stock_size}"] if view.rules.draw_on_pass != "off" else []
+        show(f"Cards left: {', '.join([*counts, *stock])}")
+        if view.table is None or view.table_owner is None:
+            show("Table:      empty, your lead")
+        else:
+            owner = f" from {story.labels[view.table_owner]}"
+            show(Text("Table:      ") + story.move(view.table) + owner)
+        show(Text("Your hand:  ") + story.cards(view.hand))
+        if view.out_of_turn:
+            show(Text("You may play a bomb out of turn, or pass to keep it.", "bold"))
+
+    def _show_choices(self, limit: int | None) -> None:
+        match = self._controller.match
+        if match.decision == "halve":
+            self._story.show_sheet(match, len(match.choices()))
+            return
+        choices = self._card_choices()
+        shown = choices[:limit]
+        menu = Table.grid(padding=(0, 1), pad_edge=True)
+        menu.add_column(style="dim", no_wrap=True)
+        for kind, group in groupby(enumerate(shown, 1), lambda entry: _kind(entry[1])):
+            entries = [
+                Text.assemble((f"{number:>3}) ", "dim"), self._story.cards(choice))
+                for number, choice in group
+            ]
+            menu.add_row(kind, Columns(entries, equal=True))
+        self._console.print(menu)
+        if len(shown) < len(choices):
+            self._console.print(f"  and {len(choices) - len(shown):,} more: type moves to see all")
+
+    def _card_choices(self) -> list[Move | Cards]:
+        return [each for each in self._controller.match.choices() if not isinstance(each, int)]
+
+    def _hands_to_halve(self) -> tuple[int, int]:
+        """The first and the last, counted from 1."""
+        match = self._controller.match
+        return hand_count(match) - len(match.choices()) + 1, hand_count(match)
+
+    def _choice(self, choice: Move | Cards) -> Text:
+        return self._story.move(choice) if isinstance(choice, Move) else self._story.cards(choice)
+
+    def _hint(self) -> Text:
+        match self._controller.hint():
+            case Advice() as best:
+                outlook = f", for an expected payoff of {best.payoff:+.1f}"
+                chance = f" and a {best.win_chance:.0%} chance to win"
+                return self._story.move(best.move) + outlook + chance
+            case Cards() as card:
+                return Text("give back ") + self._story.cards(card)
+            case number:
+                return Text(f"halve hand {number + 1}")
+
+    def _decide(self, text: str) -> None:
+        controller, word = self._controller, as_word(text, {"p": "pass"})
+        if controller.match.decision == "halve":
+            first, last = self._hands_to_halve()
+            if (number := _number(word, first, last)) is None:
+                raise IllegalMoveError(f"type a hand's number {_from_to(first, last)}")
+            controller.choose(number - 1)
+            return
+        try:
+            chosen = PASS if word == "pass" else self._meant(text, word)
+            if controller.match.decision == "give_back":
+                controller.choose(chosen)
+            else:
+                self._move(chosen)
+        except NotationError as error:
+            raise NotationError(f"{error}{suggestion(word, _WORDS)}") from None
+
+    def _meant(self, text: str, word: str) -> Move | Cards | str:
+        """The choice that a number or ranks alone stand for. Other text is left to be cards."""
+        choices, fitting = self._card_choices(), self._controller.with_ranks(text)
+        if number := _number(word, 1, len(choices)):
+            # A script's numbers are always those of the list.
+            entry = choices[number - 1]
+            others = [each for each in fitting or () if each != entry and is_at_keyboard()]
+            return self._which([*others, entry], f" (number {number} of the list)")
+        if fitting:
+            return self._which(fitting)
+        if re.fullmatch(r"#?\d+", word):
+            why = "" if fitting is None else f"{self._controller.why_no_ranks(text)}: "
+            raise IllegalMoveError(f"{why}type cards, or a number {_from_to(1, len(choices))}")
+        if fitting is not None:
+            raise IllegalMoveError(self._controller.why_no_ranks(text))
+        return text
+
+    def _which(self, choices: Sequence[Move | Cards], note_on_last: str = "") -> Move | Cards:
+        if len(choices) == 1:
+            return choices[0]
+        entries = [
+            Text.assemble((f"{number:>3}) ", "dim"), self._choice(choice))
+            for number, choice in enumerate(choices, 1)
+        ]
+        entries[-1] += note_on_last
+        self._console.print(Columns(entries, equal=True))
+        answer = self._read_answer(f"Which one, {_from_to(1, len(choices))}? ")
+        if (number := _number(answer, 1, len(choices))) is None:
+            raise IllegalMoveError("nothing has been played: choose again")
+        return choices[number - 1]
+
+    def _move(self, move: Move | Cards | str) -> None:
+        check, announces = self._controller.check(move), True
+        if check.risks_liability:
+            complain(
+                self._console,
+                "The next player has one card, and this move breaks the last-card rule:"
+                " if it lets them out, you are liable.",
+            )
+            if is_at_keyboard() and not self._confirms("Go on? [y/N] ", "n"):
+                raise IllegalMoveError("that move has not been made: choose again")
+        if check.must_announce:
+            is_last = len(self._controller.cards) - len(check.move) == 1
+            left = "your last card" if is_last else "your last two cards"
+            announces = self._confirms(f"Announce {left}? [Y/n] ", "y")
+        self._controller.choose(check.move, announce=announces)
+
+    def _confirms(self, question: str, usual: str) -> bool:
+        while (answer := self._read_answer(question) or usual) not in ("y", "yes", "n", "no"):
+            if answer == "undo":
+                raise IllegalMoveError("that move has not been made: choose again")
+            self._console.print("Type y or n.")
+        return answer.startswith("y")
+
+    def _read_answer(self, question: str) -> str:
+        if (word := as_word(read_line(self._console, question), _SHORT_FORMS)) == "quit":
+            raise EOFError
+        return word
+
+
+def _kind(choice: Move | Cards) -> str:
+    return choice.kind.replace("_", " ") if isinstance(choice, Move) and choice else ""
+
+
+def _number(word: str, low: int, high: int) -> int | None:
+    digits = word.removeprefix("#")
+    is_in_range = digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high
+    return int(digits) if is_in_range else None
+
+
+def _from_to(low: int, high: int) -> str:
+    return f"from {low} to {high}" if low < high else f"(there is only {low})"

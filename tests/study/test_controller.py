@@ -1,0 +1,95 @@
+"""People at a match, through the controller."""
+
+import pytest
+from helpers import played
+from match_helpers import DRAGON_FIRST, state, step_until, stepped
+
+import bigtwo as bt
+from bigtwo._match import HandEnded, PlayBegan, hand_count, rewound
+from bigtwo._study import Controller
+
+EVERY_DECISION = bt.Rules(players=3, match={"tribute": True, "halve_every": 2, "hands": 4})
+
+
+def last_choice(controller):
+    controller.advance()
+    if controller.seat is not None:
+        controller.choose(controller.match.choices()[-1])
+
+
+def test_the_news_of_a_match_are_its_events_each_once():
+    controller, news = Controller(bt.Match(EVERY_DECISION, 0), [None, "random", None]), []
+    while not controller.match.is_over:
+        last_choice(controller)
+        news += controller.news()
+    assert news == [event for hand in range(4) for event in controller.events(hand)]
+    assert {event.hands for event in news if isinstance(event, PlayBegan)} == {(None,) * 3}
+
+
+def test_a_dragon_in_the_first_hand_is_news():
+    news = Controller(bt.Match(*DRAGON_FIRST), [None] * 4).news()
+    assert [event.row.number for event in news if isinstance(event, HandEnded)] == [0]
+
+
+def test_bots_wait_at_the_end_of_a_hand():
+    match = stepped(bt.Match(seed=0), 1)
+    opener = match.to_move
+    match.undo()
+    person = min({0, 1, 2, 3} - {opener, match.to_move})
+    controller = Controller(match, [None if seat == person else "heuristic" for seat in range(4)])
+    controller.advance()
+    assert (hand_count(controller.match), controller.match.game.history) == (2, ())
+    with pytest.raises(bt.IllegalMoveError, match="a bot's turn"):
+        controller.choose("pass")
+    controller.advance()
+    assert controller.seat == person
+
+
+@pytest.mark.parametrize("decision", ["move", "give_back", "halve"])
+def test_a_hint_can_be_chosen_and_undone(decision):
+    match = step_until(bt.Match(EVERY_DECISION, 0), lambda match: match.decision == decision)
+    bots = [None if seat == match.to_move else "greedy" for seat in range(3)]
+    controller = Controller(match, bots)
+    hint = controller.hint()
+    controller.choose(choice := getattr(hint, "move", hint))
+    controller.advance()
+    assert controller.undo() == choice
+    assert (state(controller.match), controller.news()) == (state(match), [])
+
+
+def test_a_check_says_why_a_move_is_illegal_or_what_it_needs_and_makes_none():
+    controller = Controller(played(["3D 4D", "5D 6D"], announce="last_card"), [None, None])
+    with pytest.raises(bt.IllegalMoveError, match="may not pass"):
+        controller.check("pass")
+    assert controller.check("3d").must_announce
+    assert controller.match.game.history == ()
+
+
+def test_a_forced_pass_can_be_made_by_itself_and_undo_goes_back_beyond_it():
+    controller = Controller(played(["3D 4D 5D", "6D 7D 8D"]), [None, "greedy"])
+    controller.auto_pass = True
+    controller.choose("3D")
+    controller.advance()
+    assert controller.match.winners == (1,)
+    assert str(controller.undo()) == "3D"
+
+
+def test_a_recorded_game_is_played_on_from_a_turn_and_saved_as_a_game(tmp_path):
+    game = stepped(bt.Match(bt.Rules(match={"halve_every": 1}), 0), 1).games[0]
+    controller = Controller(rewound(game, 0, 9), [None, "greedy", "greedy", "greedy"], list("NESW"))
+    while not controller.match.is_over:
+        last_choice(controller)
+    bt.save(controller.match, tmp_path / "game.jsonl")
+    loaded = bt.load(tmp_path / "game.jsonl")
+    assert loaded.history[:8] == game.history[:8]
+    assert loaded.history != game.history
+    assert loaded.score().payoffs == controller.match.totals
+
+
+@pytest.mark.parametrize(
+    ("bots", "message"),
+    [(["greedy"] * 4, "leave one"), ([None], "need 4"), ([None, *"abc"], "'a'")],
+)
+def test_a_bad_line_up_is_refused(bots, message):
+    with pytest.raises(bt.BigTwoError, match=message):
+        Controller(bt.Match(), bots)
