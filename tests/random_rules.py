@@ -1,91 +1,70 @@
-"""Random valid rules over every option, for property tests and stress runs."""
+"""Random valid rules over every option, for property tests and stress runs.
+
+A new option of a known kind is drawn with no change here, and so are its conflicts mended.
+"""
 
 import random
-from typing import Any
 
-from bigtwo._rules.option_kinds import Choice, Choices, Switch
-from bigtwo._rules.options import DEFAULTS, KINDS, Flat, from_flat
-from bigtwo._rules.rules import Rules
+from bigtwo import Cards, Rules
+from bigtwo._rules import option_kinds as kinds
+from bigtwo._rules.conflicts import conflicts
+from bigtwo._rules.options import KINDS, from_flat
+
+# Numbers that tables use, where 1 to 5 would not do.
+_USUAL_NUMBERS = {
+    "players": lambda rng: rng.randint(2, 4),
+    "hand_size": lambda rng: rng.choice([None, None, 13, rng.randint(1, 8), rng.randint(1, 26)]),
+    "scoring.announce_fine": lambda rng: rng.choice([0, rng.randint(1, 10)]),
+    "match.hands": lambda rng: rng.choice([None, rng.randint(1, 12)]),
+    "match.limit": lambda rng: rng.choice([None, rng.randint(1, 150)]),
+}
 
 
 def random_rules(rng: random.Random) -> Rules:
     """Rules in which any value of any option may turn up."""
-    options = dict(DEFAULTS)
-    for name, kind in KINDS.items():
-        if isinstance(kind, Switch):
-            options[name] = rng.random() < 0.5
-        elif isinstance(kind, Choice):
-            options[name] = rng.choice(kind.names)
-        elif isinstance(kind, Choices):
-            options[name] = [each for each in kind.names if rng.random() < 0.4]
-    if rng.random() < 0.25:
-        options["scoring.card_values"] = rng.choices(range(1, 21), k=13)
-    options |= _random_deal(rng, options["jokers"]) | _random_runs(rng) | _random_numbers(rng)
-    _settle_conflicts(options)
+    options = {name: _random_value(rng, name) for name in KINDS}
+    while conflict := next(conflicts(from_flat(options)), None):
+        # Drawing all again, or always the needy option, would starve the options with most needs.
+        needy, *needed = conflict[0]
+        name = rng.choice([needy, *needed, *needed])
+        options[name] = _random_value(rng, name)
     return Rules.from_dict(options)
 
 
-def _random_deal(rng: random.Random, jokers: bool) -> Flat:
-    players = rng.randint(2, 4)
-    largest_hand = min(26, (54 if jokers else 52) // players)
-    return {
-        "players": players,
-        "hand_size": rng.choice([None, None, 13, rng.randint(1, 8), rng.randint(1, largest_hand)]),
-        "suit_order": "".join(rng.sample("DCHS", 4)),
-    }
+def _random_value(rng, name):
+    kind = KINDS[name]
+    if name in _USUAL_NUMBERS:
+        return _USUAL_NUMBERS[name](rng)
+    match kind:
+        case kinds.Switch():
+            return rng.random() < 0.5
+        case kinds.Number():
+            return None if kind.may_be_unset and rng.random() < 0.5 else rng.randint(1, 5)
+        case kinds.CardValues() if rng.random() < 0.25:
+            return rng.choices(range(1, 21), k=13)
+        case kinds.Choice():
+            return rng.choice(kind.names)
+        case kinds.Choices():
+            return [each for each in kind.names if rng.random() < 0.4]
+        case kinds.SuitOrder():
+            return "".join(rng.sample("DCHS", 4))
+        case kinds.CardText():
+            return rng.choice(["", "", "2D 2C 2H 2S", str(Cards(rng.getrandbits(52)))])
+        case kinds.Runs():
+            return _random_runs(rng, kind)
+        case kinds.Tiers():
+            starts = sorted(rng.sample(range(1, 18), rng.randint(0, 3)))
+            return [[cards, step + 2] for step, cards in enumerate(starts)]
+        case kinds.PlacePoints():
+            return sorted(rng.choices(range(10), k=3), reverse=True)
+    raise NotImplementedError(f"no way to draw {name}")
 
 
-def _random_runs(rng: random.Random) -> Flat:
-    low: list[str] = []
-    high: list[str] = []
-    for run in rng.sample(["A2345", "23456", "JQKA2"], 3):
-        place = rng.choice(["low", "high", "nowhere"])
-        if place == "low" and run != "JQKA2":
-            low.append(run)
-        elif place == "high" and high and rng.random() < 0.4:
-            high[-1] += f"={run}"
-        elif place == "high":
-            high.append(run)
-    return {"low_straights": low, "high_straights": high}
-
-
-def _random_numbers(rng: random.Random) -> Flat:
-    def often_unset(low: int, high: int) -> Any:
-        return rng.choice([None, rng.randint(low, high)])
-
-    tier_starts = sorted(rng.sample(range(1, 18), rng.randint(0, 3)))
-    return {
-        "scoring.tiers": [[cards, step + 2] for step, cards in enumerate(tier_starts)],
-        "scoring.unplayed_multiplier": often_unset(1, 4),
-        "scoring.announce_fine": rng.choice([0, rng.randint(1, 10)]),
-        "scoring.stake": rng.randint(1, 5),
-        "scoring.place_points": sorted(rng.choices(range(10), k=3), reverse=True),
-        "match.round_length": often_unset(1, 5),
-        "match.hands": often_unset(1, 12),
-        "match.limit": often_unset(1, 150),
-        "match.halve_every": often_unset(1, 5),
-    }
-
-
-def _settle_conflicts(options: Flat) -> None:
-    """Mend the draw rather than draw again, which would starve the options with most needs."""
-    if options["straight_flush"] == "plus_two":
-        options["bombs"] = "both"
-    if options["quads"] == "bare" and options["bombs"] in ("quads", "both"):
-        options["quads"] = "both"
-    options["bombs_out_of_turn"] &= options["bombs"] != "off"
-    if not from_flat(options)._has_stock:
-        options["draw_on_pass"] = "off"
-    options["reshuffle"] &= options["draw_on_pass"] != "off"
-    options["match.tribute"] &= options["players"] == 3
-    if options["announce"] == "off":
-        options["scoring.announce_fine"] = 0
-
-    method = options["scoring.method"]
-    options["play_to_last"] |= method == "placings"
-    if method in ("pusoy_dos", "placings") and options["match.standings"] == "payoffs":
-        options["match.limit"] = None
-    if method != "penalty":
-        options["scoring.settlement"] = "pairwise"
-    if method != "penalty" or options["scoring.settlement"] == "card_difference":
-        options["match.halve_every"] = None
+def _random_runs(rng, kind):
+    levels = []
+    for run in rng.sample(kind.runs, rng.randint(0, len(kind.runs))):
+        if levels and kind.may_share_a_level and rng.random() < 0.4:
+            levels[-1] += f"={run}"
+        else:
+            levels.append(run)
+    return levels

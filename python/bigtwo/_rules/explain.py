@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bigtwo._base.text import counted, listed
 from bigtwo._rules.options import MatchOptions, Options, ScoringOptions
+from bigtwo._rules.scoring import high_is_good
 
 _SUIT_NAMES = {"D": "diamonds", "C": "clubs", "H": "hearts", "S": "spades"}
 
@@ -13,6 +14,10 @@ _FLUSH = {
     "top_card": "Flushes rank by top rank, then by suit.",
     "all_ranks": "Flushes rank by all five ranks from the top, then by suit.",
     "off": "A flush is no play.",
+}
+_DECIDING_CARD = {
+    "two": "Between equal runs that hold a 2, the suit of the 2 decides.",
+    "last": "Between equal runs, the suit of the last card decides, even in a run that holds a 2.",
 }
 _QUADS = {
     "kicker": "Four of a kind is played with any fifth card.",
@@ -49,6 +54,8 @@ _LAST_CARD = {
     " a single when you could lead several cards.",
     "liable_singles": "When the next seat has one card, you are liable if you let it out by"
     " playing a single that is not your highest.",
+    "highest_single": "When the next seat has one card, the only single you may play is your"
+    " highest card, but you may still pass.",
 }
 _ANNOUNCE = {
     "last_card": "A play that leaves you one card must be announced.",
@@ -117,13 +124,14 @@ def _deal(rules: Options) -> Iterator[str]:
     yield f"{rules.players} players get {counted(rules._cards_dealt, 'card')} each."
     if rules.jokers:
         yield "The deck has two jokers, which are wild in any play of two or more cards."
-    left_over = rules._cards_left_over
-    if rules._has_stock:
-        use = "are not used" if rules.draw_on_pass == "off" else "are the stock"
-        yield f"The other {left_over} cards stay face down and {use}."
-    elif left_over:
-        spares, face = counted(left_over, "spare card"), "up" if rules.spare_face_up else "down"
-        yield f"The holder of the lowest card takes {spares}, face {face}."
+    _, _, spares, stock = rules._deal_sizes
+    if stock:
+        use = "not used" if rules.draw_on_pass == "off" else "the stock"
+        cards, be = ("card stays", "is") if stock == 1 else (f"{stock} cards stay", "are")
+        yield f"The other {cards} face down and {be} {use}."
+    elif spares:
+        face = "up" if rules.spare_face_up else "down"
+        yield f"The holder of the lowest card takes {counted(spares, 'spare card')}, face {face}."
     suits = ", ".join(_SUIT_NAMES[suit] for suit in rules.suit_order)
     yield f"Ranks run from 3, the lowest, up to ace and then 2. Suits, low to high: {suits}."
     if rules.dragon:
@@ -141,6 +149,10 @@ def _combinations(rules: Options) -> Iterator[str]:
     high_runs = [level.replace("=", " level with ") for level in rules.high_straights]
     runs = [*rules.low_straights, "34567 up to TJQKA", *high_runs]
     yield f"Straights, low to high: {', '.join(runs)}."
+    if rules.deciding_card != "by_level":
+        yield _DECIDING_CARD[rules.deciding_card]
+    if rules.straight_flush_order == "suit_first":
+        yield "Straight flushes rank by suit, then by run."
     yield _FLUSH[rules.flush]
     yield _QUADS[rules.quads]
     if rules.straight_flush == "plus_two":
@@ -180,6 +192,8 @@ def _turns(rules: Options) -> Iterator[str]:
         yield _LAST_CARD[rules.last_card]
     if not rules.top_card_finish:
         yield f"You may not go out on the 2 of {_SUIT_NAMES[rules.suit_order[-1]]} as a single."
+    if rules.banned_last_singles:
+        yield f"You may not go out on {listed(rules.banned_last_singles.split())} as a single."
     if rules.announce != "off":
         yield _ANNOUNCE[rules.announce]
     if rules.play_to_last:
@@ -265,7 +279,7 @@ def _match(rules: Options) -> Iterator[str]:
     if match.standings == "payoffs":
         best = "highest total"
     else:
-        best = f"{'highest' if rules.scoring._is_high_good else 'lowest'} total of points"
+        best = f"{'highest' if high_is_good(rules) else 'lowest'} total of points"
     yield f"The match ends {end}, and the {best} wins."
     yield from (_FORFEITS[forfeit] for forfeit in match.forfeits)
 

@@ -160,7 +160,8 @@ _EFFECTS = {
         _sets(last_card="liable_singles"),
         # The other methods charge a liable seat nothing.
         lambda rules: (
-            rules.scoring.method in ("penalty", "single_loser") or rules.last_card == "enforced"
+            rules.scoring.method in ("penalty", "single_loser")
+            or rules.last_card in ("enforced", "highest_single")
         ),
     ),
     "winner-leads": _Effect(

@@ -9,8 +9,9 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from bigtwo._base.errors import RulesError
+from bigtwo._base.errors import BigTwoError, RulesError
 from bigtwo._base.text import SUIT_SYMBOLS, fold, fold_name, listed, quoted, suggestion
+from bigtwo._core import Cards
 
 LARGEST_NUMBER = 10_000
 LARGEST_CARD_VALUE = 100
@@ -123,6 +124,22 @@ class SuitOrder(Kind):
         raise self.refusal(value)
 
 
+class CardText(Kind):
+    """Cards in any notation, as one text or a list of texts. The normal form is canonical text."""
+
+    allowed = "cards, such as '2D 2C 2H 2S', or '' for none"
+
+    def read(self, value: object) -> str:
+        if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+            value = " ".join(value)
+        if not isinstance(value, str | Cards):
+            raise self.refusal(value)
+        try:
+            return str(Cards(value))
+        except BigTwoError as error:
+            raise self.refusal(value, f" ({error})") from None
+
+
 @dataclass(frozen=True)
 class Runs(Kind):
     """Levels of extra straights, from low to high."""
@@ -145,7 +162,8 @@ class Runs(Kind):
                 raise self.refusal(value, " (only high runs may share a level with '=')")
             for run in level:
                 if run not in self.runs:
-                    hint = " (JQKA2 is never low)" if run == "JQKA2" else suggestion(run, self.runs)
+                    is_high = run in ("JQKA2", "QKA23", "KA234")
+                    hint = f" ({run} is never low)" if is_high else suggestion(run, self.runs)
                     raise self.refusal(value, hint)
                 if run in seen:
                     raise RulesError(f"lists {run} twice")

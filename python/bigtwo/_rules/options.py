@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from bigtwo import _core
 from bigtwo._rules.option_kinds import (
+    CardText,
     CardValues,
     Choice,
     Choices,
@@ -22,6 +25,15 @@ _T = TypeVar("_T")
 
 Flat = dict[str, Any]
 """Options by their full names, such as "players" and "scoring.method"."""
+
+
+class DealSizes(NamedTuple):
+    """How a deal divides the deck, in numbers of cards."""
+
+    deck: int
+    hand: int
+    spares: int
+    stock: int
 
 
 def _option(default: _T, kind: Kind) -> _T:
@@ -63,11 +75,6 @@ class ScoringOptions:
     liability: str = _choice("points", "payments")
     place_points: tuple[int, ...] = _option((5, 3, 1), PlacePoints())
 
-    @property
-    def _is_high_good(self) -> bool:
-        """Whether points are won rather than lost. Payoffs are then the points, and only rise."""
-        return self.method in ("pusoy_dos", "placings")
-
 
 @dataclass(frozen=True)
 class MatchOptions:
@@ -102,7 +109,7 @@ class Options:
         ("A2345", "23456"), Runs(("A2345", "23456"), may_share_a_level=False)
     )
     high_straights: tuple[str, ...] = _option(
-        (), Runs(("A2345", "23456", "JQKA2"), may_share_a_level=True)
+        (), Runs(("A2345", "23456", "JQKA2", "QKA23", "KA234"), may_share_a_level=True)
     )
     flush: str = _choice("suit_first", "top_card", "all_ranks", "off")
     straight_flush: str = _choice("above_quads", "royal_above_quads", "plus_two")
@@ -113,47 +120,48 @@ class Options:
     direction: str = _choice("anticlockwise", "clockwise", "alternate")
     opening: str = _choice("include_lowest", "lowest_alone", "free")
     passing: str = _choice("free", "locked", "locked_self_beat")
-    last_card: str = _choice("off", "enforced", "liable", "liable_singles")
+    last_card: str = _choice("off", "enforced", "liable", "liable_singles", "highest_single")
     top_card_finish: bool = _switch(True)
     announce: str = _choice("off", "last_card", "last_two")
     play_to_last: bool = _switch(False)
     draw_on_pass: str = _choice("off", "one", "play_size")
     reshuffle: bool = _switch(False)
 
+    spares: str = _choice("to_lowest", "unused")
+    deciding_card: str = _choice("by_level", "two", "last")
+    straight_flush_order: str = _choice("run_first", "suit_first")
+    banned_last_singles: str = _option("", CardText())
+
     scoring: ScoringOptions = field(default_factory=ScoringOptions)
     match: MatchOptions = field(default_factory=MatchOptions)
 
     @property
+    def _of_play(self) -> dict[str, Any]:
+        """The options outside the sections, which are those that the core knows."""
+        return {name: getattr(self, name) for name in KINDS if "." not in name}
+
+    @cached_property
+    def _deal_sizes(self) -> DealSizes:
+        return DealSizes(*_core.Rules.deal_sizes(self._of_play))
+
+    @property
     def _deck_size(self) -> int:
-        return 54 if self.jokers else 52
+        return self._deal_sizes.deck
 
     @property
     def _cards_dealt(self) -> int:
         """The cards that each seat is dealt, whether `hand_size` is set or not."""
-        if self.hand_size is not None:
-            return self.hand_size
-        return {2: 17, 3: self._deck_size // 3, 4: 13}[self.players]
-
-    @property
-    def _cards_left_over(self) -> int:
-        return self._deck_size - self.players * self._cards_dealt
+        return self._deal_sizes.hand
 
     @property
     def _has_stock(self) -> bool:
-        """Whether the cards left over are a stock rather than spares."""
-        return self._cards_left_over >= self.players
+        return self._deal_sizes.stock > 0
 
     @property
     def _most_cards_held(self) -> int:
         """No hand grows beyond this, by spares or by drawing."""
-        if self.reshuffle:
-            return self._deck_size
-        may_take_left_over = self.draw_on_pass != "off" or not self._has_stock
-        return self._cards_dealt + (self._cards_left_over if may_take_left_over else 0)
-
-    def _is_clockwise(self, hand: int = 0) -> bool:
-        """The direction of play in that hand of a match."""
-        return hand % 2 == 1 if self.direction == "alternate" else self.direction == "clockwise"
+        deck, hand, spares, stock = self._deal_sizes
+        return deck if self.reshuffle else hand + spares + stock * (self.draw_on_pass != "off")
 
 
 SECTIONS: dict[str, type[ScoringOptions | MatchOptions]] = {

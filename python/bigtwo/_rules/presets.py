@@ -118,8 +118,29 @@ PRESET_TABLE = {
         },
     ),
     "patwa-2026": Preset(
-        "The rules of the code published with arXiv 2605.28863",
+        "The rules of the public code that is very likely that of arXiv 2605.28863",
         {"low_straights": [], "scoring": {"tiers": [], "settlement": "winner_takes"}},
+    ),
+    "taiwan-online": Preset(
+        "Taiwan's popular app: a pass locks, five cards answer in kind, and much doubles",
+        {
+            "suit_order": "CDHS",
+            "triples": False,
+            "low_straights": ["A2345"],
+            "high_straights": ["23456"],
+            "flush": "off",
+            "five_card_replies": "same_kind",
+            "bombs": "both",
+            "passing": "locked",
+            "last_card": "highest_single",
+            "scoring": {
+                "tiers": [[10, 2]],
+                "double_per_two": True,
+                "double_for_holding": ["quads", "straight_flush"],
+                "double_for_finish": ["deciding_two", "honour_hand"],
+                "settlement": "winner_takes",
+            },
+        },
     ),
 }
 

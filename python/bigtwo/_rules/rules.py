@@ -14,7 +14,14 @@ from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import fold_name
 from bigtwo._rules.explain import explain
 from bigtwo._rules.files import as_toml, check_format, read_file
-from bigtwo._rules.options import DEFAULTS, FORMAT_1_OPTIONS, Options, as_plain_data, flattened
+from bigtwo._rules.options import (
+    DEFAULTS,
+    FORMAT_1_OPTIONS,
+    DealSizes,
+    Options,
+    as_plain_data,
+    flattened,
+)
 from bigtwo._rules.presets import PRESET_TABLE, preset_name
 from bigtwo._rules.score_outcome import score_outcome
 from bigtwo._rules.scoring import score_terms
@@ -137,10 +144,14 @@ class Rules(Options):
         options = flattened(self).items()
         return as_plain_data({name: value for name, value in options if value != DEFAULTS[name]})
 
+    def _is_clockwise(self, hand: int = 0) -> bool:
+        """The direction of play in that hand of a match."""
+        return self._native.is_clockwise(hand)
+
     @cached_property
     def _native(self) -> _core.Rules:
         """Compiled on first use, since most presets and trial rules are never played."""
-        return _core.Rules(self.to_dict() | {"hand_size": self._cards_dealt}, score_terms(self))
+        return _core.Rules(self._of_play, score_terms(self))
 
     @classmethod
     def _from_checked(cls, options: Options) -> Self:
@@ -173,6 +184,11 @@ def as_rules(rules: RulesLike) -> Rules:
     if isinstance(rules, str):
         return PRESETS.get(rules) or PRESETS[preset_name(rules)]
     raise TypeError(f"rules must be Rules or a preset's name, not {type(rules).__name__}")
+
+
+def deal_sizes(rules: Rules) -> DealSizes:
+    """The numbers of cards in the deck, in each hand, among the spares and in the stock."""
+    return rules._deal_sizes
 
 
 def recorded_options(rules: Rules) -> dict[str, Any]:

@@ -106,6 +106,20 @@ impl Deal {
         Ok(Deal { rules, deal, reshuffles: Vec::new() })
     }
 
+    /// The deal of a whole deck in this order, which is given as the indices of its cards.
+    #[staticmethod]
+    fn of_deck(rules: &Rules, deck: Vec<usize>) -> PyResult<Deal> {
+        let card = |index| Card::new(index).ok_or_else(|| refused(format!("no card is {index}")));
+        let (rules, deck) = (rules.0.clone(), stock_of(deck.into_iter().map(card))?);
+        let deal = bigtwo_core::Deal::of_deck(&rules, &deck).map_err(refused)?;
+        Ok(Deal { rules, deal, reshuffles: Vec::new() })
+    }
+
+    /// No cards if there are no spares, or the seat did not see them.
+    fn spares_seen_by(&self, seat: &Any) -> PyResult<Cards> {
+        Ok(Cards(self.deal.spares_seen_by(&self.rules, read_seat(&self.rules, "seat", seat)?)))
+    }
+
     fn with_leader(&self, leader: &Any) -> PyResult<Deal> {
         Ok(self.changed(bigtwo_core::Deal {
             leader: Some(read_seat(&self.rules, "leader", leader)?),

@@ -1,14 +1,14 @@
 //! Compiled rules, and the questions about plays that need no game.
 
-use std::str::FromStr;
 use std::sync::Arc;
 
 use bigtwo_batch::plays;
-use bigtwo_core::options::Options;
-use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Scoring, Seat};
+use bigtwo_core::options::{DealSizes, Options};
+use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Rotation, Scoring, Seat};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
+use pythonize::depythonize;
 
 use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
 use crate::cards::Move;
@@ -22,10 +22,6 @@ pub struct Rules(pub Arc<bigtwo_core::Rules>);
 
 fn invalid(faults: InvalidOptions) -> PyErr {
     RulesError::new_err(faults.to_string())
-}
-
-fn parse<T: FromStr<Err = InvalidOptions>>(text: &str) -> PyResult<T> {
-    text.parse().map_err(invalid)
 }
 
 /// A seat of this table, from a Python integer of any size.
@@ -48,21 +44,15 @@ pub fn read_seat(
 impl Rules {
     /// Refuses a joker that these rules lack.
     pub fn in_deck(&self, cards: CardSet) -> PyResult<CardSet> {
-        if self.0.deck().contains(cards) {
-            Ok(cards)
-        } else {
-            Err(refused(format!("the hand has {}, but the rules have no jokers", cards.jokers())))
-        }
+        self.0.check_jokers("the hand", cards).map(|()| cards).map_err(refused)
     }
 
     pub fn read_hands(&self, hands: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
         let hands = read_masks("hands", hands)?;
-        match hands.iter().position(|&hand| !self.0.deck().contains(hand)) {
-            Some(index) => {
-                Err(refused(format!("hands[{index}] has a joker, but the rules have no jokers")))
-            }
-            None => Ok(hands),
+        for (index, &hand) in hands.iter().enumerate().filter(|(_, hand)| hand.has_joker()) {
+            self.0.check_jokers(format_args!("hands[{index}]"), hand).map_err(refused)?;
         }
+        Ok(hands)
     }
 
     /// No cards stand for a lead.
@@ -82,43 +72,33 @@ type MovesAndOffsets<'py> = (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<i64>
 impl Rules {
     #[new]
     fn new(options: &Bound<'_, PyAny>, terms: &Bound<'_, PyAny>) -> PyResult<Rules> {
-        let flag = |name| options.get_item(name)?.extract::<bool>();
-        let text = |name| options.get_item(name)?.extract::<String>();
-        let texts = |name| options.get_item(name)?.extract::<Vec<String>>();
-        let level = |runs: &String| runs.split('=').map(parse).collect();
-        let options = Options {
-            players: options.get_item("players")?.extract()?,
-            hand_size: options.get_item("hand_size")?.extract()?,
-            jokers: flag("jokers")?,
-            spare_face_up: flag("spare_face_up")?,
-            suit_order: parse(&text("suit_order")?)?,
-            dragon: flag("dragon")?,
-            triples: flag("triples")?,
-            two_pair: flag("two_pair")?,
-            quads: parse(&text("quads")?)?,
-            low_straights: texts("low_straights")?
-                .iter()
-                .map(|run| parse(run))
-                .collect::<PyResult<_>>()?,
-            high_straights: texts("high_straights")?.iter().map(level).collect::<PyResult<_>>()?,
-            flush: parse(&text("flush")?)?,
-            straight_flush: parse(&text("straight_flush")?)?,
-            five_card_replies: parse(&text("five_card_replies")?)?,
-            bombs: parse(&text("bombs")?)?,
-            bombs_out_of_turn: flag("bombs_out_of_turn")?,
-            direction: parse(&text("direction")?)?,
-            opening: parse(&text("opening")?)?,
-            passing: parse(&text("passing")?)?,
-            last_card: parse(&text("last_card")?)?,
-            top_card_finish: flag("top_card_finish")?,
-            announce: parse(&text("announce")?)?,
-            play_to_last: flag("play_to_last")?,
-            draw_on_pass: parse(&text("draw_on_pass")?)?,
-            reshuffle: flag("reshuffle")?,
-        };
-        let scoring = Scoring::new(pythonize::depythonize(terms)?).map_err(invalid)?;
-        let rules = bigtwo_core::Rules::new(options).map_err(invalid)?;
+        let scoring = Scoring::new(depythonize(terms)?).map_err(invalid)?;
+        let rules = bigtwo_core::Rules::new(depythonize(options)?).map_err(invalid)?;
         Ok(Rules(Arc::new(rules.with_scoring(scoring))))
+    }
+
+    /// Each fault of some options: the options that it depends on, and its message.
+    #[staticmethod]
+    fn faults(options: &Bound<'_, PyAny>) -> PyResult<Vec<(Vec<&'static str>, String)>> {
+        let faults = depythonize::<Options>(options)?.faults();
+        Ok(faults.into_iter().map(|fault| (fault.options.to_vec(), fault.message)).collect())
+    }
+
+    /// The sizes of the deck, a hand, the spares and the stock.
+    #[staticmethod]
+    fn deal_sizes(options: &Bound<'_, PyAny>) -> PyResult<(usize, usize, usize, usize)> {
+        let DealSizes { deck, hand, spares, stock } = depythonize::<Options>(options)?.deal_sizes();
+        Ok((deck, hand, spares, stock))
+    }
+
+    fn is_clockwise(&self, hand: u64) -> bool {
+        self.0.rotation_of_hand(hand) == Rotation::Clockwise
+    }
+
+    fn sees_spares(&self, seat: &Bound<'_, PyAny>, holder: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self
+            .0
+            .sees_spares(read_seat(&self.0, "seat", seat)?, read_seat(&self.0, "holder", holder)?))
     }
 
     /// The points and the payoffs.
@@ -147,9 +127,7 @@ impl Rules {
     /// The names of the cards from weakest to strongest, jokers last.
     fn sorted(&self, cards: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
         let mut cards: Vec<_> = read_cards(cards)?.iter().collect();
-        cards.sort_by_key(|&card| {
-            if card.alone().jokers().is_empty() { self.0.strength(card) } else { card.index() }
-        });
+        cards.sort_by_key(|&card| self.0.strength(card));
         Ok(crate::cards::names(cards))
     }
 

@@ -3,7 +3,6 @@
 use std::hint::black_box;
 
 use bigtwo_core::cpu::{Cpu, Plain, detect};
-use bigtwo_core::testing::four_player_options;
 use bigtwo_core::{CardSet, Choices, Deal, Kind, Play, Rng, Rules, State, on_cpu};
 use criterion::{Criterion, criterion_group, criterion_main};
 
@@ -80,7 +79,7 @@ fn planes(criterion: &mut Criterion, path: &str, cpu: impl Cpu) {
 }
 
 fn kernels(criterion: &mut Criterion) {
-    let rules = Rules::new(four_player_options()).unwrap();
+    let rules = Rules::default();
     playout(criterion, "plain", Plain, &rules);
     generator(criterion, "plain", Plain, &rules);
     planes(criterion, "plain", Plain);

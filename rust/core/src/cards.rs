@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, de};
+
 use crate::cpu::Cpu;
 
 const RANK_NAMES: &[u8; 13] = b"3456789TJQKA2";
@@ -134,6 +136,12 @@ impl CardSet {
         self & CardSet::JOKERS
     }
 
+    /// Whether either joker is among the cards.
+    #[inline(always)]
+    pub fn has_joker(self) -> bool {
+        self.intersects(CardSet::JOKERS)
+    }
+
     /// The first card in mask order.
     #[inline(always)]
     pub fn first(self) -> Option<Card> {
@@ -147,6 +155,7 @@ impl CardSet {
     }
 
     /// Card `n` in mask order, alone; no cards if there are too few.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
         CardSet(cpu.nth_bit(self.0, n))
@@ -333,5 +342,12 @@ impl FromStr for CardSet {
             let card = Card::from_name(name).ok_or(NotCards)?.alone();
             if cards.contains(card) { Err(NotCards) } else { Ok(cards | card) }
         })
+    }
+}
+
+/// From canonical text.
+impl<'de> Deserialize<'de> for CardSet {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<CardSet, D::Error> {
+        String::deserialize(from)?.parse().map_err(de::Error::custom)
     }
 }

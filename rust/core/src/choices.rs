@@ -36,14 +36,13 @@ pub enum IllegalMove {
     MustBeHighest(CardSet),
     #[error("the next seat has one card left, so there is no passing while {0} can be played")]
     MayNotPass(CardSet),
-    #[error("{0}, the highest card, may not be played alone as the last card")]
+    #[error("{0} may not be played alone as the last card")]
     BannedFinish(CardSet),
 }
 
 /// A hand, the table, and whatever else limits the move. It holds nothing hidden from the mover.
 ///
-/// [`count`](Self::count), [`nth`](Self::nth) and [`each`](Self::each) share one fixed order, in
-/// which a pass, as no cards, comes last.
+/// The generator has one fixed order, in which a pass, as no cards, comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choices {
     pub(crate) hand: CardSet,
@@ -54,6 +53,8 @@ pub struct Choices {
     pub(crate) required: CardSet,
     pub(crate) kinds: u16,
     pub(crate) may_pass: bool,
+    /// Whether the rules have a duty to stop a seat with one card, and it falls on the mover.
+    pub(crate) on_duty: bool,
 }
 
 impl Choices {
@@ -68,6 +69,7 @@ impl Choices {
             required: CardSet::EMPTY,
             kinds: rules.answers_to(table),
             may_pass: false,
+            on_duty: false,
         }
     }
 
@@ -141,6 +143,7 @@ impl Choices {
         on_cpu!(cpu, query.generate(cpu, &mut Including(required, to)))
     }
 
+    #[doc(hidden)]
     #[inline(always)]
     pub fn count(&self, rules: &Rules, cpu: impl Cpu) -> u32 {
         let mut count = Count(self.may_pass.into());
@@ -148,12 +151,13 @@ impl Choices {
         count.0
     }
 
-    /// [`Choices::count`] for callers that need not be fastest.
+    /// How many moves there are, found without listing them.
     pub fn total(&self, rules: &Rules) -> u32 {
         crate::with_cpu!(|cpu| self.count(rules, cpu))
     }
 
     /// Move `n`, which is below [`count`](Self::count).
+    #[doc(hidden)]
     #[inline(always)]
     pub fn nth(&self, rules: &Rules, cpu: impl Cpu, n: u32) -> CardSet {
         let mut pick = Pick { skip: n, found: CardSet::EMPTY };
@@ -161,7 +165,13 @@ impl Choices {
         pick.found
     }
 
-    /// One of the moves, each as likely as any other. It takes one word from `rng`.
+    /// One of the moves, each as likely as any other; a pass if there are none.
+    pub fn pick(&self, rules: &Rules, rng: &mut Rng) -> Play {
+        crate::with_cpu!(|cpu| self.random(rules, cpu, rng))
+    }
+
+    /// The kernel of [`Choices::pick`]. It takes one word from `rng`.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn random(&self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) -> Play {
         let count = self.count(rules, cpu);
@@ -174,6 +184,7 @@ impl Choices {
     }
 
     /// Visits each move. A copy of the generator is compiled for each caller: see [`Self::try_each`].
+    #[doc(hidden)]
     #[inline(always)]
     pub fn each(&self, rules: &Rules, cpu: impl Cpu, mut visit: impl FnMut(CardSet)) {
         let mut each = Each(
@@ -256,7 +267,7 @@ impl Choices {
             } else {
                 IllegalMove::WrongSize(play, table)
             }
-        } else if play.cards() == self.hand && self.hand == rules.banned_finish {
+        } else if play.cards() == self.hand && rules.is_banned_finish(self.hand) {
             IllegalMove::BannedFinish(self.hand)
         } else if !self.required.is_empty() {
             match rules.options.opening {

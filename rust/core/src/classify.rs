@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::cards::{LANES, bits};
-use crate::options::{Flush, Options, Quads, StraightFlush};
+use crate::options::{Flush, Options, Quads, StraightFlush, StraightFlushOrder};
 use crate::runs::{ROYAL, RunInfo};
 use crate::{Card, CardSet, Kind, Play, RankSet, Rules};
 
@@ -54,7 +54,7 @@ impl Rules {
     /// The strongest play that exactly these cards make, if they make one.
     #[inline(always)]
     pub fn classify(&self, cards: CardSet) -> Option<Play> {
-        if cards.intersects(CardSet::JOKERS) {
+        if cards.has_joker() {
             return self.classify_wild(cards);
         }
         match cards.len() {
@@ -159,6 +159,13 @@ impl Rules {
         Play::new(cards, Kind::Straight, 4 * run.level + suit)
     }
 
+    /// The best straight of cards of different ranks, with jokers. Runs that share a level can
+    /// differ in their deciding card.
+    #[inline(always)]
+    pub(crate) fn wild_straight(&self, cards: CardSet) -> Option<Play> {
+        self.runs.around(cards.ranks()).map(|run| self.straight(cards, run)).max()
+    }
+
     #[inline(always)]
     pub(crate) fn flush(&self, cards: CardSet, ranks: RankSet, suit: usize) -> Play {
         Play::new(
@@ -170,7 +177,11 @@ impl Rules {
 
     #[inline(always)]
     pub(crate) fn straight_flush(&self, cards: CardSet, run: &RunInfo, suit: usize) -> Play {
-        let grade = 4 * run.level + self.strength(Card(suit as u8));
+        let suit_strength = self.strength(Card(suit as u8));
+        let grade = match self.options.straight_flush_order {
+            StraightFlushOrder::RunFirst => 4 * run.level + suit_strength,
+            StraightFlushOrder::SuitFirst => 13 * suit_strength + run.level,
+        };
         let play = Play::new(cards, Kind::StraightFlush, grade);
         let only_royal = self.options.straight_flush == StraightFlush::RoyalAboveQuads;
         if only_royal && run.start != ROYAL { play.below_quads() } else { play }
@@ -244,7 +255,7 @@ impl Rules {
         let both_jokers = cards.contains(CardSet::JOKERS);
         if paired.is_empty() {
             if !cards.is_suited() {
-                return self.runs.best_around(held).map(|run| self.straight(cards, run));
+                return self.wild_straight(cards);
             }
             let mut flush_ranks = held;
             for _ in bits(cards.jokers().0) {

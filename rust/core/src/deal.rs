@@ -1,6 +1,7 @@
 //! The position before the first turn.
 
-use crate::{Card, CardSet, MAX_SEATS, Rng, Rotation, Rules, Seat, Stock};
+use crate::options::{DealSizes, SpareCards};
+use crate::{Card, CardSet, MAX_SEATS, NoJokers, Rng, Rotation, Rules, Seat, Stock};
 
 /// Left-over cards that joined a hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +34,10 @@ pub enum InvalidDeal {
     EmptyHand(Seat),
     #[error("{0} appears twice in the deal")]
     DealtTwice(CardSet),
-    #[error("the deal has {0}, but the rules have no jokers")]
-    Jokers(CardSet),
+    #[error(transparent)]
+    Jokers(#[from] NoJokers),
+    #[error("the deck has {0} cards, but {1} were given")]
+    DeckSize(usize, usize),
     #[error("there is no {0} at this table")]
     NoSuchSeat(Seat),
     #[error("the spare cards or the tribute do not fit the hands")]
@@ -74,25 +77,43 @@ impl Deal {
     /// Shuffles the deck and gives each seat a packet from the top, `first` first.
     #[inline(always)]
     pub fn shuffled(rules: &Rules, rng: &mut Rng, first: Seat, rotation: Rotation) -> Deal {
-        let (players, size) = (rules.players(), rules.options.hand_size);
-        let (deck_size, dealt) = (rules.options.deck_size(), players * size);
+        let DealSizes { deck: deck_size, hand, .. } = rules.deal_sizes();
+        let dealt = rules.players() * hand;
         let reshuffle_seed = rng.word();
         let mut deck = SORTED_DECK;
         // The order within the last packet does not matter.
         rng.shuffle(
             &mut deck[..deck_size],
-            if dealt == deck_size { dealt - size } else { deck_size },
+            if dealt == deck_size { dealt - hand } else { deck_size },
         );
+        Deal { reshuffle_seed, ..Deal::in_packets(rules, deck, first, rotation) }
+    }
 
+    /// Deals the whole deck in this order: each seat gets a packet from the top, seat 0 first.
+    pub fn of_deck(rules: &Rules, cards: &Stock) -> Result<Deal, InvalidDeal> {
+        rules.check_jokers("the deck", cards.set())?;
+        if cards.len() != rules.deck().len() {
+            return Err(InvalidDeal::DeckSize(rules.deck().len(), cards.len()));
+        }
+        let mut deck = SORTED_DECK;
+        deck[..cards.len()].copy_from_slice(cards.cards());
+        let deal = Deal::in_packets(rules, deck, Seat::FIRST, Rotation::Anticlockwise);
+        Ok(Deal { rotation: rules.rotation(), ..deal })
+    }
+
+    #[inline(always)]
+    fn in_packets(rules: &Rules, deck: [Card; 54], first: Seat, rotation: Rotation) -> Deal {
+        let sizes = rules.deal_sizes();
+        let dealt = rules.players() * sizes.hand;
         let mut hands = [CardSet::EMPTY; MAX_SEATS];
         let mut seat = first;
-        for packet in deck[..dealt].chunks_exact(size) {
+        for packet in deck[..dealt].chunks_exact(sizes.hand) {
             hands[seat] = packet.iter().copied().collect();
             seat = rules.seats().after(seat, rotation);
         }
-        let stock = Stock::of_deck(deck, dealt, deck_size);
-        let mut deal = Deal { reshuffle_seed, ..Deal::without_past(hands, stock, None, rotation) };
-        if (1..players).contains(&stock.len()) && deal.dragon(rules).is_none() {
+        let stock = Stock::of_deck(deck, dealt, sizes.deck);
+        let mut deal = Deal::without_past(hands, stock, None, rotation);
+        if sizes.spares > 0 && deal.dragon(rules).is_none() {
             let spares = Spares { holder: lowest_holder(rules, &hands), cards: stock.set() };
             deal.hands[spares.holder] |= spares.cards;
             (deal.spares, deal.stock) = (Some(spares), Stock::EMPTY);
@@ -137,9 +158,7 @@ impl Deal {
             }
             seen |= hand;
         }
-        if !rules.deck().contains(seen) {
-            return Err(InvalidDeal::Jokers(seen.jokers()));
-        }
+        rules.check_jokers("the deal", seen)?;
         let holders =
             crate::SeatSet::all(MAX_SEATS).iter().filter(|&seat| !self.hands[seat].is_empty());
         match holders.chain(self.leader).find(|&seat| !rules.seats().contains(seat)) {
@@ -169,7 +188,8 @@ impl Deal {
         if let Some(Spares { holder, cards }) = self.spares {
             let is_held = !cards.is_empty() && dealt[holder].contains(cards);
             dealt[holder] -= cards;
-            if !is_held || lowest_holder(rules, &dealt) != holder {
+            let are_given = rules.options.spares == SpareCards::ToLowest;
+            if !are_given || !is_held || lowest_holder(rules, &dealt) != holder {
                 return false;
             }
         }
@@ -211,16 +231,22 @@ impl Deal {
         }
     }
 
+    /// The spare cards, if `seat` saw them.
+    #[inline(always)]
+    pub fn spares_seen_by(&self, rules: &Rules, seat: Seat) -> CardSet {
+        let seen = self.spares.filter(|spares| rules.sees_spares(seat, spares.holder));
+        seen.map_or(CardSet::EMPTY, |spares| spares.cards)
+    }
+
     /// The cards that `seat` can place in another hand: spares that it saw, and the tribute.
     #[inline(always)]
     pub fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
-        let seen = self.spares.filter(|spares| rules.sees_spares(seat, spares.holder));
-        let spares = seen.map_or(CardSet::EMPTY, |spares| spares.cards);
+        let spares = self.spares_seen_by(rules, seat);
         let Some(tribute) = self.tribute else { return spares };
         let is_party = |seat| seat == tribute.loser || seat == tribute.winner;
         if is_party(seat) {
             spares | tribute.given.alone() | tribute.returned.alone()
-        } else if seen.is_some_and(|spares| is_party(spares.holder)) {
+        } else if self.spares.is_some_and(|spares| is_party(spares.holder)) {
             CardSet::EMPTY
         } else {
             spares

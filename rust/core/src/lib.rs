@@ -1,49 +1,24 @@
 //! Big Two under every table's rules: cards, combinations, legal moves and the state of a hand.
 //!
 //! ```
-//! use bigtwo_core::{Deal, Rules, State, options::*};
+//! use bigtwo_core::{Deal, Rules, State};
 //!
-//! let rules = Rules::new(Options {
-//!     players: 4,
-//!     hand_size: 13,
-//!     jokers: false,
-//!     spare_face_up: true,
-//!     suit_order: "DCHS".parse()?,
-//!     dragon: false,
-//!     triples: true,
-//!     two_pair: false,
-//!     quads: Quads::Kicker,
-//!     low_straights: vec![Run::AceToFive, Run::TwoToSix],
-//!     high_straights: vec![],
-//!     flush: Flush::SuitFirst,
-//!     straight_flush: StraightFlush::AboveQuads,
-//!     five_card_replies: FiveCardReplies::AnyHigher,
-//!     bombs: Bombs::Off,
-//!     bombs_out_of_turn: false,
-//!     direction: Direction::Anticlockwise,
-//!     opening: Opening::IncludeLowest,
-//!     passing: Passing::Free,
-//!     last_card: LastCard::Off,
-//!     top_card_finish: true,
-//!     announce: Announce::Off,
-//!     play_to_last: false,
-//!     draw_on_pass: DrawOnPass::Off,
-//!     reshuffle: false,
-//! })?;
-//!
+//! let rules = Rules::default();
 //! let mut state = State::new(&rules, &Deal::seeded(&rules, 7));
+//!
 //! assert!(state.play(&rules, "pass".parse()?).is_err());
 //! while let Some(choices) = state.choices(&rules) {
 //!     let strongest = *choices.sorted(&rules).last().unwrap();
-//!     state.play_unchecked(&rules, strongest);
+//!     state.play(&rules, strongest.cards())?;
 //! }
-//! assert!(state.outcome().unwrap().winner().is_some());
+//! assert!(state.winner().is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod cards;
 mod choices;
 mod classify;
+#[doc(hidden)]
 pub mod cpu;
 mod deal;
 pub mod encode;
@@ -71,11 +46,12 @@ pub use choices::{Choices, IllegalMove};
 pub use deal::{Deal, InvalidDeal, Spares, Tribute};
 pub use game::{Game, Turn};
 pub use notes::{InvalidTranscript, SeenMove};
+pub use options::{InvalidOptions, Options};
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use play::{Kind, Play, Special};
 pub use rng::{Rng, derive_seed};
-pub use rules::{InvalidOptions, Rules};
+pub use rules::{NoJokers, Rules};
 pub use score::{Score, Scoring};
 pub use seat::{MAX_SEATS, Rotation, Seat, SeatSet};
 pub use state::{State, Trick};

@@ -4,8 +4,8 @@
 //! with stand-ins for them. Whether any deal fits the result is for a sampler to find out.
 
 use crate::{
-    Card, CardSet, Choices, Deal, IllegalMove, Play, Rules, Seat, SeatSet, Start, State, Stock,
-    Transcript, Turn,
+    Card, CardSet, Choices, Deal, IllegalMove, NoJokers, Play, Rules, Seat, SeatSet, Start, State,
+    Stock, Transcript, Turn,
 };
 
 /// A move as someone at the table would note it down.
@@ -21,6 +21,8 @@ pub struct SeenMove {
 pub enum InvalidTranscript {
     #[error("{0}")]
     Start(&'static str),
+    #[error(transparent)]
+    Jokers(#[from] NoJokers),
     #[error("move {number} ({seat}): {why}")]
     Illegal { number: usize, seat: Seat, why: IllegalMove },
     #[error("move {number}: it is the turn of {next}, not of {seat}")]
@@ -61,6 +63,8 @@ impl Transcript {
         moves: &[SeenMove],
         drawn: &[Card],
     ) -> Result<Transcript, InvalidTranscript> {
+        rules.check_jokers("the hand", start.hand)?;
+        rules.check_jokers("the deal", start.spare_cards)?;
         if let Some(fault) = start.fault_of_counts(rules).or(start.fault_of_cards(rules)) {
             return Err(InvalidTranscript::Start(fault));
         }

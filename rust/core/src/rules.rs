@@ -1,20 +1,28 @@
 //! Options, compiled once into masks and small tables.
 
+use std::fmt::Display;
+
 use crate::cards::LANES;
 use crate::classify::FivePowers;
 use crate::options::*;
 use crate::runs::Runs;
 use crate::{Card, CardSet, Kind, MAX_SEATS, Play, Rotation, Scoring, Seat, SeatSet};
 
-/// Every fault of some options.
+/// Cards that have a joker, under rules that have none.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.join("; "))]
-pub struct InvalidOptions(pub Vec<String>);
+#[error("{place} has {jokers}, but the rules have no jokers")]
+pub struct NoJokers {
+    place: String,
+    jokers: CardSet,
+}
 
+/// [`Options`] that have been checked and compiled, with a [`Scoring`]. The default is the standard
+/// game, with a point for winning.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub(crate) options: Options,
     pub(crate) scoring: Scoring,
+    deal_sizes: DealSizes,
     pub(crate) runs: Runs,
     pub(crate) fives: FivePowers,
     /// Each card's place in the order of singles, 0 to 51.
@@ -33,21 +41,31 @@ pub struct Rules {
     answers: [u16; 16],
     /// The kinds that beat plays of any size.
     pub(crate) bombs: u16,
-    /// The card that may not finish a hand alone, if there is one.
-    pub(crate) banned_finish: CardSet,
+    /// The cards that may not finish a hand alone.
+    banned_finish: CardSet,
     /// No jokers, and after the opening no option limits a turn or makes it do more than lay cards down.
     pub(crate) has_plain_tricks: bool,
 }
 
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::new(Options::default()).expect("the standard game is valid")
+    }
+}
+
 impl Rules {
+    /// Checks and compiles the options. The error has every fault.
     pub fn new(options: Options) -> Result<Rules, InvalidOptions> {
         let faults = options.faults();
         if !faults.is_empty() {
-            return Err(InvalidOptions(faults.into_iter().map(String::from).collect()));
+            return Err(InvalidOptions(faults));
         }
 
         let suits = options.suit_order.0;
-        let strength: [u8; 64] = std::array::from_fn(|card| card as u8 / 4 * 4 + suits[card % 4]);
+        let strength: [u8; 64] = std::array::from_fn(|card| {
+            let suits = if card < 52 { suits } else { SuitOrder::USUAL.0 };
+            card as u8 / 4 * 4 + suits[card % 4]
+        });
         let above_strength: [CardSet; 64] = std::array::from_fn(|floor| {
             let stronger = |card: &Card| usize::from(strength[card.index()]) > floor;
             CardSet::NATURALS.iter().filter(stronger).collect()
@@ -78,6 +96,9 @@ impl Rules {
             answers[table as usize] = (usual | bombs) & kinds;
         }
 
+        let top_card = if options.top_card_finish { CardSet::EMPTY } else { above_strength[50] };
+        let banned_finish = options.banned_last_singles.naturals() | top_card;
+
         Ok(Rules {
             turn_orders: [Rotation::Anticlockwise, Rotation::Clockwise]
                 .map(|rotation| Seat::ALL.map(|first| first.turn_order(options.players, rotation))),
@@ -85,16 +106,13 @@ impl Rules {
             runs: Runs::new(&options),
             fives: FivePowers::new(&options),
             above_card: strength.map(|place| above_strength[usize::from(place)]),
-            banned_finish: if options.top_card_finish {
-                CardSet::EMPTY
-            } else {
-                above_strength[50]
-            },
+            banned_finish,
+            deal_sizes: options.deal_sizes(),
             has_plain_tricks: !options.jokers
                 && options.bombs == Bombs::Off
                 && options.passing == Passing::Free
                 && options.last_card == LastCard::Off
-                && options.top_card_finish
+                && banned_finish.is_empty()
                 && options.draw_on_pass == DrawOnPass::Off,
             options,
             strength,
@@ -125,23 +143,52 @@ impl Rules {
         Seat::new(index, self.players())
     }
 
+    /// The 52 cards, and the jokers if the rules have them.
     #[inline(always)]
     pub fn deck(&self) -> CardSet {
         if self.options.jokers { CardSet::ALL } else { CardSet::NATURALS }
     }
 
+    /// Refuses a joker that the deck lacks. The error says that `place` has it.
+    pub fn check_jokers(&self, place: impl Display, cards: CardSet) -> Result<(), NoJokers> {
+        if self.deck().contains(cards) {
+            Ok(())
+        } else {
+            Err(NoJokers { place: place.to_string(), jokers: cards.jokers() })
+        }
+    }
+
+    /// How a deal divides the deck.
+    #[inline]
+    pub fn deal_sizes(&self) -> DealSizes {
+        self.deal_sizes
+    }
+
+    /// The cards dealt to each seat, whether the options set that or not.
+    #[inline]
+    pub fn hand_size(&self) -> usize {
+        self.deal_sizes.hand
+    }
+
     /// The way that turns go in a single hand, or the first of a match.
     #[inline(always)]
     pub fn rotation(&self) -> Rotation {
+        self.rotation_of_hand(0)
+    }
+
+    /// The way that turns go in a hand of a match, counting from 0.
+    #[inline]
+    pub fn rotation_of_hand(&self, number: u64) -> Rotation {
         match self.options.direction {
             Direction::Clockwise => Rotation::Clockwise,
+            Direction::Alternate if number % 2 == 1 => Rotation::Clockwise,
             Direction::Anticlockwise | Direction::Alternate => Rotation::Anticlockwise,
         }
     }
 
     /// Whether `seat` sees the spare cards that `holder` takes.
     #[inline(always)]
-    pub(crate) fn sees_spares(&self, seat: Seat, holder: Seat) -> bool {
+    pub fn sees_spares(&self, seat: Seat, holder: Seat) -> bool {
         self.options.spare_face_up || seat == holder
     }
 
@@ -167,9 +214,16 @@ impl Rules {
         self.kinds & kind.bit() != 0
     }
 
-    /// The card that may not finish a hand alone; none if the rules ban none.
+    /// The cards that may not finish a hand alone.
+    #[inline]
     pub fn banned_finish(&self) -> CardSet {
         self.banned_finish
+    }
+
+    /// Whether the hand is one card, and that may not be played.
+    #[inline(always)]
+    pub fn is_banned_finish(&self, hand: CardSet) -> bool {
+        self.banned_finish.contains(hand) && hand.len() == 1
     }
 
     #[inline(always)]
@@ -177,7 +231,7 @@ impl Rules {
         self.bombs & play.kind().bit() != 0
     }
 
-    /// The card's place in the order of singles, 0 to 51.
+    /// The card's place in the order of singles, 0 to 51. The jokers come after those.
     #[inline(always)]
     pub fn strength(&self, card: Card) -> usize {
         self.strength[card.index() % 64].into()

@@ -1,9 +1,9 @@
-//! The runs that a table allows, compiled into masks.
+//! The runs that the rules allow, compiled into masks.
 //!
-//! A run is named by its start on the ring A 2 3 … A 2: 0 is A2345, 2 is 34567 and 10 is JQKA2.
+//! A run is named by its start on the ring A 2 3 … K: 0 is A2345, 2 is 34567 and 12 is KA234.
 
 use crate::cards::{CardSet, RankSet, bits};
-use crate::options::{Options, Run};
+use crate::options::{DecidingCard, Options};
 use crate::{Kind, Play};
 
 /// The start of TJQKA.
@@ -35,22 +35,18 @@ pub(crate) struct Runs {
 /// Bit `4 * start + lane` wherever five ranks in a row are set in one of the four lanes.
 #[inline(always)]
 fn five_in_a_row(naturals: u64) -> u64 {
-    let ring = naturals << 8 | naturals >> 44;
+    // The ranks from 3 to 2, and then 3 4 5 again. A run's third card has its start as its rank.
+    let ring = naturals | naturals << 52;
     let twos = ring & ring >> 4;
-    twos & twos >> 8 & ring >> 16
+    (twos << 8 | twos >> 44) & twos & ring >> 8
 }
 
 impl Runs {
     pub fn new(options: &Options) -> Runs {
-        let start_of = |run: &Run| match run {
-            Run::AceToFive => 0,
-            Run::TwoToSix => 1,
-            Run::JackToTwo => 10,
-        };
-        let low = options.low_straights.iter().map(start_of);
-        let topped = low.chain(2..=ROYAL).map(|start| (vec![start], start + 2));
-        let high =
-            options.high_straights.iter().map(|runs| (runs.iter().map(start_of).collect(), 12));
+        let low = options.low_straights.iter().map(|run| run.start()).chain(2..=ROYAL);
+        let low = low.map(|start| (vec![start], false));
+        let high = options.high_straights.iter();
+        let high = high.map(|runs| (runs.iter().map(|run| run.start()).collect(), true));
 
         let mut runs = Runs {
             by_start: [RunInfo::default(); 17],
@@ -58,12 +54,18 @@ impl Runs {
             from_level: [0; 16],
             with_rank: [0; 16],
         };
-        for (level, (starts, decider)) in topped.chain(high).enumerate() {
+        for (level, (starts, is_high)) in low.chain(high).enumerate() {
             for start in starts {
+                let is_by_two = match options.deciding_card {
+                    DecidingCard::ByLevel => is_high,
+                    DecidingCard::Two => !(2..=ROYAL).contains(&start),
+                    DecidingCard::Last => false,
+                };
+                let deciders =
+                    if is_by_two { CardSet::TWOS } else { CardSet::of_rank((start + 2) % 13) };
                 let ranks = RankSet((0..5).map(|step| 1 << (4 * ((start + step + 11) % 13))).sum());
                 let power = Play::power_of(Kind::Straight, 4 * level);
-                let run =
-                    RunInfo { start, ranks, deciders: CardSet::of_rank(decider), level, power };
+                let run = RunInfo { start, ranks, deciders, level, power };
                 for rank in ranks.iter() {
                     runs.with_rank[rank] |= 1 << runs.ascending.len();
                 }

@@ -78,7 +78,7 @@ set_operators!(SeatSet);
 
 /// `AFTER[rotation][set][seat]`: see [`SeatSet::after`].
 static AFTER: [[[Seat; MAX_SEATS]; 16]; 2] = {
-    let mut table = [[[Seat(0); MAX_SEATS]; 16]; 2];
+    let mut successors = [[[Seat(0); MAX_SEATS]; 16]; 2];
     let mut entry = 0;
     while entry < 128 {
         let (rotation, set, seat) = (entry / 64, entry / 4 % 16, entry % 4);
@@ -87,10 +87,10 @@ static AFTER: [[[Seat; MAX_SEATS]; 16]; 2] = {
         while set >> next & 1 == 0 && next != seat {
             next = (next + step) % 4;
         }
-        table[rotation][set][seat] = Seat(next as u8);
+        successors[rotation][set][seat] = Seat(next as u8);
         entry += 1;
     }
-    table
+    successors
 };
 
 impl SeatSet {

@@ -30,9 +30,16 @@ impl Stock {
 
     /// The cards, taken in mask order and shuffled.
     pub fn shuffled(cards: CardSet, rng: &mut Rng) -> Stock {
+        let mut stock = Stock::sorted(cards);
+        rng.shuffle(&mut stock.cards[..cards.len()], cards.len());
+        stock
+    }
+
+    /// The cards in mask order.
+    #[inline]
+    pub fn sorted(cards: CardSet) -> Stock {
         let mut stock = Stock::EMPTY;
         cards.iter().for_each(|card| stock.push_bottom(card));
-        rng.shuffle(&mut stock.cards[..cards.len()], cards.len());
         stock
     }
 

@@ -27,7 +27,6 @@ pub struct Start {
 
 impl Start {
     pub fn of(rules: &Rules, deal: &Deal, seat: Seat) -> Start {
-        let seen_spares = deal.spares.filter(|spares| rules.sees_spares(seat, spares.holder));
         let seen_tribute =
             deal.tribute.filter(|tribute| seat == tribute.loser || seat == tribute.winner);
         Start {
@@ -40,7 +39,7 @@ impl Start {
             rotation: deal.rotation,
             dragon: deal.dragon(rules),
             spare_holder: deal.spares.map(|spares| (spares.holder, spares.cards.len() as u8)),
-            spare_cards: seen_spares.map_or(CardSet::EMPTY, |spares| spares.cards),
+            spare_cards: deal.spares_seen_by(rules, seat),
             tribute_seats: deal.tribute.map(|tribute| (tribute.loser, tribute.winner)),
             tribute_cards: seen_tribute.map(|tribute| (tribute.given, tribute.returned)),
         }
@@ -83,10 +82,6 @@ impl Start {
             (
                 self.hand.len() != self.counts[self.seat].into(),
                 "the hand does not have as many cards as its seat",
-            ),
-            (
-                !rules.deck().contains(self.hand | self.spare_cards),
-                "there is a joker, but the rules have none",
             ),
             (
                 self.spare_cards.len() != seen.map_or(0, |(_, count)| count.into()),

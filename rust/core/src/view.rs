@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    CardSet, Choices, Game, MAX_SEATS, Rules, Seat, SeatSet, Start, State, Transcript, Trick, Turn,
+    CardSet, Choices, Game, MAX_SEATS, Play, Rules, Seat, SeatSet, Start, State, Transcript, Trick,
+    Turn,
 };
 
 /// What a seat can see of the present moment.
@@ -31,6 +32,13 @@ impl Sight {
     #[inline(always)]
     pub fn unseen(&self, rules: &Rules) -> CardSet {
         rules.deck() - self.hand - self.played.into_iter().collect()
+    }
+
+    /// Whether no other seat can beat the play, however the unseen cards lie.
+    pub fn is_unbeatable(&self, rules: &Rules, play: Play) -> bool {
+        let others = (rules.seats() - self.seat.alone()).iter();
+        let most_cards = others.map(|seat| self.counts[seat]).max().unwrap_or(0);
+        !rules.can_beat(self.unseen(rules), most_cards.into(), play)
     }
 
     /// The seats that have cards.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bigtwo_core::cpu::{Cpu, Plain};
 use bigtwo_core::options::{Bombs, LastCard, Opening, Options, StraightFlush};
-use bigtwo_core::testing::{four_player_options, random_rules};
+use bigtwo_core::testing::random_rules;
 use bigtwo_core::{Card, CardSet, Choices, Deal, Kind, Play, Rng, Rules, State, Stock, with_cpu};
 
 fn subsets(cards: CardSet) -> impl Iterator<Item = CardSet> {
@@ -38,7 +38,7 @@ fn listed(rules: &Rules, choices: &Choices, cpu: impl Cpu) -> Vec<CardSet> {
 
 #[test]
 fn the_deck_has_the_known_number_of_each_five_card_kind() {
-    let rules = Rules::new(four_player_options()).unwrap();
+    let rules = Rules::default();
     let (mut kinds, mut sets) = (BTreeMap::new(), 0);
     let mut mask = 31u64;
     while mask < 1 << 52 {
@@ -89,6 +89,7 @@ fn an_opening_has_exactly_the_leads_with_the_lowest_card_in_their_order() {
             opening: Opening::IncludeLowest,
             dragon: false,
             top_card_finish: true,
+            banned_last_singles: CardSet::EMPTY,
             last_card: LastCard::Off,
             ..options
         };
@@ -135,8 +136,27 @@ fn jokers_make_the_strongest_play_of_any_cards_they_could_stand_for() {
 }
 
 #[test]
+fn cards_can_beat_a_play_exactly_when_one_of_their_small_enough_plays_does() {
+    let mut rng = Rng::new(7);
+    for _ in 0..3000 {
+        let rules = random_rules(&mut rng);
+        let [own, others] = [0, 1].map(|_| random_hand(&rules, 12, &mut rng));
+        let play = Choices::plays(&rules, own, Play::PASS).pick(&rules, &mut rng);
+        let answers = Choices::plays(&rules, others, play).sorted(&rules);
+        for most in 0..9 {
+            let expected = answers.iter().any(|answer| answer.cards().len() <= most);
+            assert_eq!(
+                rules.can_beat(others, most, play),
+                expected,
+                "{most} of {others} on {play}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_worst_hands_are_listed_whole() {
-    let rules = Rules::new(four_player_options()).unwrap();
+    let rules = Rules::default();
     let spades = Choices::plays(&rules, CardSet::of_suit(3), Play::PASS);
     assert_eq!(listed(&rules, &spades, Plain).len(), 1300);
 
@@ -144,7 +164,7 @@ fn the_worst_hands_are_listed_whole() {
         jokers: true,
         bombs: Bombs::Both,
         straight_flush: StraightFlush::PlusTwo,
-        ..four_player_options()
+        ..Options::default()
     })
     .unwrap();
     let hand = Stock::shuffled(CardSet::NATURALS, &mut Rng::new(3)).cards()[..24]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bigtwo_core::cpu::Plain;
-use bigtwo_core::testing::{check_random_hand, four_player_options, random_rules};
+use bigtwo_core::testing::{check_random_hand, random_rules};
 use bigtwo_core::{CardSet, Choices, Deal, Play, Rng, Rules, State, Stock, with_cpu};
 
 #[test]
@@ -25,7 +25,7 @@ fn random_hands_under_random_rules_keep_the_invariants() {
 
 #[test]
 fn a_random_hand_of_thirteen_has_28_leads() {
-    let rules = Rules::new(four_player_options()).unwrap();
+    let rules = Rules::default();
     let leads = |seed| {
         Choices::plays(&rules, Deal::seeded(&rules, seed).hands[0], Play::PASS).count(&rules, Plain)
     };
@@ -45,7 +45,7 @@ fn assert_uniform<T>(tally: &HashMap<T, u32>, outcomes: usize) {
 
 #[test]
 fn each_legal_move_is_picked_equally_often() {
-    let rules = Rules::new(four_player_options()).unwrap();
+    let rules = Rules::default();
     let hands = ["3D 3C 4C 5C 6C 7D", "4D 5D 5H 5S 6D 6H 6S 7H 8D 8H 9H JH QD", "2S", "2H"];
     let hands: Vec<CardSet> = hands.iter().map(|hand| hand.parse().unwrap()).collect();
     let mut rng = Rng::new(5);
@@ -68,7 +68,7 @@ fn each_legal_move_is_picked_equally_often() {
 
 #[test]
 fn each_card_goes_to_each_seat_equally_often() {
-    let rules = Rules::new(four_player_options()).unwrap();
+    let rules = Rules::default();
     let mut tally = HashMap::new();
     for seed in 0..20_000 {
         for (seat, hand) in Deal::seeded(&rules, seed).hands.into_iter().enumerate() {

@@ -9,30 +9,10 @@ use bigtwo_search::{Limits, Partitioner, Sampler, solve};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let rules = Arc::new(Rules::new(Options {
         players: 2,
-        hand_size: 9,
-        jokers: false,
-        spare_face_up: true,
+        hand_size: Some(9),
         suit_order: "CDHS".parse()?,
-        dragon: false,
-        triples: false,
-        two_pair: false,
-        quads: Quads::Kicker,
-        low_straights: vec![Run::AceToFive],
-        high_straights: vec![vec![Run::TwoToSix]],
-        flush: Flush::Off,
-        straight_flush: StraightFlush::AboveQuads,
-        five_card_replies: FiveCardReplies::AnyHigher,
         bombs: Bombs::Both,
-        bombs_out_of_turn: false,
-        direction: Direction::Anticlockwise,
-        opening: Opening::IncludeLowest,
-        passing: Passing::Free,
-        last_card: LastCard::Off,
-        top_card_finish: true,
-        announce: Announce::Off,
-        play_to_last: false,
-        draw_on_pass: DrawOnPass::Off,
-        reshuffle: false,
+        ..Options::default()
     })?);
     let game = Game::new(rules.clone(), Deal::seeded(&rules, 7))?;
     let view = game.view(Seat::FIRST);

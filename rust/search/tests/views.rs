@@ -1,5 +1,6 @@
 //! Sampling, notes and bots on random positions under random rules.
 
+use bigtwo_core::cpu::Plain;
 use bigtwo_core::testing::random_position;
 use bigtwo_core::{Card, Rng, SeenMove};
 use bigtwo_search::{Sampler, game_from_notes};
@@ -23,6 +24,28 @@ fn a_sampled_game_has_the_very_same_view() {
         }
     }
     assert!(differing > 5000, "{differing}");
+}
+
+#[test]
+fn a_present_state_plays_on_like_one_that_replayed_the_whole_hand() {
+    let mut rng = Rng::new(3);
+    for _ in 0..3000 {
+        let game = random_position(&mut rng);
+        let view = game.view(game.rules().seat(rng.below(2) as usize).unwrap());
+        let (rules, seat) = (&view.rules, view.sight.seat);
+        let mut sampler = Sampler::new(rules, &view.transcript).unwrap();
+        for seed in [rng.word(), rng.word(), rng.word()] {
+            let mut quick = sampler.present_state(Plain, &mut Rng::new(seed)).unwrap();
+            let mut whole = sampler.state(Plain, &mut Rng::new(seed), |_, _| {}).unwrap();
+            assert_eq!((quick.hands(), quick.offers()), (whole.hands(), whole.offers()));
+            assert_eq!(quick.sight(rules, seat), view.sight);
+            let missed = game.state().outcome_so_far().missed_announcements;
+            assert_eq!(quick.outcome_so_far().missed_announcements, missed);
+            quick.play_out(rules, &mut Rng::new(seed));
+            whole.play_out(rules, &mut Rng::new(seed));
+            assert_eq!(quick.outcome(), whole.outcome(), "{game:?}");
+        }
+    }
 }
 
 #[test]

@@ -36,11 +36,15 @@ fn task(rng: &mut Rng) -> Task {
     let rules = match rng.below(16) {
         0 => loop {
             let rules = random_rules(rng);
-            if (8..=18).contains(&rules.options().hand_size) {
+            if (8..=18).contains(&rules.hand_size()) {
                 break rules;
             }
         },
-        1 => plain_rules(Options { players: 2 + rng.below(2) as usize, hand_size: 17, ..usual }),
+        1 => plain_rules(Options {
+            players: 2 + rng.below(2) as usize,
+            hand_size: Some(17),
+            ..usual
+        }),
         2 => plain_rules(Options {
             passing: Passing::LockedSelfBeat,
             last_card: LastCard::Liable,

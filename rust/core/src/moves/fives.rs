@@ -37,8 +37,7 @@ impl Rules {
     /// False if the hand surely makes no play of five or more cards. It has no branch.
     #[inline(always)]
     pub fn may_make_five(&self, hand: CardSet) -> bool {
-        (hand.len() >= 5)
-            & (self.may_hold_five(hand.naturals(), u16::MAX) | !hand.jokers().is_empty())
+        (hand.len() >= 5) & (self.may_hold_five(hand.naturals(), u16::MAX) | hand.has_joker())
     }
 
     /// False if the cards, which are no jokers, surely make none of these kinds with five or more.

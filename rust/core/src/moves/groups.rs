@@ -243,17 +243,17 @@ impl<const N: usize> Group for Spread<N> {
 
 /// `CHOOSE[k][n]`: the ways to choose `k` of `n`.
 static CHOOSE: [[u32; 64]; 8] = {
-    let mut table = [[0; 64]; 8];
-    table[0] = [1; 64];
+    let mut ways = [[0; 64]; 8];
+    ways[0] = [1; 64];
     let mut entry = 64;
     while entry < 512 {
         let (k, n) = (entry / 64, entry % 64);
         if n > 0 {
-            table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+            ways[k][n] = ways[k][n - 1] + ways[k - 1][n - 1];
         }
         entry += 1;
     }
-    table
+    ways
 };
 
 /// Every choice of so many cards, at most 7, from a pool, in ascending order of mask.

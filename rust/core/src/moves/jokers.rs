@@ -91,9 +91,8 @@ impl Query<'_> {
         let (rules, hand) = (self.rules, self.hand.naturals());
         for run in rules.runs.ascending.iter().filter(|run| run.level >= self.lowest_level()) {
             let surely_beats = run.power > self.table.power();
-            let accepted = |cards: CardSet| {
-                !cards.is_suited() && rules.straight(cards, run).power() > self.table.power()
-            };
+            let accepted =
+                |cards: CardSet| !cards.is_suited() && self.accepts(rules.wild_straight(cards));
             Subsets(CardSet((hand.ranks() & run.ranks).0), N).each(
                 #[inline(always)]
                 |ranks| {

@@ -10,6 +10,7 @@ use groups::{Flow, GO_ON, Group, Pairs, Singles, Subsets, Triples};
 use visitors::{Each, Visitor};
 
 use crate::cpu::Cpu;
+use crate::options::StraightFlush;
 use crate::{CardSet, Kind, Play, Rules, on_cpu, with_cpu};
 
 const FOUR_CARD_KINDS: u16 = Kind::TwoPair.bit() | Kind::BareQuads.bit();
@@ -49,7 +50,7 @@ impl Query<'_> {
             let query = *self;
             on_cpu!(cpu, query.fives(cpu, to))?;
         }
-        if self.hand.intersects(CardSet::JOKERS) && self.kinds != Kind::Single.bit() {
+        if self.hand.has_joker() && self.kinds != Kind::Single.bit() {
             let query = *self;
             on_cpu!(cpu, query.wild_plays(cpu, to))?;
         }
@@ -113,6 +114,32 @@ impl Rules {
     #[inline(always)]
     pub(crate) fn query(&self, hand: CardSet, table: Play) -> Query<'_> {
         Query { rules: self, hand, singles: hand, table, kinds: self.answers_to(table) }
+    }
+
+    /// Whether some play of at most `most_cards` of the cards beats `play`, as a bomb or otherwise.
+    ///
+    /// ```
+    /// use bigtwo_core::{CardSet, Rules};
+    ///
+    /// let rules = Rules::default();
+    /// let aces = rules.read("AD AS".parse()?);
+    /// assert!(rules.can_beat(CardSet::TWOS, 2, aces));
+    /// assert!(!rules.can_beat(CardSet::TWOS, 1, aces));
+    /// # Ok::<(), bigtwo_core::NotCards>(())
+    /// ```
+    pub fn can_beat(&self, cards: CardSet, most_cards: usize, play: Play) -> bool {
+        let has_sevens = self.options.straight_flush == StraightFlush::PlusTwo;
+        let too_large = match most_cards {
+            0 => Kind::Single,
+            1 => Kind::Pair,
+            2 => Kind::Triple,
+            3 => Kind::TwoPair,
+            4 => Kind::Straight,
+            5 | 6 if has_sevens => Kind::StraightFlush,
+            _ => return self.query(cards & self.deck(), play).exists(),
+        };
+        let query = self.query(cards & self.deck(), play);
+        Query { kinds: query.kinds & (too_large.bit() - 1), ..query }.exists()
     }
 
     /// Visits every play of some kinds in the hand.

@@ -6,7 +6,7 @@ mod terms;
 pub use facts::Fact;
 pub use terms::{Liability, Settlement, Terms};
 
-use crate::options::LastCard;
+use crate::options::Fault;
 use crate::{CardSet, InvalidOptions, MAX_SEATS, Outcome, Rules, Seat};
 
 const MOST_CARDS: usize = 54;
@@ -59,7 +59,8 @@ impl Scoring {
         let scoring = Scoring { terms, tiers, values };
         let (fewest, most) = scoring.point_bounds(MOST_CARDS, MOST_PASSES_OF_DECK * MOST_CARDS);
         if most.max(-fewest) > MOST_POINTS {
-            return Err(InvalidOptions(vec!["the score terms can give too many points".into()]));
+            let message = "the score terms can give too many points".into();
+            return Err(InvalidOptions(vec![Fault { options: &[], message }]));
         }
         Ok(scoring)
     }
@@ -193,8 +194,8 @@ impl Scoring {
         // Rounding away from 0 keeps them bounds where a float is too coarse to be exact.
         let widened = |points: f64| (points * (1.0 + 1e-15)) as i64;
         let (fewest, most, others) = (widened(fewest), widened(most), rules.players() as i64 - 1);
-        let may_be_liable = self.terms.liability != Liability::Off
-            && matches!(rules.options.last_card, LastCard::Liable | LastCard::LiableSingles);
+        let may_be_liable =
+            self.terms.liability != Liability::Off && rules.options.last_card.has_liability();
         let own = if may_be_liable { others * most } else { most };
         let (lowest, highest) = match self.terms.settlement {
             Settlement::Pairwise | Settlement::CardDifference => {

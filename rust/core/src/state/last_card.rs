@@ -3,7 +3,7 @@
 use super::State;
 use crate::moves::Query;
 use crate::options::LastCard;
-use crate::{Kind, MAX_SEATS, Play, Rules, Seat};
+use crate::{Card, CardSet, Choices, Kind, MAX_SEATS, Play, Rules, Seat, Sight};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Breach {
@@ -25,14 +25,6 @@ impl State {
         answerer != seat && self.hands[answerer].len() == 1 && self.turns > 0 && !out_of_turn
     }
 
-    /// Whether the table is a single that the seat's highest card may be played on.
-    pub(super) fn can_answer_single(&self, rules: &Rules, seat: Seat) -> bool {
-        let (hand, table) = (self.hands[seat], self.trick.table);
-        table.kind() == Kind::Single
-            && hand.intersects(rules.above_strength(table.grade()))
-            && hand != rules.banned_finish
-    }
-
     /// Notes a breach, or the win that makes a breacher liable, just before the move is made.
     pub(super) fn judge_last_card(&mut self, rules: &Rules, seat: Seat, play: Play) {
         if !play.is_pass() {
@@ -49,30 +41,63 @@ impl State {
             }
         }
         if self.is_on_duty(seat, !self.offers.is_empty())
-            && let Some(costly_below) = self.breach(rules, seat, play)
+            && let Some(costly_below) = breach(rules, self.hands[seat], self.trick.table, play)
         {
             self.breaches.0.rotate_right(1);
             self.breaches.0[0] =
                 Some(Breach { by: seat, favours: self.trick.answerer(seat), costly_below });
         }
     }
+}
 
-    /// If the move of a seat on duty is a breach, the strength below which a winning card is costly.
-    fn breach(&self, rules: &Rules, seat: Seat, play: Play) -> Option<u8> {
-        let (hand, table) = (self.hands[seat], self.trick.table);
-        let highest = rules.highest(hand)?;
-        let (is_strict, is_single) =
-            (rules.options.last_card == LastCard::Liable, play.kind() == Kind::Single);
-        let several =
-            Query { kinds: rules.kinds & !Kind::Single.bit(), ..rules.query(hand, table) };
-        if is_strict && is_single && table.is_pass() && several.exists() {
-            return Some(u8::MAX);
+impl Choices {
+    /// Puts the mover on duty.
+    #[inline(always)]
+    pub(super) fn bind_duty(&mut self, rules: &Rules) {
+        let last_card = rules.options.last_card;
+        self.on_duty = true;
+        if last_card.forces_highest() {
+            self.singles =
+                self.singles & rules.highest(self.hand).map_or(CardSet::EMPTY, Card::alone);
         }
-        let held_back = if play.is_pass() {
-            is_strict && self.can_answer_single(rules, seat)
-        } else {
-            is_single && play.cards() != highest.alone()
-        };
-        held_back.then(|| rules.strength(highest) as u8)
+        if last_card == LastCard::Enforced {
+            self.may_pass &= !can_answer_single(rules, self.hand, self.table);
+        }
     }
+}
+
+impl Sight {
+    /// If this move would breach the duty, the [strength](Rules::strength) below which a winning
+    /// card would make the seat liable. None if no liability can come of it.
+    #[inline]
+    pub fn breach(&self, rules: &Rules, play: Play) -> Option<u8> {
+        let may_become_liable = rules.options.last_card.has_liability()
+            && self.choices.is_some_and(|choices| choices.on_duty)
+            && self.order[0].is_none();
+        may_become_liable.then(|| breach(rules, self.hand, self.trick.table, play))?
+    }
+}
+
+/// Whether the table is a single that the hand's highest card may be played on.
+fn can_answer_single(rules: &Rules, hand: CardSet, table: Play) -> bool {
+    table.kind() == Kind::Single
+        && hand.intersects(rules.above_strength(table.grade()))
+        && !rules.is_banned_finish(hand)
+}
+
+/// If the move of a seat on duty is a breach, the strength below which a winning card is costly.
+fn breach(rules: &Rules, hand: CardSet, table: Play, play: Play) -> Option<u8> {
+    let highest = rules.highest(hand)?;
+    let (is_strict, is_single) =
+        (rules.options.last_card == LastCard::Liable, play.kind() == Kind::Single);
+    let several = Query { kinds: rules.kinds & !Kind::Single.bit(), ..rules.query(hand, table) };
+    if is_strict && is_single && table.is_pass() && several.exists() {
+        return Some(u8::MAX);
+    }
+    let held_back = if play.is_pass() {
+        is_strict && can_answer_single(rules, hand, table)
+    } else {
+        is_single && play.cards() != highest.alone()
+    };
+    held_back.then(|| rules.strength(highest) as u8)
 }

@@ -66,6 +66,14 @@ impl State {
         }
     }
 
+    /// This state with other hidden cards. Nothing that has been decided may depend on them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn with_cards(mut self, hands: [CardSet; MAX_SEATS], stock: Stock) -> State {
+        (self.hands, self.piles.stock) = (hands, stock);
+        self
+    }
+
     #[inline(always)]
     pub fn hands(&self) -> &[CardSet; MAX_SEATS] {
         &self.hands
@@ -144,7 +152,7 @@ impl State {
     pub(crate) fn choices_of(&self, rules: &Rules, seat: Seat, out_of_turn: bool) -> Choices {
         let (hand, table) = (self.hands[seat], self.trick.table);
         let mut choices = Choices::plays(rules, hand, table);
-        if hand == rules.banned_finish {
+        if rules.is_banned_finish(hand) {
             choices.singles = CardSet::EMPTY;
         }
         let is_stuck = choices.singles.is_empty() && hand != CardSet::JOKERS;
@@ -153,12 +161,8 @@ impl State {
             choices.kinds &= rules.bombs;
         } else if !self.required.is_empty() {
             choices.bind_opening(rules, self.required);
-        } else if rules.options.last_card == LastCard::Enforced
-            && self.is_on_duty(seat, out_of_turn)
-        {
-            choices.singles =
-                choices.singles & rules.highest(hand).map_or(CardSet::EMPTY, Card::alone);
-            choices.may_pass &= !self.can_answer_single(rules, seat);
+        } else if rules.options.last_card != LastCard::Off && self.is_on_duty(seat, out_of_turn) {
+            choices.bind_duty(rules);
         }
         choices
     }
@@ -186,7 +190,8 @@ impl State {
         !play.is_pass() && (1..=most).contains(&(self.hands[self.mover()] - play.cards()).len())
     }
 
-    pub(crate) fn miss_announcement(&mut self, seat: Seat) {
+    /// Notes that the seat does not announce the play that it is about to make.
+    pub fn miss_announcement(&mut self, seat: Seat) {
         if self.winner().is_none() {
             self.outcome.missed_announcements |= seat.alone();
         }
@@ -196,7 +201,7 @@ impl State {
     #[inline(always)]
     pub fn advance(&mut self, rules: &Rules, play: Play, known_reshuffles: &[Stock]) {
         let (seat, options) = (self.mover(), &rules.options);
-        if options.last_card == LastCard::Liable || options.last_card == LastCard::LiableSingles {
+        if options.last_card.has_liability() {
             self.judge_last_card(rules, seat, play);
         }
         self.turns += 1;

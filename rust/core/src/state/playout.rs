@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::{State, Trick};
 use crate::cpu::Cpu;
 use crate::moves::groups::{Group, Pairs, Singles};
+use crate::options::SuitOrder;
 use crate::{Card, CardSet, Choices, Kind, Play, Rng, Rules, Seat, on_cpu};
 
 /// A seat, and the cards that it is about to play.
@@ -15,7 +16,30 @@ type Pending = (Seat, CardSet);
 type TrickEnd = ControlFlow<Pending, Seat>;
 
 impl State {
-    /// Plays the hand to its end, exactly as [`Choices::random`] at every turn would.
+    /// Plays the hand to its end, exactly as [`Choices::pick`] at every turn would.
+    pub fn play_out(&mut self, rules: &Rules, rng: &mut Rng) {
+        crate::with_cpu!(|cpu| self.play_out_randomly(rules, cpu, rng));
+    }
+
+    /// [`State::play_out_randomly`] that tells `record` each turn's seat and cards, in order.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_out_recording(
+        &mut self,
+        rules: &Rules,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+        mut record: impl FnMut(Seat, CardSet),
+    ) {
+        while let Some(choices) = self.choices(rules) {
+            let play = choices.random(rules, cpu, rng);
+            record(self.mover(), play.cards());
+            self.play_unchecked(rules, play);
+        }
+    }
+
+    /// The kernel of [`State::play_out`].
+    #[doc(hidden)]
     #[inline(always)]
     pub fn play_out_randomly(&mut self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) {
         while let Some(choices) = self.choices(rules) {
@@ -39,7 +63,7 @@ impl State {
     ) -> CardSet {
         // A copy of the generator can stay in a register.
         let (before, mut stream) = (self.hands, rng.clone());
-        let is_in_mask_order = rules.options.suit_order.0 == [0, 1, 2, 3];
+        let is_in_mask_order = rules.options.suit_order == SuitOrder::USUAL;
         let mut lead = (self.trick.next, lead);
         let (seat, cards) = loop {
             let end = match lead.1.len() {

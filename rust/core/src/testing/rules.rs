@@ -1,41 +1,14 @@
-//! Fixed and random rules.
+//! Random rules.
+
+use serde::de::value::{Error, MapDeserializer};
+use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 
 use crate::options::*;
-use crate::{Rng, Rules};
+use crate::{CardSet, Rng, Rules};
 
-/// Four players, 13 cards each, and no optional rule.
+/// The standard game.
 pub fn four_player_options() -> Options {
-    Options {
-        players: 4,
-        hand_size: 13,
-        jokers: false,
-        spare_face_up: true,
-        suit_order: SuitOrder([0, 1, 2, 3]),
-        dragon: false,
-        triples: true,
-        two_pair: false,
-        quads: Quads::Kicker,
-        low_straights: vec![Run::AceToFive, Run::TwoToSix],
-        high_straights: vec![],
-        flush: Flush::SuitFirst,
-        straight_flush: StraightFlush::AboveQuads,
-        five_card_replies: FiveCardReplies::AnyHigher,
-        bombs: Bombs::Off,
-        bombs_out_of_turn: false,
-        direction: Direction::Anticlockwise,
-        opening: Opening::IncludeLowest,
-        passing: Passing::Free,
-        last_card: LastCard::Off,
-        top_card_finish: true,
-        announce: Announce::Off,
-        play_to_last: false,
-        draw_on_pass: DrawOnPass::Off,
-        reshuffle: false,
-    }
-}
-
-fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {
-    values[rng.below(values.len() as u32) as usize]
+    Options::default()
 }
 
 /// Valid rules with every option drawn at random.
@@ -47,50 +20,28 @@ pub fn random_rules(rng: &mut Rng) -> Rules {
     }
 }
 
+/// The options that are neither switches nor named values.
+const DRAWN_BY_HAND: [&str; 6] = [
+    "players",
+    "hand_size",
+    "suit_order",
+    "low_straights",
+    "high_straights",
+    "banned_last_singles",
+];
+
 fn random_options(rng: &mut Rng) -> Options {
-    const EITHER: &[bool] = &[false, true];
-    let mut suits = [0, 1, 2, 3];
-    rng.shuffle(&mut suits, 4);
-    let mut runs = [Run::AceToFive, Run::TwoToSix, Run::JackToTwo];
-    rng.shuffle(&mut runs, 3);
-    let (mut low_straights, mut high_straights) = (Vec::new(), Vec::<Vec<Run>>::new());
-    for run in runs {
-        match (rng.below(4), high_straights.last_mut()) {
-            (0, _) if run != Run::JackToTwo => low_straights.push(run),
-            (1, _) => high_straights.push(vec![run]),
-            (2, Some(level)) => level.push(run),
-            _ => {}
-        }
-    }
-    let players = pick(rng, &[2, 3, 4]);
+    let mut options = Options::deserialize(Draw(Rng::new(rng.word())))
+        .expect("an option is a switch, has named values, or is drawn by hand");
+    options.players = pick(rng, &[2, 3, 4]);
     let any_size = 1 + rng.below(26) as usize;
-    let mut options = Options {
-        players,
-        hand_size: pick(rng, &[13, 52 / players, any_size]),
-        jokers: pick(rng, EITHER),
-        spare_face_up: pick(rng, EITHER),
-        suit_order: SuitOrder(suits),
-        dragon: pick(rng, EITHER),
-        triples: pick(rng, EITHER),
-        two_pair: pick(rng, EITHER),
-        quads: pick(rng, Quads::ALL),
-        low_straights,
-        high_straights,
-        flush: pick(rng, Flush::ALL),
-        straight_flush: pick(rng, StraightFlush::ALL),
-        five_card_replies: pick(rng, FiveCardReplies::ALL),
-        bombs: pick(rng, Bombs::ALL),
-        bombs_out_of_turn: pick(rng, EITHER),
-        direction: pick(rng, Direction::ALL),
-        opening: pick(rng, Opening::ALL),
-        passing: pick(rng, Passing::ALL),
-        last_card: pick(rng, LastCard::ALL),
-        top_card_finish: pick(rng, EITHER),
-        announce: pick(rng, Announce::ALL),
-        play_to_last: pick(rng, EITHER),
-        draw_on_pass: pick(rng, DrawOnPass::ALL),
-        reshuffle: pick(rng, EITHER),
-    };
+    options.hand_size = pick(rng, &[None, Some(13), Some(52 / options.players), Some(any_size)]);
+    rng.shuffle(&mut options.suit_order.0, 4);
+    (options.low_straights, options.high_straights) = random_runs(rng);
+    let half_the_deck = CardSet(rng.word()).naturals();
+    options.banned_last_singles =
+        pick(rng, &[CardSet::EMPTY, CardSet::EMPTY, CardSet::TWOS, half_the_deck]);
+
     // Chance alone would seldom turn off all that the fastest loop needs off.
     if rng.below(4) == 0 {
         options = Options {
@@ -100,10 +51,74 @@ fn random_options(rng: &mut Rng) -> Options {
             passing: Passing::Free,
             last_card: LastCard::Off,
             top_card_finish: true,
+            banned_last_singles: CardSet::EMPTY,
             draw_on_pass: DrawOnPass::Off,
             reshuffle: false,
             ..options
         };
     }
     options
+}
+
+fn random_runs(rng: &mut Rng) -> (Vec<Run>, Vec<Vec<Run>>) {
+    let mut runs = Run::ALL;
+    rng.shuffle(&mut runs, Run::ALL.len());
+    let (mut low, mut high) = (Vec::new(), Vec::<Vec<Run>>::new());
+    for run in runs {
+        match (rng.below(4), high.last_mut()) {
+            (0, _) if run.may_be_low() => low.push(run),
+            (1, _) => high.push(vec![run]),
+            (2, Some(level)) => level.push(run),
+            _ => {}
+        }
+    }
+    (low, high)
+}
+
+fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {
+    values[rng.below(values.len() as u32) as usize]
+}
+
+/// Answers serde at random, so that a new switch or named value is drawn without being listed here.
+struct Draw(Rng);
+
+impl<'de> Deserializer<'de> for Draw {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_bool(self.0.below(2) == 1)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        mut self,
+        _: &str,
+        values: &'static [&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_enum(pick(&mut self.0, values).into_deserializer())
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        mut self,
+        _: &str,
+        options: &'static [&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let drawn = options.iter().filter(|option| !DRAWN_BY_HAND.contains(option));
+        let entries = drawn.map(|&option| (option, Draw(Rng::new(self.0.word()))));
+        visitor.visit_map(MapDeserializer::new(entries))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map identifier ignored_any
+    }
+}
+
+impl IntoDeserializer<'_> for Draw {
+    type Deserializer = Draw;
+
+    fn into_deserializer(self) -> Draw {
+        self
+    }
 }

@@ -202,11 +202,13 @@ impl Evidence<'_> {
         let rules = self.rules;
         let unplayable =
             if self.counts[turn.seat] == 1 { rules.banned_finish() } else { CardSet::EMPTY };
-        let is_bound = turn.on_duty && rules.options().last_card == LastCard::Enforced;
+        let duty = if turn.on_duty { rules.options().last_card } else { LastCard::Off };
         match (turn.play.kind(), turn.table.kind()) {
             (Kind::Pass, Kind::Pass) => CardSet::JOKERS | unplayable,
-            (Kind::Single, _) if is_bound => CardSet::ALL - rules.above_strength(turn.play.grade()),
-            (Kind::Pass, Kind::Single) if is_bound => {
+            (Kind::Single, _) if duty.forces_highest() => {
+                CardSet::ALL - rules.above_strength(turn.play.grade())
+            }
+            (Kind::Pass, Kind::Single) if duty == LastCard::Enforced => {
                 (CardSet::ALL - rules.above_strength(turn.table.grade())) | unplayable
             }
             _ => CardSet::ALL,

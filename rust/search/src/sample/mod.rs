@@ -2,6 +2,7 @@
 
 mod evidence;
 mod piles;
+mod present;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use bigtwo_core::{
 };
 use evidence::{Origin, Shuffle};
 use piles::Piles;
+use present::Checkpoint;
 
 /// The few facts that are checked after dealing hold for at least one deal in some thousands.
 const MAX_TRIES: usize = 100_000;
@@ -23,6 +25,8 @@ pub struct Sampler<'a> {
     shuffles: Vec<(Shuffle, Piles)>,
     /// The cards of each packet of each shuffle, as last drawn.
     dealt: Vec<Vec<CardSet>>,
+    /// Taken by the first call that can use one.
+    checkpoint: Option<Checkpoint>,
 }
 
 impl<'a> Sampler<'a> {
@@ -54,7 +58,7 @@ impl<'a> Sampler<'a> {
             shuffles.push((shuffle, piles));
         }
         let dealt = shuffles.iter().map(|(_, piles)| vec![CardSet::EMPTY; piles.len()]).collect();
-        Ok(Sampler { rules, transcript, shuffles, dealt })
+        Ok(Sampler { rules, transcript, shuffles, dealt, checkpoint: None })
     }
 
     /// The hands as they are now in one such deal.
@@ -101,21 +105,35 @@ impl<'a> Sampler<'a> {
         &mut self,
         cpu: impl Cpu,
         rng: &mut Rng,
-        mut observe: impl FnMut(&State, &Turn),
+        observe: impl FnMut(&State, &Turn),
     ) -> Result<State, InvalidTranscript> {
         let (deal, reshuffles) = self.deal(cpu, rng)?;
+        Ok(self.replay(State::new(self.rules, &deal), 0, &reshuffles, observe))
+    }
+
+    /// Makes the turns from number `index` on, and declines the offers that the viewer did not see.
+    #[inline(always)]
+    fn replay(
+        &self,
+        mut state: State,
+        mut index: usize,
+        reshuffles: &[Stock],
+        mut observe: impl FnMut(&State, &Turn),
+    ) -> State {
         let (viewer, turns) = (self.transcript.start.seat, &self.transcript.turns);
-        let (mut state, mut index) = (State::new(self.rules, &deal), 0);
         loop {
             let play = if is_unseen_offer(&state, turns.get(index), viewer) {
                 bigtwo_core::Play::PASS
             } else {
-                let Some(turn) = turns.get(index) else { return Ok(state) };
+                let Some(turn) = turns.get(index) else { return state };
                 observe(&state, turn);
+                if turn.missed_announcement {
+                    state.miss_announcement(turn.seat);
+                }
                 index += 1;
                 turn.play
             };
-            state.advance(self.rules, play, &reshuffles);
+            state.advance(self.rules, play, reshuffles);
         }
     }
 
