@@ -53,7 +53,7 @@ def draw_house_rule(
     The same seed gives the same draw, and no seed gives a fresh one.
     """
     rules = as_rules(rules)
-    chosen = _chosen_categories(categories)
+    chosen = chosen_categories(categories)
     seed = seed_or_fresh(seed)
     candidates = [
         rule for rule in HOUSE_RULES.values() if rule.category in chosen and _matters(rule, rules)
@@ -66,7 +66,7 @@ def draw_house_rule(
     return candidates[_core.derive_seed(seed, 0) * len(candidates) >> 64]
 
 
-def _chosen_categories(categories: Iterable[str] | None) -> list[str]:
+def chosen_categories(categories: Iterable[str] | None) -> list[str]:
     if categories is None:
         return list(CATEGORIES)
     if not isinstance(categories, Iterable):

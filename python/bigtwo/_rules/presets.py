@@ -11,7 +11,7 @@ class Preset(NamedTuple):
     changes: dict[str, object]
 
 
-PRESET_TABLE = {
+PRESET_DEFINITIONS = {
     "standard": Preset(
         "Four players, 13 cards each, with penalties settled between every two seats", {}
     ),
@@ -147,9 +147,12 @@ PRESET_TABLE = {
 
 def preset_name(name: object) -> str:
     """The preset's own spelling of its name."""
-    if isinstance(name, str) and (spelling := fold_name(name).replace("_", "-")) in PRESET_TABLE:
+    if (
+        isinstance(name, str)
+        and (spelling := fold_name(name).replace("_", "-")) in PRESET_DEFINITIONS
+    ):
         return spelling
     raise RulesError(
-        f"unknown preset {quoted(name)}{suggestion(name, PRESET_TABLE)}:"
-        f" the presets are {listed(PRESET_TABLE, 'and')}"
+        f"unknown preset {quoted(name)}{suggestion(name, PRESET_DEFINITIONS)}:"
+        f" the presets are {listed(PRESET_DEFINITIONS, 'and')}"
     )

@@ -22,7 +22,7 @@ from bigtwo._rules.options import (
     as_plain_data,
     flattened,
 )
-from bigtwo._rules.presets import PRESET_TABLE, preset_name
+from bigtwo._rules.presets import PRESET_DEFINITIONS, preset_name
 from bigtwo._rules.score_outcome import score_outcome
 from bigtwo._rules.scoring import score_terms
 from bigtwo._rules.validation import changed, read_changes, refusal
@@ -172,7 +172,7 @@ class Rules(Options):
 RulesLike: TypeAlias = Rules | str
 
 PRESETS: Mapping[str, Rules] = ReadOnly(
-    {name: Rules(**preset.changes) for name, preset in PRESET_TABLE.items()}
+    {name: Rules(**preset.changes) for name, preset in PRESET_DEFINITIONS.items()}
 )
 """The named rule sets."""
 

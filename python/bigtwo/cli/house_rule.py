@@ -8,7 +8,7 @@ import typer
 
 from bigtwo import HOUSE_RULES, BigTwoError, draw_house_rule
 from bigtwo._base.text import fold_name, listed, quoted, suggestion
-from bigtwo._rules.house_rules import CATEGORIES, _chosen_categories
+from bigtwo._rules.house_rules import CATEGORIES, chosen_categories
 from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,
@@ -46,7 +46,7 @@ def house_rule(
     if list_all:
         if as_toml or (name, seed) != (None, None):
             raise BigTwoError("--list takes no name, --seed or --toml")
-        _list(_chosen_categories(wanted), as_json)
+        _list(chosen_categories(wanted), as_json)
         return
     if name is None:
         # Short enough to read out, and for any JSON tool.

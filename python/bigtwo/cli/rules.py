@@ -11,7 +11,7 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import printable, quoted
 from bigtwo._rules.explain import explain_by_topic
 from bigtwo._rules.finding import differences, options_about, sentences_only_in
-from bigtwo._rules.presets import PRESET_TABLE
+from bigtwo._rules.presets import PRESET_DEFINITIONS
 from bigtwo._rules.rules import Rules
 from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
 from bigtwo.cli._shared import (
@@ -99,7 +99,7 @@ def _print_under(heading: str, sentences: list[str]) -> None:
 
 
 def _list_presets(as_json: bool) -> None:
-    rows = [(name, preset.summary) for name, preset in PRESET_TABLE.items()]
+    rows = [(name, preset.summary) for name, preset in PRESET_DEFINITIONS.items()]
     if as_json:
         print_json({"presets": [{"name": name, "summary": summary} for name, summary in rows]})
     else:
