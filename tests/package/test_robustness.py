@@ -69,12 +69,12 @@ def test_an_interrupted_step_moves_no_table():
         env = bt.BatchEnv(num_envs=2000, bots={1: bt.bot("expert", simulations=20)})
         env.reset()
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        before = env._native.memories()
+        before = env._ready().snapshots()
         try:
             signal.setitimer(signal.ITIMER_REAL, 0.05)
             env.step(np.zeros(2000, int))
         except KeyboardInterrupt:
-            print(env._native.memories() == before)
+            print(env._ready().snapshots() == before)
     """
     assert run_python(code) == "True"
 

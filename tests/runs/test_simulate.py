@@ -7,7 +7,7 @@ import pytest
 from command_line import data, mistake, output
 
 import bigtwo as bt
-from bigtwo._players.bots import play_games
+from bigtwo._runs.simulate import play_games
 
 
 def arrays(run):

@@ -46,14 +46,14 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def sequence(name: str, values: Iterable[_T], what: str) -> tuple[_T, ...]:
+def sequence(name: str, values: Iterable[_T], what: str, most: int = MAX_ITEMS) -> tuple[_T, ...]:
     """The values, if they come in an order of their own and are not the parts of one value."""
     is_refused = isinstance(values, str | bytes | Cards | Move | Mapping | Set)
     if is_refused or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list of {what}, not {type(values).__name__}")
-    given = tuple(islice(values, MAX_ITEMS + 1))
-    if len(given) > MAX_ITEMS:
-        raise BigTwoError(f"{name} has more than {MAX_ITEMS:,} items")
+    given = tuple(islice(values, most + 1))
+    if len(given) > most:
+        raise BigTwoError(f"{name} has more than {most:,} items")
     return given
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -13,14 +13,12 @@ from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._hand import View, checked_view
-from bigtwo._rules.scoring import score_facts
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from bigtwo._base.types import CardsLike
     from bigtwo._core import Move
-    from bigtwo._rules.rules import Rules
 
 Player: TypeAlias = Callable[[View], "CardsLike"]
 Aim: TypeAlias = Literal["payoff", "win"]
@@ -139,33 +137,6 @@ def seeded_for_seat(player: Player, game_seed: int, seat: int) -> Player:
     return seeded
 
 
-class Played(NamedTuple):
-    turns: NDArray[np.int32]
-    winner: NDArray[np.int8]
-    payoffs: NDArray[np.int64]
-    seconds: NDArray[np.float64]
-    """By seat, the time that its moves took, if they were timed."""
-    moves: NDArray[np.int64]
-    """By seat, the number of those moves."""
-
-
-def play_games(
-    rules: Rules,
-    bots: Sequence[Bot],
-    seed: int,
-    start: int,
-    stop: int,
-    threads: int = 1,
-    timed: bool = False,
-) -> Played:
-    """Deals, plays and scores games `start` to `stop - 1` of a seed's batch, with a bot a seat."""
-    seated = [native_bot(player) for player in bots]
-    turns, facts, clock = _core.simulate(rules._native, seated, seed, (start, stop), threads, timed)
-    seconds, moves = zip(*clock, strict=True)
-    payoffs = score_facts(rules, facts)[1].T
-    return Played(turns, facts.order[0], payoffs, np.array(seconds), np.array(moves, np.int64))
-
-
 def checked_aim(aim: object) -> str:
     return one_of("aim", aim, ("payoff", "win"))
 
@@ -183,3 +154,10 @@ def view_to_move(view: View) -> View:
         why = "the hand is over" if view.is_over else f"seat {view.to_move} is to move"
         raise BigTwoError(f"seat {view.seat} has no move to make: {why}")
     return view
+
+
+def __getattr__(name: str) -> object:
+    # Until the arena takes these from `_runs`.
+    if name not in ("Played", "play_games"):
+        raise AttributeError(name)
+    return getattr(__import__("bigtwo._runs.simulate", fromlist=[name]), name)

@@ -1,5 +1,8 @@
-"""`bigtwo simulate`: any number of hands, of which only totals are kept."""
+"""`bigtwo simulate`: any number of hands, kept only as totals or streamed to a file."""
 
+import os
+from collections.abc import Generator
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -11,10 +14,11 @@ import numpy as np
 import typer
 
 from bigtwo._base.checks import whole
+from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import counted
-from bigtwo._players.bots import Played
 from bigtwo._runs.executors import in_chunks
-from bigtwo._runs.simulate import Batch
+from bigtwo._runs.export import exported
+from bigtwo._runs.simulate import Batch, Played
 from bigtwo.cli._cluster import SchedulerOption, executor_at
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
@@ -44,16 +48,22 @@ def simulate(
     seed: SeedOption = 0,
     threads: ThreadsOption = 1,
     scheduler: SchedulerOption = None,
+    export: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write every deal and move to a new Parquet file."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play many hands between bots, and show who won and how fast."""
     names = split_list(bots)
     seated = names[0] if len(names) == 1 else names
-    batch = Batch.checked(chosen_rules(rules, settings), seated, seed, threads)
+    batch = Batch.checked(chosen_rules(rules, settings), seated, seed, threads, export is not None)
     all_games = range(whole("games", games, 1, MAX_GAMES))
     with executor_at(scheduler) as executor, progress_bar("Playing", games) as advance:
         began = perf_counter()
-        if executor is None:
+        if export is not None:
+            parts = _exporting(batch, all_games, executor, export)
+        elif executor is None:
             parts = (_Totals.of(played) for played in batch.chunks(all_games))
         else:
             work = partial(_totals_of, batch)
@@ -98,6 +108,20 @@ class _Totals:
 def _totals_of(batch: Batch, start: int, stop: int) -> _Totals:
     """A worker's task: it may be long, since only totals come back."""
     return reduce(add, map(_Totals.of, batch.chunks(range(start, stop))))
+
+
+def _exporting(
+    batch: Batch, games: range, executor: Executor | None, path: str
+) -> Generator[_Totals, None, None]:
+    if os.path.isfile(path) and os.path.getsize(path):
+        raise BigTwoError(f"{path} exists: delete it, or --export to a new file")
+    bots = [bot.name for bot in batch.bots]
+    settings, first = {"rules": batch.rules.to_dict(), "seed": batch.seed, "bots": bots}, 0
+    with exported(path, settings) as append, closing(batch.chunks(games, executor)) as chunks:
+        for played in chunks:
+            append(batch.seed, first, played)
+            first += len(played.turns)
+            yield _Totals.of(played)
 
 
 def _report(batch: Batch, totals: _Totals, seconds: float) -> dict[str, Any]:

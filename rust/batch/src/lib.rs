@@ -1,11 +1,59 @@
-//! Big Two in bulk: simulation, a batch environment for learning, and its encodings.
+//! Big Two in bulk: simulation, rollouts, and a batch environment for learning.
+//!
+//! No result depends on the number of threads. Memory that grows with the work is either the
+//! caller's or asked for fallibly, so running out of it is an error and no abort.
 
 mod env;
 mod parallel;
 pub mod plays;
+mod recording;
+mod rollout;
+mod seating;
 mod simulate;
-mod table;
 
+use std::collections::TryReserveError;
+
+use bigtwo_core::InvalidTranscript;
 pub use bigtwo_core::encode;
-pub use env::{Actions, BatchEnv, EnvOptions, InvalidActions, Outputs, TableMemory};
-pub use simulate::{Clock, Finished, Simulation};
+use bigtwo_search::Interrupted;
+pub use env::{
+    BatchEnv, EnvOptions, FirstHands, InvalidActions, LoggedTurn, Position, Snapshot, StepArrays,
+    StepSize,
+};
+pub use recording::Recording;
+pub use rollout::{RolloutSource, Rollouts};
+pub use seating::{Clock, LineUp};
+pub use simulate::{ResultArrays, Simulation};
+
+/// Why a long call did not finish.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stopped {
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+    #[error(transparent)]
+    NoMemory(#[from] TryReserveError),
+    /// No deal was found that fits a view.
+    #[error(transparent)]
+    NoSample(#[from] InvalidTranscript),
+}
+
+/// Takes so many items off the front; none if there are not enough.
+fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count).unwrap_or_default()
+}
+
+/// `Vec::with_capacity` for memory that grows with the work.
+fn room_for<T>(count: usize) -> Result<Vec<T>, TryReserveError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count).map(|()| items)
+}
+
+/// `Vec::push` for memory that grows with the work.
+#[inline]
+fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<(), TryReserveError> {
+    if items.len() == items.capacity() {
+        items.try_reserve(1)?;
+    }
+    items.push(item);
+    Ok(())
+}

@@ -1,55 +1,82 @@
 //! Scoped threads. A global pool would hang in a forked child.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use bigtwo_search::Interrupted;
 
-/// Shares out the tasks among up to `threads` threads, the caller's included.
+use crate::Stopped;
+
+/// Shares out the tasks among up to `threads` threads, the caller's included, until one fails.
 ///
-/// Only the caller's thread asks `keep_going`. `work` gets a check of its own for long tasks.
-pub(crate) fn for_each<T>(
+/// Each thread makes its own `workspace`. Only the caller's thread asks `keep_going`; `work` gets
+/// a check of its own for long tasks.
+pub(crate) fn for_each<T, W>(
     tasks: impl ExactSizeIterator<Item = T> + Send,
     threads: usize,
     keep_going: &mut dyn FnMut() -> bool,
-    work: impl Fn(T, &mut dyn FnMut() -> bool) -> Result<(), Interrupted> + Sync,
-) -> Result<(), Interrupted> {
-    let helpers = threads.min(tasks.len()).saturating_sub(1);
-    let (tasks, stopped) = (Mutex::new(tasks), AtomicBool::new(false));
+    workspace: impl Fn() -> W + Sync,
+    work: impl Fn(&mut W, T, &mut dyn FnMut() -> bool) -> Result<(), Stopped> + Sync,
+) -> Result<(), Stopped> {
+    let wanted = threads.min(tasks.len()).saturating_sub(1);
+    let (tasks, stopped) = (Mutex::new(tasks), OnceLock::new());
     let next_task = || tasks.lock().ok()?.next();
     let work_until_done = |keep_going: &mut dyn FnMut() -> bool| {
+        let mut workspace = workspace();
         while keep_going()
             && let Some(task) = next_task()
         {
-            // It fails only once `stopped` is set, which is what gets reported.
-            let _ = work(task, keep_going);
+            if let Err(why) = work(&mut workspace, task, keep_going) {
+                stopped.get_or_init(|| why);
+            }
         }
     };
     let mut ask_caller = || {
-        if !stopped.load(Relaxed) && !keep_going() {
-            stopped.store(true, Relaxed);
+        if stopped.get().is_none() && !keep_going() {
+            stopped.get_or_init(|| Interrupted.into());
         }
-        !stopped.load(Relaxed)
+        stopped.get().is_none()
     };
 
-    thread::scope(|scope| {
-        // It disconnects when the last helper ends.
-        let (alive, all_ended) = std::sync::mpsc::channel::<()>();
-        for alive in std::iter::repeat_n(alive, helpers) {
-            // If the system refuses a thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, || {
-                work_until_done(&mut || !stopped.load(Relaxed));
-                drop(alive);
-            });
-        }
+    if wanted == 0 {
         work_until_done(&mut ask_caller);
-        while all_ended.recv_timeout(Duration::from_millis(20))
-            == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
-        {
-            ask_caller();
-        }
-    });
-    if stopped.into_inner() { Err(Interrupted) } else { Ok(()) }
+    } else {
+        thread::scope(|scope| {
+            // It disconnects when the last helper ends.
+            let (alive, all_ended) = channel::<()>();
+            for alive in std::iter::repeat_n(alive, wanted.min(most_helpers())) {
+                // If the system refuses a thread, the others do its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, || {
+                    work_until_done(&mut || stopped.get().is_none());
+                    drop(alive);
+                });
+            }
+            work_until_done(&mut ask_caller);
+            while all_ended.recv_timeout(Duration::from_millis(20))
+                == Err(RecvTimeoutError::Timeout)
+            {
+                ask_caller();
+            }
+        });
+    }
+    stopped.into_inner().map_or(Ok(()), Err)
+}
+
+/// Under a cap on the address space, helpers get a quarter of it. With no such bound they would
+/// take it all, and the next small allocation would abort the process.
+#[cfg(target_os = "linux")]
+fn most_helpers() -> usize {
+    /// A thread's stack, and the arena that glibc's allocator sets aside for it.
+    const THREAD_BYTES: usize = (2 + 64) << 20;
+    let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call writes only to `cap`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut cap) };
+    usize::try_from(cap.rlim_cur).unwrap_or(usize::MAX) / 4 / THREAD_BYTES
+}
+
+#[cfg(not(target_os = "linux"))]
+fn most_helpers() -> usize {
+    usize::MAX
 }

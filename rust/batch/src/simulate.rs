@@ -1,120 +1,167 @@
 //! Many hands, each dealt and played from a seed of its own.
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
-use bigtwo_bots::Bot;
-use bigtwo_core::{Deal, MAX_SEATS, Outcome, Rng, Rules, Seat, State, derive_seed, with_cpu};
+use bigtwo_core::{CardSet, Deal, Game, MAX_SEATS, Rng, Rules, Seat, State, derive_seed, with_cpu};
 use bigtwo_search::Interrupted;
 
-use crate::parallel;
-use crate::table::{Seating, Table, tables_per_task};
+use crate::recording::{Joiner, Recording};
+use crate::seating::{Clock, LineUp, Playout, Seating, streams};
+use crate::{Stopped, front, parallel};
 
-/// With huge hands a game can take milliseconds, and a task must stay well below half a second.
-const RANDOM_GAMES_PER_TASK: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finished {
-    pub outcome: Outcome,
-    pub turns: u32,
+/// Room for the results of some hands, a row for each.
+pub struct ResultArrays<'a> {
+    pub turns: &'a mut [i32],
+    /// The seat that went out first, or -1.
+    pub winners: &'a mut [i8],
+    /// A column for each seat at the table.
+    pub payoffs: [&'a mut [i64]; MAX_SEATS],
+    /// The cards dealt, in the same form; all empty if they are not wanted.
+    pub hands: [&'a mut [u64]; MAX_SEATS],
 }
 
-impl Finished {
+impl<'a> ResultArrays<'a> {
+    fn front(&mut self, rows: usize) -> ResultArrays<'a> {
+        ResultArrays {
+            turns: front(&mut self.turns, rows),
+            winners: front(&mut self.winners, rows),
+            payoffs: self.payoffs.each_mut().map(|column| front(column, rows)),
+            hands: self.hands.each_mut().map(|column| front(column, rows)),
+        }
+    }
+
+    #[inline]
+    fn write_deal(&mut self, row: usize, deal: &Deal) {
+        write_by_seat(&mut self.hands, row, deal.hands.map(CardSet::mask));
+    }
+
+    /// A hand that is not over has no payoffs.
     #[inline(always)]
-    pub(crate) fn of(state: &State) -> Option<Finished> {
-        state.outcome().map(|&outcome| Finished { outcome, turns: state.turns() })
+    pub(crate) fn write_end(&mut self, row: usize, rules: &Rules, state: &State) {
+        self.turns[row] = state.turns() as i32;
+        self.winners[row] = state.winner().map_or(-1, |seat| seat.index() as i8);
+        write_by_seat(&mut self.payoffs, row, payoffs(rules, state));
     }
 }
 
-/// For each seat, the time that its bot took and the moves that it made.
-pub type Clock = [(Duration, u64); MAX_SEATS];
+/// All 0 before the end.
+#[inline(always)]
+pub(crate) fn payoffs(rules: &Rules, state: &State) -> [i64; MAX_SEATS] {
+    match state.outcome() {
+        Some(outcome) => rules.payoffs(outcome),
+        None => [0; MAX_SEATS],
+    }
+}
+
+#[inline]
+fn write_by_seat<T>(columns: &mut [&mut [T]; MAX_SEATS], row: usize, values: [T; MAX_SEATS]) {
+    for (column, value) in columns.iter_mut().zip(values) {
+        if let Some(cell) = column.get_mut(row) {
+            *cell = value;
+        }
+    }
+}
 
 /// Game `i` is dealt from `derive_seed(seed, i)`, so results depend on neither threads nor ranges.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub rules: Arc<Rules>,
-    /// A seat with none plays at random.
-    pub bots: [Option<Bot>; MAX_SEATS],
+    /// Every seat must have a bot.
+    pub line_up: LineUp,
     pub seed: u64,
     pub threads: usize,
     /// Whether to time each move.
     pub timed: bool,
+    /// Whether to keep every turn.
+    pub recorded: bool,
 }
 
 impl Simulation {
-    /// The games in order, in the batches that threads played: joining them would take one thread.
+    /// Plays a game for each row of `results`, from game `first` on. Each is scored by the thread
+    /// that played it.
     pub fn run(
         &self,
-        games: Range<u64>,
+        first: u64,
+        mut results: ResultArrays,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(Vec<Vec<Finished>>, Clock), Interrupted> {
-        let is_all_random = !self.timed && self.bots.iter().flatten().all(Bot::is_random);
-        let task_size =
-            if is_all_random { RANDOM_GAMES_PER_TASK } else { tables_per_task(&self.bots) };
-        let mut results =
-            vec![Vec::new(); (games.end.saturating_sub(games.start) as usize).div_ceil(task_size)];
-        let clock = Mutex::new(Clock::default());
+    ) -> Result<(Recording, Clock), Stopped> {
+        let (games, size) = (results.turns.len(), self.line_up.hands_per_task());
+        let tasks = (0..games.div_ceil(size))
+            .map(|task| (task, results.front(size.min(games - task * size))));
+        let totals = Mutex::new((Joiner::new(tasks.len()), Clock::default()));
+        let workspace =
+            || (Seating::new(&self.rules, &self.line_up, self.timed), Recording::default());
         parallel::for_each(
-            results.iter_mut().enumerate(),
+            tasks,
             self.threads,
             keep_going,
-            |(task, results), keep_going| {
-                let first = games.start + (task * task_size) as u64;
-                let games = first..games.end.min(first.saturating_add(task_size as u64));
-                results.reserve_exact(task_size);
-                if is_all_random {
-                    self.play_randomly(games, results);
-                    return Ok(());
+            workspace,
+            |(seating, recording), (task, results), keep_going| {
+                let first = first + (task * size) as u64;
+                if self.timed || !self.line_up.is_random() {
+                    self.play_with_bots(seating, first, results, recording, keep_going)?;
+                } else if self.recorded {
+                    self.play_randomly(first, results, |seat, cards| recording.push(seat, cards));
+                } else {
+                    self.play_randomly(first, results, |_, _| ());
                 }
-                let spent = self.play_with_bots(games, results, keep_going)?;
-                for (total, (time, moves)) in
-                    clock.lock().or(Err(Interrupted))?.iter_mut().zip(spent)
-                {
-                    *total = (total.0 + time, total.1 + moves);
+                if self.recorded || self.timed {
+                    let (joiner, clock) = &mut *totals.lock().or(Err(Interrupted))?;
+                    joiner.add(task, recording)?;
+                    *clock += seating.take_clock();
                 }
                 Ok(())
             },
         )?;
-        Ok((results, clock.into_inner().unwrap_or_default()))
+        let (joiner, clock) = totals.into_inner().or(Err(Interrupted))?;
+        Ok((joiner.finish(), clock))
     }
 
-    fn play_randomly(&self, games: Range<u64>, results: &mut Vec<Finished>) {
+    fn play_randomly(
+        &self,
+        first: u64,
+        mut results: ResultArrays,
+        mut observe: impl FnMut(Seat, CardSet),
+    ) {
         let rules = &*self.rules;
-        with_cpu!(|cpu| for game in games {
-            let mut rng = Rng::new(derive_seed(self.seed, game));
+        with_cpu!(|cpu| for row in 0..results.turns.len() {
+            let mut rng = Rng::new(derive_seed(self.seed, first + row as u64));
             let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation());
+            results.write_deal(row, &deal);
             let mut state = State::new(rules, &deal);
-            state.play_out_randomly(rules, cpu, &mut rng);
-            results.extend(Finished::of(&state));
+            state.play_out_recording(rules, cpu, &mut rng, &mut observe);
+            results.write_end(row, rules, &state);
         });
     }
 
     fn play_with_bots(
         &self,
-        games: Range<u64>,
-        results: &mut Vec<Finished>,
+        seating: &mut Seating,
+        first: u64,
+        mut results: ResultArrays,
+        recording: &mut Recording,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Clock, Interrupted> {
-        let (rules, mut clock) = (&self.rules, Clock::default());
-        let (mut seating, mut moves) = (Seating::new(rules, &self.bots), Vec::new());
-        for game in games {
-            let mut table = Table::deal(rules, derive_seed(self.seed, game), moves);
-            while let Some((seat, choices)) = table.state.to_move().zip(table.state.choices(rules))
-            {
-                let started = self.timed.then(Instant::now);
-                let play = match seating.choose(&mut table, seat, keep_going)? {
-                    Some(play) => play,
-                    None => with_cpu!(|cpu| choices.random(rules, cpu, &mut table.streams[seat])),
-                };
-                if let Some(started) = started {
-                    clock[seat] = (clock[seat].0 + started.elapsed(), clock[seat].1 + 1);
+    ) -> Result<(), Interrupted> {
+        let rules = &self.rules;
+        for row in 0..results.turns.len() {
+            let seed = derive_seed(self.seed, first + row as u64);
+            let deal = Deal::seeded(rules, seed);
+            results.write_deal(row, &deal);
+            let mut hand = if self.line_up.needs_history() {
+                Playout::WithHistory(
+                    Game::new(rules.clone(), deal).expect("a seed's deal is valid"),
+                )
+            } else {
+                Playout::WithoutHistory(State::new(rules, &deal))
+            };
+            let observe = |seat, cards| {
+                if self.recorded {
+                    recording.push(seat, cards);
                 }
-                table.play(rules, play);
-            }
-            results.extend(Finished::of(&table.state));
-            moves = table.moves;
+            };
+            seating.play_out(&mut hand, streams(seed), observe, keep_going)?;
+            results.write_end(row, rules, hand.state());
         }
-        Ok(clock)
+        Ok(())
     }
 }

@@ -26,15 +26,22 @@ pub fn borrow_masks<'py>(
 ) -> PyResult<PyReadonlyArray1<'py, u64>> {
     let py = value.py();
     if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-        let masks = value
-            .try_iter()?
-            .map(|cards| Ok(read_cards(&cards?)?.mask()))
-            .collect::<PyResult<_>>()?;
-        return Ok(PyArray1::from_vec(py, masks).readonly());
+        let masks = unfilled(py, value.len()?)?;
+        // Python code runs while text is read, and could shorten the list.
+        for (index, mask) in masks.readwrite().as_slice_mut()?.iter_mut().enumerate() {
+            *mask = read_cards(&value.get_item(index)?)?.mask();
+        }
+        return Ok(masks.readonly());
     }
     let array = value
         .cast::<PyUntypedArray>()
         .map_err(|_| wrong_type(&format!("{name} as a uint64 array or a list"), value))?;
+    if array.dtype().kind() == b'O' {
+        return Err(PyTypeError::new_err(format!(
+            "{name} must have dtype uint64, not object: pass {name}.tolist(), or \
+             numpy.array([int(cards) for cards in {name}], numpy.uint64)"
+        )));
+    }
     if !matches!(array.dtype().kind(), b'u' | b'i') || array.dtype().itemsize() != 8 {
         return Err(PyTypeError::new_err(format!(
             "{name} must have dtype uint64, not {}",
@@ -64,12 +71,17 @@ pub fn borrow_masks<'py>(
 
 /// A copy of [`borrow_masks`], which no other thread can change between two passes over it.
 pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
-    let (masks, mut hands) = (borrow_masks(name, value)?, Vec::new());
-    hands
-        .try_reserve_exact(masks.len())
+    let masks = borrow_masks(name, value)?;
+    copy_of(masks.as_slice()?.iter().map(|&mask| CardSet::new(mask).unwrap_or_default()))
+}
+
+/// `collect`, for items so many that it may be a `MemoryError`.
+pub fn copy_of<T>(items: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(items.len())
         .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-    hands.extend(masks.as_slice()?.iter().map(|&mask| CardSet::new(mask).unwrap_or_default()));
-    Ok(hands)
+    copy.extend(items);
+    Ok(copy)
 }
 
 pub fn same_length(names: &str, first: usize, second: usize) -> PyResult<()> {

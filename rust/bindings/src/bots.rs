@@ -1,8 +1,7 @@
-//! Bots, advice and simulation.
+//! Bots and advice.
 
 use std::time::Duration;
 
-use bigtwo_batch::Simulation;
 use bigtwo_bots::{Aim, BOTS, Budget};
 use bigtwo_core::{InvalidTranscript, MAX_SEATS, Rng};
 use numpy::{PyArray1, PyArrayMethods};
@@ -10,10 +9,8 @@ use pyo3::prelude::*;
 
 use crate::arrays::unfilled;
 use crate::cards::Move;
-use crate::facts::facts;
 use crate::interrupt::interruptible;
 use crate::python::refused;
-use crate::rules::Rules;
 use crate::search::duration;
 use crate::view::View;
 
@@ -127,29 +124,4 @@ pub fn sample_weighted<'py>(
         .ok()
     })?;
     if rows.len() > 0 { Err(refused(InvalidTranscript::NoDealFits)) } else { Ok(arrays) }
-}
-
-type Played<'py> = (Bound<'py, PyArray1<i32>>, Bound<'py, PyAny>, Vec<(f64, u64)>);
-
-/// The turns and the facts of some games, and each seat's seconds and moves.
-#[pyfunction]
-pub fn simulate<'py>(
-    rules: &Bound<'py, Rules>,
-    bots: Vec<Option<Bound<'py, Bot>>>,
-    seed: u64,
-    games: (u64, u64),
-    threads: usize,
-    timed: bool,
-) -> PyResult<Played<'py>> {
-    let (py, rules) = (rules.py(), &rules.get().0);
-    let simulation = Simulation { rules: rules.clone(), bots: seated(&bots), seed, threads, timed };
-    let (games, clock) =
-        interruptible(py, |keep_going| simulation.run(games.0..games.1, keep_going).ok())?;
-    let games: Vec<_> = games.iter().flatten().collect();
-    let outcomes = games.iter().map(|game| &game.outcome);
-    Ok((
-        PyArray1::from_iter(py, games.iter().map(|game| game.turns as i32)),
-        facts(py, rules.players(), outcomes)?,
-        clock[..rules.players()].iter().map(|(time, moves)| (time.as_secs_f64(), *moves)).collect(),
-    ))
 }

@@ -1,162 +1,152 @@
 //! The native half of `bigtwo.BatchEnv`, which holds a lock around each call.
 
-use bigtwo_batch::encode::{ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
-use bigtwo_batch::{Actions, EnvOptions, InvalidActions, Outputs};
-use bigtwo_core::MAX_SEATS;
+use bigtwo_batch::{EnvOptions, FirstHands, InvalidActions, LineUp, LoggedTurn, Snapshot};
+use bigtwo_core::{MAX_SEATS, SeatSet};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
-use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::PyList;
 
-use crate::arrays::unfilled;
+use crate::arrays::{copy_of, unfilled};
 use crate::bots::{Bot, seated};
-use crate::facts::facts;
 use crate::game::Game;
-use crate::interrupt::interruptible;
 use crate::python::{IllegalMoveError, refused};
 use crate::rules::Rules;
-use crate::written::from_mask;
-
-/// Up to this many tables without bots or move features, a step is too quick to need interrupting.
-const QUICK_TABLES: usize = 200_000;
-
-type Memory = (u64, Vec<u64>, [u64; MAX_SEATS]);
-
-#[derive(Clone, Copy)]
-struct Extras {
-    all_hands: bool,
-    move_features: bool,
-}
+use crate::runs::{Results, results, stoppable};
+use crate::step::Step;
+use crate::view::View;
 
 #[pyclass(module = "bigtwo._core")]
 pub struct BatchEnv {
-    env: bigtwo_batch::BatchEnv,
-    extras: Extras,
+    pub env: bigtwo_batch::BatchEnv,
 }
 
-impl Extras {
-    /// Starts or steps the tables. Returns the seats, observations, moves, offsets, all hands and
-    /// move features, each flat; then the tables whose hands ended, and the facts of those hands.
-    fn advance<'py>(
-        &self,
-        py: Python<'py>,
-        env: &mut bigtwo_batch::BatchEnv,
-        actions: Option<Actions>,
-        may_stop: bool,
-    ) -> PyResult<Bound<'py, PyTuple>> {
-        let tables = env.tables();
-        let seats = unfilled::<i8>(py, tables)?;
-        let observations = unfilled::<u8>(py, tables * OBSERVATION_SIZE)?;
-        let all_hands = unfilled::<u8>(py, usize::from(self.all_hands) * tables * ALL_HANDS_SIZE)?;
-        let mut borrowed = (seats.readwrite(), observations.readwrite(), all_hands.readwrite());
-        let outputs = Outputs {
-            seats: borrowed.0.as_slice_mut()?,
-            observations: borrowed.1.as_slice_mut()?.as_chunks_mut().0,
-            all_hands: borrowed.2.as_slice_mut()?.as_chunks_mut().0,
-        };
-        let (moves, offsets) = interruptible(py, |keep_going| {
-            let keep_going = &mut || !may_stop || keep_going();
-            match actions {
-                Some(actions) => env.step(actions, outputs, keep_going).ok()?,
-                None => env.start(outputs, keep_going).ok()?,
-            };
-            let (mut offsets, mut total) = (Vec::with_capacity(tables + 1), 0);
-            offsets.push(0);
-            env.move_counts().for_each(|count| {
-                total += i64::from(count);
-                offsets.push(total);
-            });
-            let mut moves = Vec::with_capacity(total as usize);
-            env.moves().for_each(|cards| moves.push(cards.mask()));
-            Some((moves, offsets))
-        })?;
+#[derive(FromPyObject)]
+enum First<'py> {
+    Seeds(PyReadonlyArray1<'py, u64>),
+    View(Bound<'py, View>),
+    Games(Vec<PyRef<'py, Game>>),
+}
 
-        let features =
-            unfilled::<u8>(py, usize::from(self.move_features) * moves.len() * MOVE_FEATURE_SIZE)?;
-        if self.move_features {
-            let mut rows = features.readwrite();
-            let rows = rows.as_slice_mut()?.as_chunks_mut().0;
-            interruptible(py, |keep_going| env.describe_moves(rows, keep_going).ok())?;
-        }
-        let (moves, offsets) = (PyArray1::from_vec(py, moves), PyArray1::from_vec(py, offsets));
-        let finished: Vec<_> = env.finished().collect();
-        let ended = PyArray1::from_iter(py, finished.iter().map(|&&(table, _)| table as i64));
-        let facts = facts(
-            py,
-            env.options().rules.players(),
-            finished.iter().map(|(_, hand)| &hand.outcome),
-        )?;
-        ((seats, observations, moves, offsets, all_hands, features), ended, facts).into_pyobject(py)
+impl BatchEnv {
+    fn seat_set(&self, seats: &[usize]) -> SeatSet {
+        seats.iter().filter_map(|&seat| self.env.rules().seat(seat)).collect()
     }
 }
 
 #[pymethods]
 impl BatchEnv {
+    /// `flags` are `skip_forced`, `auto_reset`, and whether to time the bots.
     #[new]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         rules: &Bound<'_, Rules>,
         bots: Vec<Option<Bound<'_, Bot>>>,
         tables: usize,
         seed: u64,
         threads: usize,
-        skip_forced: bool,
-        all_hands: bool,
-        move_features: bool,
+        flags: (bool, bool, bool),
+        first: Option<First<'_>>,
     ) -> PyResult<BatchEnv> {
-        let options =
-            EnvOptions { rules: rules.get().0.clone(), bots: seated(&bots), skip_forced, threads };
-        let no_room =
-            |error| PyMemoryError::new_err(format!("no room for {tables} tables: {error}"));
-        let env = rules
-            .py()
-            .detach(|| bigtwo_batch::BatchEnv::new(options, tables, seed))
-            .map_err(no_room)?;
-        Ok(BatchEnv { env, extras: Extras { all_hands, move_features } })
+        let (py, rules, line_up) = (rules.py(), rules.get().0.clone(), LineUp(seated(&bots)));
+        let (skip_forced, auto_reset, timed) = flags;
+        let options = EnvOptions { rules, line_up, skip_forced, auto_reset, timed, threads };
+        let first = match &first {
+            None => FirstHands::Dealt,
+            Some(First::Seeds(seeds)) => {
+                FirstHands::Seeds(copy_of(seeds.as_slice()?.iter().copied())?)
+            }
+            Some(First::View(view)) => FirstHands::Sampled(&view.get().0),
+            Some(First::Games(games)) => {
+                FirstHands::Games(copy_of(games.iter().map(|game| &game.0))?)
+            }
+        };
+        let env = stoppable(py, |keep_going| {
+            bigtwo_batch::BatchEnv::new(options, tables, seed, first, keep_going)
+        })?;
+        Ok(BatchEnv { env })
     }
 
-    fn start<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.extras.advance(py, &mut self.env, None, true)
+    /// Undoes a step that was not committed. It must come before any other call.
+    fn roll_back(&mut self, py: Python<'_>) -> PyResult<()> {
+        stoppable(py, |keep_going| self.env.roll_back(keep_going))
     }
 
-    fn step<'py>(
-        &mut self,
-        py: Python<'py>,
-        actions: PyReadonlyArray1<'py, i64>,
-    ) -> PyResult<Bound<'py, PyTuple>> {
-        let actions = self.env.check(actions.as_slice()?).map_err(|why| match why {
+    /// Begins a step. The first has no actions. No other thread may change them meanwhile.
+    fn advance(&mut self, py: Python<'_>, actions: Option<PyReadonlyArray1<i64>>) -> PyResult<()> {
+        let actions = actions.as_ref().map(|actions| actions.as_slice()).transpose()?;
+        actions.map_or(Ok(()), |actions| self.env.check(actions)).map_err(|why| match why {
             InvalidActions::Count { .. } => refused(why),
             InvalidActions::NoSuchMove { .. } => IllegalMoveError::new_err(why.to_string()),
         })?;
-        let has_bots = self.env.options().bots.iter().any(Option::is_some);
-        if !has_bots && !self.extras.move_features && self.env.tables() <= QUICK_TABLES {
-            return self.extras.advance(py, &mut self.env, Some(actions), false);
-        }
-        // A step that may be interrupted works on a copy, so that it happens whole or not at all.
-        let mut copy = self.env.clone();
-        let result = self.extras.advance(py, &mut copy, Some(actions), true)?;
-        self.env = copy;
-        Ok(result)
+        stoppable(py, |keep_going| self.env.advance(actions, keep_going))
     }
 
-    fn game(&self, table: usize) -> Option<(Game, u64)> {
+    fn commit(&mut self) {
+        self.env.commit();
+    }
+
+    /// The tables and the moves in a step of all tables, or of those that wait for these seats.
+    fn step_size(&self, seats: Option<Vec<usize>>) -> (usize, usize) {
+        let size = self.env.step_size(seats.map(|seats| self.seat_set(&seats)));
+        (size.tables, size.moves)
+    }
+
+    /// Fills a step of that size. Only a step of all tables has rewards.
+    fn describe(&self, py: Python<'_>, step: Step<'_>, seats: Option<Vec<usize>>) -> PyResult<()> {
+        let (env, seats) = (&self.env, seats.map(|seats| self.seat_set(&seats)));
+        step.write(|arrays, rewards, done| {
+            if seats.is_none() {
+                env.write_rewards(rewards, done);
+            }
+            stoppable(py, |keep_going| env.describe(seats, arrays, keep_going))
+        })
+    }
+
+    /// The tables that wait for these seats.
+    fn waiting_for<'py>(
+        &self,
+        py: Python<'py>,
+        seats: Vec<usize>,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let seats = self.seat_set(&seats);
+        let tables = unfilled(py, self.env.step_size(Some(seats)).tables)?;
+        let waiting = self.env.waiting_for(seats);
+        for (cell, table) in tables.readwrite().as_slice_mut()?.iter_mut().zip(waiting) {
+            *cell = table as i64;
+        }
+        Ok(tables)
+    }
+
+    fn results<'py>(&self, py: Python<'py>) -> PyResult<Results<'py>> {
+        let shape = (self.env.tables(), self.env.rules().players());
+        results(py, shape, false, |mut arrays| Ok(self.env.write_results(&mut arrays)))
+    }
+
+    fn game(&self, table: usize) -> Option<(Game, Option<u64>)> {
         self.env.game(table).map(|(game, seed)| (Game(game), seed))
     }
 
-    fn memories(&self) -> Vec<Memory> {
-        let masks =
-            |moves: Vec<bigtwo_core::CardSet>| moves.iter().map(|cards| cards.mask()).collect();
-        self.env
-            .memories()
-            .into_iter()
-            .map(|(hand, moves, streams)| (hand, masks(moves), streams))
-            .collect()
+    fn snapshots<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let all = PyList::empty(py);
+        for Snapshot { hands_before, turns, streams } in self.env.snapshots() {
+            all.append((
+                hands_before,
+                turns.iter().map(|turn| turn.0).collect::<Vec<_>>(),
+                streams,
+            ))?;
+        }
+        Ok(all)
     }
 
-    fn restore(&mut self, memories: Vec<Memory>) -> PyResult<()> {
-        let read = |(hand, moves, streams): Memory| {
-            Ok((hand, moves.into_iter().map(from_mask).collect::<PyResult<_>>()?, streams))
-        };
-        self.env.restore(memories.into_iter().map(read).collect::<PyResult<_>>()?).map_err(refused)
+    fn restore(&mut self, snapshots: &Bound<'_, PyList>) -> PyResult<()> {
+        if snapshots.len() != self.env.tables() {
+            return Err(refused("a pickled BatchEnv must have the state of each of its tables"));
+        }
+        for (table, snapshot) in (0..self.env.tables()).zip(snapshots) {
+            let (hands_before, turns, streams): (_, Vec<u64>, [u64; MAX_SEATS]) =
+                snapshot.extract()?;
+            let turns = copy_of(turns.into_iter().map(LoggedTurn))?;
+            self.env.restore(table, Snapshot { hands_before, turns, streams }).map_err(refused)?;
+        }
+        Ok(())
     }
 }

@@ -5,13 +5,16 @@ mod bots;
 mod cards;
 mod deal;
 mod env;
-mod facts;
 mod game;
 mod interrupt;
 mod python;
+mod rollout;
 mod rules;
+mod runs;
 mod score;
 mod search;
+mod simulate;
+mod step;
 mod view;
 mod written;
 
@@ -19,11 +22,11 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _core {
-    use bigtwo_batch::encode;
+    use bigtwo_core::encode;
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::bots::{Bot, bot_entries, sample_weighted, simulate};
+    use crate::bots::{Bot, bot_entries, sample_weighted};
     #[pymodule_export]
     use crate::cards::{Cards, Move};
     #[pymodule_export]
@@ -33,9 +36,15 @@ mod _core {
     #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]
+    use crate::rollout::rollout;
+    #[pymodule_export]
     use crate::rules::Rules;
     #[pymodule_export]
     use crate::search::{partition, partition_batch, solve};
+    #[pymodule_export]
+    use crate::simulate::{game_seeds, simulate};
+    #[pymodule_export]
+    use crate::step::{count_moves, describe_view};
     #[pymodule_export]
     use crate::view::View;
 
@@ -58,6 +67,7 @@ mod _core {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("OBSERVATION_VERSION", encode::OBSERVATION_VERSION)?;
         module.add("OBSERVATION_SIZE", encode::OBSERVATION_SIZE)?;
+        module.add("ALL_HANDS_SIZE", encode::ALL_HANDS_SIZE)?;
         module.add("MOVE_FEATURE_SIZE", encode::MOVE_FEATURE_SIZE)?;
         module.add("PASS", Move::object(module.py(), bigtwo_core::Play::PASS)?)
     }

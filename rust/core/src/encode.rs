@@ -85,18 +85,17 @@ pub fn all_hands(
     write_planes(cpu, &[hands[own], hands[a], hands[b], hands[c]], out);
 }
 
-/// A move's cards and kind, the cards left after it, and the fewest plays that empty those.
+/// A move's cards and kind, and the cards left after it. [`fewest_plays`] completes the row.
 #[inline(always)]
-pub fn move_features(
-    cpu: impl Cpu,
-    play: Play,
-    left: CardSet,
-    fewest_plays: Option<usize>,
-    out: &mut [u8; MOVE_FEATURE_SIZE],
-) {
+pub fn move_features(cpu: impl Cpu, play: Play, left: CardSet, out: &mut [u8; MOVE_FEATURE_SIZE]) {
     write_planes(cpu, &[play.cards()], out);
     out[PLANE..].fill(0);
     out[PLANE + play.kind() as usize] = 1;
     out[MOVE_FEATURE_SIZE - 2] = left.len() as u8;
-    out[MOVE_FEATURE_SIZE - 1] = fewest_plays.map_or(u8::MAX, |plays| plays as u8);
+}
+
+/// The last of a move's features: the fewest plays that empty the cards left, if any do.
+#[inline]
+pub fn fewest_plays(plays: Option<usize>, out: &mut [u8; MOVE_FEATURE_SIZE]) {
+    out[MOVE_FEATURE_SIZE - 1] = plays.map_or(u8::MAX, |plays| plays as u8);
 }

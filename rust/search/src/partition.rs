@@ -1,9 +1,13 @@
 //! The fewest plays that empty a hand, by branch and bound.
 
+mod covers;
+
 use std::collections::HashMap;
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{CardSet, Choices, Kind, Play, Rules, on_cpu, with_cpu};
+
+use covers::Covers;
 
 use crate::Interrupted;
 
@@ -15,6 +19,7 @@ const PLAYS_PER_CHECK: usize = 1 << 16;
 /// Keeps its buffers from one hand to the next.
 pub struct Partitioner<'a> {
     rules: &'a Rules,
+    covers: Covers,
     /// For each depth of the search, the plays of several cards that are left, largest first.
     plays: Vec<CardSet>,
     path: Vec<CardSet>,
@@ -30,6 +35,7 @@ impl<'a> Partitioner<'a> {
     pub fn new(rules: &'a Rules) -> Partitioner<'a> {
         Partitioner {
             rules,
+            covers: Covers::default(),
             plays: Vec::new(),
             path: Vec::new(),
             best: Vec::new(),
@@ -41,6 +47,42 @@ impl<'a> Partitioner<'a> {
 
     /// The number of plays in [`Partitioner::partition`].
     pub fn count(
+        &mut self,
+        hand: CardSet,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<usize>, Interrupted> {
+        let mut fewest = None;
+        self.count_after(hand, &[CardSet::EMPTY], |_, count| fewest = count, keep_going)?;
+        Ok(fewest)
+    }
+
+    /// Gives `each` the index of each move and the [count](Partitioner::count) of the cards that it
+    /// leaves. That is far quicker than counting them one by one.
+    #[inline]
+    pub fn count_after(
+        &mut self,
+        hand: CardSet,
+        moves: &[CardSet],
+        mut each: impl FnMut(usize, Option<usize>),
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        self.note_work(100 * moves.len(), keep_going)?;
+        with_cpu!(|cpu| {
+            let is_covered = self.covers.find(cpu, self.rules, hand);
+            for (index, &cards) in moves.iter().enumerate() {
+                let count = if is_covered {
+                    Some(self.covers.fewest_plays(self.rules, hand - cards))
+                } else {
+                    self.count_by_search(hand - cards, keep_going)?
+                };
+                each(index, count);
+            }
+            Ok(())
+        })
+    }
+
+    /// It leaves the plays in `best`.
+    fn count_by_search(
         &mut self,
         hand: CardSet,
         keep_going: &mut dyn FnMut() -> bool,
@@ -67,7 +109,7 @@ impl<'a> Partitioner<'a> {
         hand: CardSet,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Vec<Play>>, Interrupted> {
-        Ok(self.count(hand, keep_going)?.map(|_| {
+        Ok(self.count_by_search(hand, keep_going)?.map(|_| {
             let mut plays: Vec<Play> =
                 self.best.iter().map(|&cards| self.rules.read(cards)).collect();
             plays.sort_unstable();

@@ -1,0 +1,42 @@
+"""Checks of the arrays that callers give, and the error for those that do not fit in memory."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bigtwo._base.errors import BigTwoError
+
+
+class NoMemoryError(BigTwoError, MemoryError):
+    """Both what a failed allocation raises, and a mistake that a smaller request mends."""
+
+
+def no_memory(what: str, advice: str) -> NoMemoryError:
+    return NoMemoryError(f"there is no memory for {what}; {advice}")
+
+
+def whole_numbers(name: str, values: ArrayLike, count: int, dtype: type[Any]) -> NDArray[Any]:
+    """A new array of `count` whole numbers. `OverflowError` if `dtype` cannot hold one of them."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise BigTwoError(f"{name} must be one number for each table") from None
+    kind = array.dtype.kind
+    # numpy reads a list of large integers as floats or objects, unless it is told the dtype.
+    is_list = isinstance(values, list | tuple | range)
+    if kind in "fO" and is_list and all(isinstance(each, int | np.integer) for each in values):  # type: ignore[union-attr]
+        array = np.array([int(each) for each in values], dtype)  # type: ignore[union-attr,arg-type]
+    elif kind == "O":
+        raise TypeError(
+            f"{name} must be whole numbers, not of dtype object:"
+            f" pass numpy.array({name}, numpy.{np.dtype(dtype)})"
+        )
+    elif kind not in "iu":
+        raise TypeError(f"{name} must be whole numbers, not of dtype {array.dtype}")
+    if array.shape != (count,):
+        raise BigTwoError(f"{name} must have shape ({count},), not {array.shape}")
+    converted = array.astype(dtype)
+    if not np.can_cast(array.dtype, dtype) and (converted != array).any():
+        raise OverflowError(name)
+    return converted

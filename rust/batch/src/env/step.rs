@@ -1,0 +1,173 @@
+//! Tables, described to the seats that are to move there.
+
+use bigtwo_core::cpu::Cpu;
+use bigtwo_core::encode::{self, ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
+use bigtwo_core::{CardSet, MAX_SEATS, Rules, SeatSet, Sight, View, with_cpu};
+use bigtwo_search::{Interrupted, Partitioner};
+
+use super::LoggedTurn;
+use super::block::Block;
+use crate::front;
+
+/// A table as its seat to move finds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Position<'a> {
+    pub sight: Sight,
+    /// The cards that each other seat is known to hold.
+    pub known: [CardSet; MAX_SEATS],
+    /// Every hand, for a critic.
+    pub hands: &'a [CardSet; MAX_SEATS],
+    /// The legal moves, in the order that actions index.
+    pub moves: &'a [CardSet],
+    /// Every turn of the hand, those that the seat did not [see](LoggedTurn::is_seen_by) included.
+    pub turns: &'a [LoggedTurn],
+}
+
+/// How many tables a step describes, and how many legal moves they have in all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StepSize {
+    pub tables: usize,
+    pub moves: usize,
+}
+
+/// Room for a step of some [size](StepSize). `docs/learning.md` gives the layouts.
+///
+/// `all_hands`, `move_features` and the histories are empty if they are not wanted.
+pub struct StepArrays<'a> {
+    pub seats: &'a mut [i8],
+    pub observations: &'a mut [[u8; OBSERVATION_SIZE]],
+    pub moves: &'a mut [u64],
+    /// Where each table's moves end.
+    pub move_ends: &'a mut [i64],
+    pub all_hands: &'a mut [[u8; ALL_HANDS_SIZE]],
+    pub move_features: &'a mut [[u8; MOVE_FEATURE_SIZE]],
+    /// The turns in each table's row of the two histories.
+    pub history: usize,
+    pub history_moves: &'a mut [u64],
+    pub history_seats: &'a mut [i8],
+}
+
+impl<'a> StepArrays<'a> {
+    pub(super) fn front(&mut self, StepSize { tables, moves }: StepSize) -> StepArrays<'a> {
+        StepArrays {
+            seats: front(&mut self.seats, tables),
+            observations: front(&mut self.observations, tables),
+            moves: front(&mut self.moves, moves),
+            move_ends: front(&mut self.move_ends, tables),
+            all_hands: front(&mut self.all_hands, tables),
+            move_features: front(&mut self.move_features, moves),
+            history: self.history,
+            history_moves: front(&mut self.history_moves, tables * self.history),
+            history_seats: front(&mut self.history_seats, tables * self.history),
+        }
+    }
+
+    /// Describes one table, from the view of its seat to move. No other hand is in it.
+    pub fn describe_view(
+        &mut self,
+        view: &View,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        let (rules, mut moves) = (&*view.rules, Vec::new());
+        if let Some(choices) = view.sight.choices {
+            let _ = choices.try_each(rules, |cards| {
+                moves.push(cards);
+                std::ops::ControlFlow::Continue(())
+            });
+        }
+        let turns: Vec<LoggedTurn> = view.transcript.turns.iter().map(LoggedTurn::from).collect();
+        let (sight, known, hands) = (view.sight, view.known, &[CardSet::EMPTY; MAX_SEATS]);
+        let position = Position { sight, known, hands, moves: &moves, turns: &turns };
+        self.move_ends[0] = moves.len() as i64;
+        let partitioner = &mut Partitioner::new(rules);
+        with_cpu!(|cpu| self.write(cpu, rules, (0, 0), &position, partitioner, keep_going))
+    }
+
+    /// Describes the tables of a block that wait for `seats`, whose moves follow `moves_before`.
+    pub(super) fn describe_block(
+        &mut self,
+        rules: &Rules,
+        block: &Block,
+        seats: Option<SeatSet>,
+        moves_before: usize,
+        partitioner: &mut Partitioner,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        with_cpu!(|cpu| {
+            let (mut row, mut moves) = (0, 0);
+            for (index, decision) in block.decisions.iter().enumerate() {
+                if !decision.is_among(seats) {
+                    continue;
+                }
+                match &block.position(rules, index) {
+                    Some(position) => {
+                        self.write(cpu, rules, (row, moves), position, partitioner, keep_going)?;
+                    }
+                    None => self.write_finished(row),
+                }
+                moves += decision.move_count as usize;
+                self.move_ends[row] = (moves_before + moves) as i64;
+                row += 1;
+            }
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn write(
+        &mut self,
+        cpu: impl Cpu,
+        rules: &Rules,
+        (row, first_move): (usize, usize),
+        position: &Position,
+        partitioner: &mut Partitioner,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interrupted> {
+        let Position { sight, known, hands, moves, turns } = position;
+        self.seats[row] = sight.seat.index() as i8;
+        encode::observation(cpu, rules, sight, known, &mut self.observations[row]);
+        for (mask, cards) in self.moves[first_move..].iter_mut().zip(*moves) {
+            *mask = cards.mask();
+        }
+        if let Some(all_hands) = self.all_hands.get_mut(row) {
+            encode::all_hands(cpu, rules, sight, hands, all_hands);
+        }
+        if self.history > 0 {
+            self.write_history(row, turns.iter().filter(|turn| turn.is_seen_by(sight.seat)));
+        }
+        if let Some(features) = self.move_features.get_mut(first_move..first_move + moves.len()) {
+            for (&cards, features) in moves.iter().zip(&mut *features) {
+                encode::move_features(cpu, rules.read(cards), sight.hand - cards, features);
+            }
+            let write = |index: usize, plays| encode::fewest_plays(plays, &mut features[index]);
+            partitioner.count_after(sight.hand, moves, write, keep_going)?;
+        }
+        Ok(())
+    }
+
+    /// The latest turn comes last, and the row is padded at its start.
+    fn write_history<'t>(
+        &mut self,
+        row: usize,
+        turns: impl DoubleEndedIterator<Item = &'t LoggedTurn>,
+    ) {
+        let moves = &mut self.history_moves[row * self.history..][..self.history];
+        let seats = &mut self.history_seats[row * self.history..][..self.history];
+        let mut padding = self.history;
+        for turn in turns.rev().take(self.history) {
+            padding -= 1;
+            (moves[padding], seats[padding]) = (turn.cards().mask(), turn.seat().index() as i8);
+        }
+        moves[..padding].fill(0);
+        seats[..padding].fill(-1);
+    }
+
+    fn write_finished(&mut self, row: usize) {
+        self.seats[row] = -1;
+        self.observations[row].fill(0);
+        if let Some(all_hands) = self.all_hands.get_mut(row) {
+            all_hands.fill(0);
+        }
+        self.write_history(row, std::iter::empty());
+    }
+}
