@@ -23,6 +23,7 @@ from bigtwo._hand.view import View
 from bigtwo._match import Match, SheetRow
 from bigtwo._players.advice import Advice, analyze
 from bigtwo._players.bots import BOTS, Bot, bot
+from bigtwo._players.program import Program
 from bigtwo._records import load, load_all, save
 from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
 from bigtwo._rules.outcome import Outcome, Score
@@ -30,7 +31,9 @@ from bigtwo._rules.rules import PRESETS, Rules
 from bigtwo._runs.arena import arena
 from bigtwo._runs.arena_result import ArenaResult
 from bigtwo._runs.batch_env import BatchEnv, Step
+from bigtwo._runs.compare import Comparison, compare
 from bigtwo._runs.simulate import Simulation, simulate
+from bigtwo._runs.tournament import Tournament, tournament
 
 __version__ = VERSION
 del VERSION
@@ -49,6 +52,7 @@ __all__ = [
     "BigTwoError",
     "Bot",
     "Cards",
+    "Comparison",
     "Game",
     "HouseRule",
     "IllegalMoveError",
@@ -56,6 +60,7 @@ __all__ = [
     "Move",
     "NotationError",
     "Outcome",
+    "Program",
     "RecordError",
     "Rules",
     "RulesError",
@@ -64,11 +69,13 @@ __all__ = [
     "Simulation",
     "Solution",
     "Step",
+    "Tournament",
     "Turn",
     "View",
     "analyze",
     "arena",
     "bot",
+    "compare",
     "draw_house_rule",
     "load",
     "load_all",
@@ -78,4 +85,5 @@ __all__ = [
     "save",
     "simulate",
     "solve",
+    "tournament",
 ]

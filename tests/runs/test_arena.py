@@ -1,15 +1,16 @@
+import json
 import math
 import pickle
 import re
 import sys
+import time
 from statistics import fmean, stdev
 
 import numpy as np
 import pytest
-from command_line import data, mistake, output, run
+from command_line import data, mistake, output, run, started
 
 import bigtwo as bt
-from bigtwo._runs.arena_result import Sums
 
 GREEDY = ["greedy"] * 3
 
@@ -35,24 +36,127 @@ def test_every_player_takes_every_seat_of_every_deal():
         seats = [(run, (player + shift) % 3) for shift, run in enumerate(runs)]
         payoffs = np.mean([run.payoffs[:, seat] for run, seat in seats], axis=0).tolist()
         wins = np.mean([run.winner == seat for run, seat in seats], axis=0).tolist()
-        for by_deal, mean, (_, high) in (
-            (payoffs, result.mean_payoff[player], result.payoff_interval[player]),
-            (wins, result.win_rate[player], result.win_interval[player]),
-        ):
-            assert mean == pytest.approx(fmean(by_deal))
-            assert high - mean == pytest.approx(2.0452 * stdev(by_deal) / 30**0.5, rel=1e-4)
+        assert result.payoffs[:, :, player].mean(axis=1).tolist() == payoffs
+        assert result.mean_payoff[player] == pytest.approx(fmean(payoffs))
+        assert result.win_rate[player] == pytest.approx(fmean(wins))
+        margin = result.payoff_interval[player][1] - result.mean_payoff[player]
+        assert margin == pytest.approx(2.0452 * stdev(payoffs) / 30**0.5, rel=1e-4)
+
+
+def test_seeded_figures_are_those_of_the_first_release():
+    result = bt.arena(["random", *GREEDY], deals=300, seed=5)
+    assert [each[0] for each in numbers(result)] == [
+        -5.086666666666667,
+        (-5.400130355178428, -4.773202978154906),
+        0.058333333333333334,
+        (0.045859044720997694, 0.07080762194566897),
+    ]
+
+
+def test_payoffs_are_kept_by_deal_line_up_and_player():
+    line_up = ["heuristic", "greedy", "random"]
+    result = bt.arena(line_up, "three-player", deals=6, seating="all")
+    assert (result.payoffs.shape, result.hands, len(set(result.line_ups))) == ((6, 6, 3), 36, 6)
+    for number, by_seat in enumerate(result.line_ups):
+        run = bt.simulate("three-player", 6, [line_up[player] for player in by_seat])
+        assert np.array_equal(result.payoffs[:, number, by_seat], run.payoffs)
+
+
+def test_copies_of_a_bot_score_alike_only_in_all_orders():
+    line_up = ["heuristic", "heuristic", "random", first_play]
+    rotated, fair = (bt.arena(line_up, deals=3, seating=each) for each in ("rotate", "all"))
+    assert rotated.mean_payoff[0] != rotated.mean_payoff[1]
+    assert fair.mean_payoff[0] == fair.mean_payoff[1]
+    assert numbers(fair) == numbers(bt.arena([*line_up[:3], "greedy"], deals=3, seating="all"))
+
+
+def test_a_run_too_long_to_keep_its_payoffs_keeps_its_figures(monkeypatch):
+    kept = bt.arena(["random", *GREEDY], deals=10)
+    monkeypatch.setattr(sys.modules["bigtwo._runs.arena"], "MAX_PAYOFFS_KEPT", 159)
+    result = bt.arena(["random", *GREEDY], deals=10)
+    assert (result.payoffs, result) == (None, kept)
+
+
+def test_a_player_with_no_wins_may_yet_win():
+    def shy(view):
+        moves = view.legal_moves()
+        return bt.PASS if bt.PASS in moves else moves[0]
+
+    result = bt.arena([shy, "greedy"], "two-player", deals=10)
+    assert result.win_rate == (0, 1)
+    assert result.win_interval[0] == pytest.approx((0, 1 - 0.025**0.1))
+    assert result.win_interval[1] == pytest.approx((0.025**0.1, 1))
+
+
+def test_players_with_one_name_stay_apart(tmp_path):
+    def third(view):
+        return first_play(view)
+
+    third.name, path = "greedy#2", tmp_path / "hands.jsonl"
+    result = bt.arena(["greedy", "greedy", third, "greedy"], deals=2, save=path)
+    names = ["greedy", "greedy#3", "greedy#2", "greedy#4"]
+    assert list(result.names) == result.to_dict()["name"] == names
+    assert [row.split()[0] for row in str(result).splitlines()[1:]] == names
+    assert json.loads(path.read_text().splitlines()[0])["names"] == names
+    report = data("arena greedy Greedy --rules two-player --deals 2")
+    assert [player["name"] for player in report["players"]] == ["greedy", "greedy#2"]
+
+
+def test_a_subclass_of_bot_plays_its_own_moves():
+    class Lowest(bt.Bot):
+        def __call__(self, view):
+            return first_play(view)
+
+    player = bt.bot("random")
+    player.__class__ = Lowest
+    result = bt.arena([player, "heuristic"], "two-player", deals=5)
+    assert numbers(result) == numbers(bt.arena(["greedy", "heuristic"], "two-player", deals=5))
+
+
+def test_with_a_time_limit_a_fault_forfeits_the_hand_and_is_counted():
+    def shy(view):
+        moves = view.legal_moves()
+        return bt.PASS if bt.PASS in moves else moves[0]
+
+    expected = bt.arena([shy, "greedy"], "two-player", deals=3)
+    for broken, reason in (lambda view: 1 / 0, "ZeroDivision"), (lambda view: "9Z", "illegal"):
+        result = bt.arena([broken, "greedy"], "two-player", deals=3, move_seconds=60)
+        assert (result.faults, result.overruns) == ((6, 0), (0, 0))
+        assert numbers(result) == numbers(expected)
+        assert "<lambda>: 0 overruns, 6 faults" in str(result)
+        assert reason in result.first_fault
+
+
+def test_a_function_cannot_be_stopped_so_its_late_move_stands():
+    def late(view):
+        time.sleep(0.02 * (len(view.history) < 2))
+        return first_play(view)
+
+    result = bt.arena([late, "random"], "two-player", deals=1, move_seconds=0.01)
+    assert result.overruns[0] >= 2
+    assert result.mean_payoff == bt.arena(["greedy", "random"], "two-player", deals=1).mean_payoff
+
+
+def test_a_search_stops_at_the_time_limit():
+    endless = bt.bot("expert", simulations=10**9)
+    result = bt.arena([endless, "greedy"], "two-player", deals=1, move_seconds=0.005)
+    assert result.seconds_per_move[0] < 5
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_results_go_into_data_frames(library):
+    frame = pytest.importorskip(library).DataFrame
+    arena = bt.arena(["random", *GREEDY], deals=5)
+    assert list(frame(arena.to_dict())["mean_payoff"]) == list(arena.mean_payoff)
+    comparison = bt.compare("greedy", "random", deals=5)
+    assert list(frame(comparison.to_dict())["difference"]) == [comparison.difference]
+    rated = bt.tournament(["greedy", "random"], deals=5)
+    assert list(frame(rated.to_dict())["vs random"]) == [rated.matrix[0, 1], 0]
 
 
 def test_the_luck_of_the_deal_cancels_between_equal_players():
     result = bt.arena(["greedy"] * 4, deals=40)
     assert numbers(result) == ((0,) * 4, ((0, 0),) * 4, (0.25,) * 4, ((0.25, 0.25),) * 4)
-
-
-@pytest.mark.parametrize(("deals", "t"), [(2, 12.706), (5, 2.776), (6, 2.571), (1001, 1.962)])
-def test_intervals_follow_students_t_even_for_huge_payoffs(deals, t):
-    values = [10**13 * (deal % 2) for deal in range(deals)]
-    low, high = Sums.of(np.array(values)).interval(1)
-    assert (high - low) / 2 / (stdev(values) / deals**0.5) == pytest.approx(t, abs=0.001)
 
 
 def test_one_deal_gives_an_unbounded_interval():
@@ -114,6 +218,10 @@ def test_an_illegal_move_stops_the_run(move):
         (["greedy"] * 4, {"deals": 0}, bt.BigTwoError, "deals must be from 1"),
         (["greedy"] * 4, {"seed": 2**64}, bt.BigTwoError, "seed"),
         (["greedy"] * 4, {"threads": -1}, bt.BigTwoError, "threads"),
+        (["greedy"] * 4, {"seating": "al"}, bt.BigTwoError, "did you mean 'all'"),
+        (["greedy"] * 4, {"move_seconds": 0}, bt.BigTwoError, "move_seconds must be above 0"),
+        (["greedy"] * 4, {"move_seconds": "1"}, TypeError, "move_seconds must be a number"),
+        (["greedy"] * 4, {"progress": True}, TypeError, "progress must be a function"),
     ],
 )
 def test_bad_arguments_are_named(players, arguments, error, reason):
@@ -146,9 +254,11 @@ def test_a_result_pickles_and_shows_names_as_text():
 def own_bots(tmp_path, monkeypatch):
     """A user's module in the current folder."""
     (tmp_path / "own_bots.py").write_text(
+        "import ctypes, os\n"
         "def low(view): return next(filter(None, view.legal_moves()), 'pass')\n"
         "def chatty(view): print('hmm'); return low(view)\n"
         "def broken(view): raise KeyError('[red]oops')\n"
+        "def loud(view): os.write(1, b'os '); ctypes.CDLL(None).puts(b'C'); return low(view)\n"
         "number = 3\n"
     )
     monkeypatch.chdir(tmp_path)
@@ -180,6 +290,14 @@ def test_the_command_takes_a_bot_from_the_current_folder(name):
 def test_what_a_bot_prints_stays_out_of_the_json():
     code, out, err = run("arena own_bots:chatty random --rules two-player --deals 1 --json")
     assert (code, out[0], out.count("\n"), err[:4]) == (0, "{", 1, "hmm\n")
+
+
+@pytest.mark.usefixtures("own_bots")
+def test_what_a_bot_writes_to_descriptor_1_stays_out_of_the_json():
+    line = "arena own_bots:loud random --rules two-player --deals 1 --json"
+    out, err = started(line).communicate()
+    assert json.loads(out)["hands"] == 2
+    assert err.count(b"os ") == err.count(b"C\n") > 0
 
 
 @pytest.mark.usefixtures("own_bots")
@@ -222,3 +340,14 @@ def test_the_command_does_not_save_over_a_file(tmp_path):
     path.write_text("earlier")
     assert "exists" in mistake(f"arena random random --rules two-player --save '{path}'")
     assert path.read_text() == "earlier"
+
+
+def test_two_runs_cannot_save_to_one_file(tmp_path):
+    path, refusals = tmp_path / "hands.jsonl", []
+
+    def start_another(deals):
+        refusals.append(mistake(f"arena greedy greedy --rules two-player --save '{path}'"))
+
+    bt.arena(["random", "random"], "two-player", deals=1, save=path, progress=start_another)
+    assert "being written by another process" in refusals[0]
+    assert len(list(bt.load_all(path))) == 2

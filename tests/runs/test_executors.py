@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 import numpy as np
 import pytest
 from command_line import data, mistake
+from programs import SHELL_BOT
 
 import bigtwo as bt
 from bigtwo._runs.executors import MOST_IN_FLIGHT, in_chunks
@@ -17,6 +18,15 @@ LINE_UP = ["heuristic", "random", "greedy", "random"]
 
 def assert_same_as_here(executor):
     assert bt.arena(LINE_UP, deals=60, executor=executor) == bt.arena(LINE_UP, deals=60)
+    there, here = (
+        (
+            bt.compare("greedy", "random", "random", sequential=True, executor=each),
+            bt.tournament(["random", "greedy", "heuristic"], deals=12, executor=each),
+            bt.arena([bt.Program(SHELL_BOT), "random"], "two-player", deals=12, executor=each),
+        )
+        for each in (executor, None)
+    )
+    assert there == here
     there, here = (bt.simulate(games=5000, seed=6, executor=each) for each in (executor, None))
     for name in "turns", "winner", "payoffs":
         assert np.array_equal(getattr(there, name), getattr(here, name))
@@ -126,6 +136,31 @@ def test_the_commands_give_the_same_numbers_on_a_cluster(client, tmp_path, monke
     assert (tmp_path / "there.jsonl").read_text() == (tmp_path / "here.jsonl").read_text()
 
 
+def test_workers_keep_files_of_one_name_apart_and_read_them_afresh(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    line = "arena old/bot.py:play new/bot.py:play --rules two-player --deals 8"
+    payoffs = []
+    for new in "-1", "0 + 0":
+        for folder, index in ("old", "0"), ("new", new):
+            (tmp_path / folder).mkdir(exist_ok=True)
+            (tmp_path / folder / "bot.py").write_text(f"play = lambda v: v.legal_moves()[{index}]")
+        report = data(f"{line} --scheduler {client.scheduler.address}")
+        payoffs.append(report["players"][0]["mean_payoff"])
+    assert payoffs[0] != 0 == payoffs[1]
+
+
+def test_dask_does_not_take_two_like_tasks_for_one(client):
+    executor = client.get_executor()
+
+    def draw(start, stop):
+        return os.urandom(8)
+
+    # Both runs are open at once, so the scheduler still has the first one's tasks.
+    runs = [in_chunks(draw, range(4), largest=1, executor=executor) for _ in range(2)]
+    assert all(one != other for one, other in zip(*runs, strict=True))
+
+
 def test_a_worker_killed_midway_changes_no_number(client, tmp_path):
     killed, here = str(tmp_path / "killed"), os.getpid()
     deals = bt.simulate(games=30, seed=9)
@@ -143,9 +178,10 @@ def test_a_worker_killed_midway_changes_no_number(client, tmp_path):
     assert there == bt.arena(line_up, deals=30, seed=9)
 
 
-def test_a_workers_address_is_told_from_the_schedulers(client):
+def test_a_workers_address_is_told_from_the_schedulers(client, monkeypatch):
+    monkeypatch.setattr(_cluster, "CONNECT_SECONDS", 0.5)
     worker = next(iter(client.nthreads()))
-    assert "that is a Worker" in mistake(f"simulate --scheduler {worker}")
+    assert "no Dask scheduler answers" in mistake(f"simulate --scheduler {worker}")
 
 
 @pytest.mark.parametrize("accepts_calls", [False, True])
@@ -166,4 +202,4 @@ def test_a_scheduler_that_does_not_answer_gets_one_line(accepts_calls, monkeypat
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "bigtwo[dask]" in mistake("simulate --scheduler unused")
+    assert '".[dask]"' in mistake("simulate --scheduler unused")

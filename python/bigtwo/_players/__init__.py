@@ -16,21 +16,43 @@ from bigtwo._players.bots import (
     seeded_for_seat,
     within,
 )
+from bigtwo._players.loading import PLAYER_FORMS, load_players, player_name
+from bigtwo._players.process import FaultError, OverrunError
+from bigtwo._players.program import (
+    GRACE_SECONDS,
+    Conversation,
+    Program,
+    checked_move,
+    end_conversations,
+)
+from bigtwo._players.protocol import MAX_MESSAGE_BYTES, Listener
 
 __all__ = [
     "BOTS",
+    "GRACE_SECONDS",
+    "MAX_MESSAGE_BYTES",
+    "PLAYER_FORMS",
     "SEARCHING_BOTS",
     "WEIGHTED_BOTS",
     "Advice",
     "Aim",
     "Bot",
+    "Conversation",
+    "FaultError",
+    "Listener",
+    "OverrunError",
     "Player",
+    "Program",
     "analyze",
     "as_bot",
     "as_player",
     "bot",
+    "checked_move",
+    "end_conversations",
     "is_built_in",
+    "load_players",
     "native_bot",
+    "player_name",
     "seeded_for_seat",
     "within",
 ]

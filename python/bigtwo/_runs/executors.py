@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import secrets
 from collections import deque
 from collections.abc import Callable, Generator
-from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -30,6 +30,7 @@ def in_chunks(
     threads: int = 1,
     executor: Executor | None = None,
     items_in_flight: int | None = None,
+    smallest: int = 1,
 ) -> Generator[_T, None, None]:
     """The results of `work` on successive parts of `items`, in order.
 
@@ -38,7 +39,7 @@ def in_chunks(
     results take room for each item, `items_in_flight` bounds those that wait to be read.
     """
     # A few items for each of the work's own threads, so that they finish at about the same time.
-    smallest = 1 if threads == 1 else 4 * threads
+    smallest = max(smallest, 1 if threads == 1 else 4 * threads)
     if executor is None:
         return _here(work, _Cutter(items, smallest, largest))
     _check_executor(executor)
@@ -68,6 +69,18 @@ def _timed(work: Work[_T], start: int, stop: int) -> tuple[_T, int, float]:
     return work(start, stop), stop - start, perf_counter() - began
 
 
+class _Task(Generic[_T]):
+    def __init__(self, work: Work[_T]) -> None:
+        self._work = work
+
+    def __call__(self, start: int, stop: int) -> tuple[_T, int, float]:
+        return _timed(self._work, start, stop)
+
+    def __dask_tokenize__(self) -> str:
+        """Dask would take two like tasks for one, but a user's player need not repeat itself."""
+        return secrets.token_hex()
+
+
 def _here(work: Work[_T], cutter: _Cutter) -> Generator[_T, None, None]:
     while cutter.left:
         result, size, seconds = _timed(work, *cutter.cut())
@@ -86,7 +99,7 @@ def _on(
             while cutter.left and len(pending) < window:
                 if cutter.left.start - first_unread >= most_items:
                     break
-                pending.append(executor.submit(partial(_timed, work), *cutter.cut()))
+                pending.append(executor.submit(_Task(work), *cutter.cut()))
             result, size, seconds = pending[0].result()
             pending.popleft()
             cutter.learn(size, seconds)

@@ -18,6 +18,9 @@ __all__ = ["main"]
 _COMMANDS = {
     "simulate": "simulate",
     "arena": "arena",
+    "compare": "compare",
+    "tournament": "tournament",
+    "bot": "bot",
     "play": "play",
     "replay": "replay",
     "rules": "rules",

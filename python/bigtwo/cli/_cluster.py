@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import importlib
 import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
-from bigtwo._base.errors import BigTwoError
+from bigtwo import BigTwoError
+from bigtwo._base.extras import require
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,7 +34,7 @@ def executor_at(address: str | None) -> Iterator[Executor | None]:
         if not client.nthreads():
             print("bigtwo: waiting for the cluster to get a worker", file=sys.stderr)
         try:
-            yield client.get_executor(pure=False)
+            yield client.get_executor()
         except (BigTwoError, OSError):
             raise
         except Exception as error:  # Dask's failures share no base class.
@@ -46,28 +45,16 @@ def executor_at(address: str | None) -> Iterator[Executor | None]:
 def _connected(address: str) -> Any:
     if not address:
         raise BigTwoError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
-    try:
-        distributed = importlib.import_module("distributed")
-    except ImportError:
-        raise BigTwoError("--scheduler needs Dask: pip install 'bigtwo[dask]'") from None
-    import asyncio  # Slow to load, and only a cluster needs it.
+    client = require("distributed", "dask").Client
+    from multiprocessing.pool import ThreadPool  # Slow to load, and only a cluster needs it.
 
     # Dask logs a traceback for each failure that it also raises.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
+    options = {"timeout": CONNECT_SECONDS, "set_as_default": False}
     try:
-        # Its client would wait for ever on a port that accepts a call and then says nothing.
-        kind = asyncio.run(asyncio.wait_for(_kind_of_server(distributed, address), CONNECT_SECONDS))
-        if kind == "Scheduler":
-            return distributed.Client(address, set_as_default=False)
-        reason = f"that is a {kind}"
-    except TimeoutError:
-        reason = f"gave up after {CONNECT_SECONDS:g} seconds"
+        # The client's own timeout misses a port that accepts a call and then says nothing.
+        with ThreadPool(1) as pool:
+            return pool.apply_async(client, [address], options).get(CONNECT_SECONDS)
     except Exception as error:
-        reason = str(error) or type(error).__name__
-    raise BigTwoError(f"no Dask scheduler answers at {address}: {reason}")
-
-
-async def _kind_of_server(distributed: ModuleType, address: str) -> object:
-    security = distributed.Security().get_connection_args("client")
-    async with distributed.rpc(address, connection_args=security) as server:
-        return (await server.identity())["type"]
+        reason = str(error) or f"gave up after {CONNECT_SECONDS:g} seconds"
+        raise BigTwoError(f"no Dask scheduler answers at {address}: {reason}") from None

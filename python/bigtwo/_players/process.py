@@ -1,0 +1,137 @@
+"""A child process that answers in lines, and that cannot block us, flood us or outlive its use."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO
+
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import printable, quoted
+
+MAX_ANSWER_BYTES = 4096
+_STDERR_BYTES = 1000
+_SECONDS_TO_DIE = 0.2
+
+
+class FaultError(BigTwoError):
+    """A program has ended, or said what it should not."""
+
+
+class OverrunError(FaultError):
+    """A program has not answered in time."""
+
+
+class Process:
+    """A thread serves each pipe, since Windows cannot wait on one with a timeout."""
+
+    def __init__(self, command: Sequence[str], folder: str) -> None:
+        self._child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            start_new_session=True,  # So that `kill` reaches what it starts in turn.
+        )
+        self._to_write: SimpleQueue[bytes | None] = SimpleQueue()
+        self._answers: SimpleQueue[str | FaultError | None] = SimpleQueue()
+        self._questions = 0
+        self._stderr = b""
+        self.is_killed = False
+        self._listener = Thread(target=self._keep_stderr, args=[self._child.stderr], daemon=True)
+        self._listener.start()
+        Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
+        Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
+
+    @property
+    def is_new(self) -> bool:
+        return not self._questions
+
+    def tell(self, line: str) -> None:
+        self._to_write.put(line.encode() + b"\n")
+
+    def ask(self, line: str, seconds: float) -> str:
+        self._questions += 1
+        self.tell(line)
+        try:
+            answer = self._answers.get(timeout=seconds)
+        except Empty:
+            raise OverrunError(f"gave no answer in {seconds:g} s") from None
+        if answer is None:
+            code = self.wait(_SECONDS_TO_DIE)
+            if code is None:
+                raise FaultError("closed its standard output")
+            raise FaultError(f"ended with code {code}" if code >= 0 else f"died of signal {-code}")
+        if isinstance(answer, FaultError):
+            raise answer
+        return answer
+
+    def close_stdin(self) -> None:
+        self._to_write.put(None)
+
+    def wait(self, seconds: float) -> int | None:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(seconds)
+        return self._child.returncode
+
+    def kill(self) -> None:
+        if not self.is_killed:
+            with suppress(ProcessLookupError, PermissionError):
+                if sys.platform == "win32":
+                    self._child.kill()
+                else:
+                    os.killpg(self._child.pid, signal.SIGKILL)
+            self.is_killed = True
+            self.close_stdin()
+        self._child.wait()
+
+    def last_words(self) -> str:
+        """The end of the standard error of a process that has been killed."""
+        self._listener.join(_SECONDS_TO_DIE)
+        lines = self._stderr.decode(errors="replace").strip().splitlines()
+        return "\n".join(map(printable, lines))
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        # A program that has stopped reading is reported when its answer is due.
+        with suppress(OSError), pipe:
+            for line in iter(self._to_write.get, None):
+                pipe.write(line)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        answered = 0
+        with pipe:
+            while line := pipe.readline(MAX_ANSWER_BYTES + 1):
+                text, answered = line.decode(errors="replace").strip(), answered + 1
+                if len(line) > MAX_ANSWER_BYTES:
+                    self._answers.put(FaultError(f"wrote a line of over {MAX_ANSWER_BYTES} bytes"))
+                    return
+                if answered > self._questions:
+                    self._answers.put(FaultError(f"wrote {quoted(text)} when no move was due"))
+                    return
+                self._answers.put(text)
+        self._answers.put(None)
+
+    def _keep_stderr(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while written := os.read(pipe.fileno(), 65536):
+                self._stderr = (self._stderr + written)[-_STDERR_BYTES:]
+
+
+def end_all(processes: Iterable[Process], grace_seconds: float) -> None:
+    """Closes their standard input, gives them that long to leave, and kills what is left."""
+    processes, deadline = list(processes), time.monotonic() + grace_seconds
+    try:
+        for process in processes:
+            process.close_stdin()
+        for process in processes:
+            process.wait(max(deadline - time.monotonic(), 0))
+    finally:
+        for process in processes:
+            process.kill()

@@ -1,0 +1,206 @@
+"""Line-ups of players over the same deals: what `arena`, `compare` and `tournament` all play."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bigtwo._base.checks import checked_seconds, checked_seed, checked_threads, whole
+from bigtwo._players import (
+    GRACE_SECONDS,
+    Player,
+    Program,
+    is_built_in,
+    seeded_for_seat,
+    within,
+)
+from bigtwo._runs.entrants import Entrant, named_apart
+from bigtwo._runs.executors import in_chunks
+from bigtwo._runs.python_table import PythonTable
+from bigtwo._runs.run import Run
+from bigtwo._runs.simulate import Played, largest_chunk, play_games
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from concurrent.futures import Executor
+
+    from bigtwo._hand import Game
+    from bigtwo._rules.rules import Rules
+    from bigtwo._runs.lapses import Lapse
+
+LineUp: TypeAlias = tuple[int, ...]
+"""By seat, the number of the player who sits there."""
+
+Progress: TypeAlias = "Callable[[int], object]"
+
+MAX_DEALS = 10**12
+
+_GAMES_KEPT_AT_ONCE = 64
+_HANDS_IN_FLIGHT = 4_000_000
+# A search looks at the clock between simulations, so it needs some time in hand.
+_SHARE_FOR_SEARCH = 0.8
+
+
+class Chunk(NamedTuple):
+    """Some deals, as every line-up played them."""
+
+    deals: range
+    payoffs: NDArray[np.int64]
+    """(deals, line-ups, seats)"""
+    winners: NDArray[np.int8]
+    """(deals, line-ups): the seat, or -1."""
+    seconds: list[float]
+    """By player, the time that its moves took."""
+    moves: list[int]
+    lapses: list[Lapse]
+    games: dict[tuple[int, int], Game]
+    """By deal and line-up, if the contest keeps them."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The checked settings of a run. Any of its deals can be played alone, anywhere."""
+
+    rules: Rules
+    entrants: tuple[Entrant, ...]
+    line_ups: tuple[LineUp, ...]
+    seed: int
+    threads: int
+    move_seconds: float | None
+    keeps_games: bool = False
+
+    @classmethod
+    def checked(
+        cls,
+        rules: Rules,
+        entrants: Sequence[Entrant],
+        line_ups: Iterable[LineUp],
+        seed: object,
+        threads: object,
+        move_seconds: object,
+    ) -> Self:
+        limit = checked_seconds(move_seconds, "move_seconds")
+        settings = checked_seed(seed), checked_threads(threads), limit
+        return cls(rules, named_apart(entrants), tuple(line_ups), *settings)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entrant.name for entrant in self.entrants)
+
+    def names_by_seat(self, line_up: int) -> tuple[str, ...]:
+        return tuple(self.entrants[player].name for player in self.line_ups[line_up])
+
+    def are_one_bot(self, players: Iterable[int]) -> bool:
+        """Whether they are all the same built-in bot, so that no deal can tell them apart."""
+        alike = _first_alike(self._players())
+        return len({alike[player] for player in players}) == 1
+
+    def chunks(self, deals: range, executor: Executor | None) -> Generator[Chunk, None, None]:
+        """Those deals, in order. Close it, so that no program or thread is left running."""
+        players, contest, run = self._players(), self, Run()
+        is_native = all(map(is_built_in, players)) and not self._needs_python()
+        hands = _GAMES_KEPT_AT_ONCE if self.keeps_games else 2 * largest_chunk(self.threads)
+        with ExitStack() as stack:
+            # A user's function may not be fit for threads, and would hold the GIL in any case.
+            is_safe = all(is_built_in(each) or isinstance(each, Program) for each in players)
+            if self.threads > 1 and executor is None and is_safe and not is_native:
+                from concurrent.futures import ThreadPoolExecutor  # Slow to load.
+
+                executor = stack.enter_context(ThreadPoolExecutor(self.threads))
+                contest = replace(self, threads=1)
+            stack.push(lambda kind, *_: run.end(GRACE_SECONDS if _is_orderly(kind) else 0))
+            yield from in_chunks(
+                partial(contest.play, run),
+                deals,
+                largest=max(hands // len(self.line_ups), 1),
+                threads=self.threads if is_native else 1,
+                executor=executor,
+                items_in_flight=max(_HANDS_IN_FLIGHT // len(self.line_ups), 1),
+            )
+
+    def play(self, run: Run, start: int, stop: int) -> Chunk:
+        players, shape = self._players(), (stop - start, len(self.line_ups))
+        chunk = Chunk(
+            range(start, stop),
+            np.empty((*shape, self.rules.players), np.int64),
+            np.empty(shape, np.int8),
+            seconds=[0.0] * len(players),
+            moves=[0] * len(players),
+            lapses=[],
+            games={},
+        )
+        in_python = []
+        # Copies of a built-in bot play alike, so line-ups that only swap them are played once.
+        played: dict[LineUp, Played] = {}
+        alike = _first_alike(players)
+        for number, line_up in enumerate(self.line_ups):
+            seated = [players[player] for player in line_up]
+            bots = [player for player in seated if is_built_in(player)]
+            if len(bots) < len(seated) or self._needs_python():
+                in_python.append(number)
+                continue
+            if (key := tuple(alike[player] for player in line_up)) not in played:
+                settings = self.seed, start, stop, self.threads
+                played[key] = play_games(self.rules, bots, *settings, True)
+            self._enter(chunk, number, played[key])
+        with run.conversations() as conversations:
+            tables = {
+                n: PythonTable(self, n, players, chunk, run, conversations) for n in in_python
+            }
+            for deal in chunk.deals if tables else ():
+                for number, table in tables.items():
+                    game = table.play(deal)
+                    if self.keeps_games:
+                        chunk.games[deal, number] = game
+        return chunk
+
+    def _enter(self, chunk: Chunk, line_up: int, played: Played) -> None:
+        chunk.payoffs[:, line_up], chunk.winners[:, line_up] = played.payoffs, played.winner
+        for seat, player in enumerate(self.line_ups[line_up]):
+            chunk.seconds[player] += float(played.seconds[seat])
+            chunk.moves[player] += int(played.moves[seat])
+
+    def _needs_python(self) -> bool:
+        return self.keeps_games or self.move_seconds is not None
+
+    def _players(self) -> list[Player]:
+        players = [entrant.load() for entrant in self.entrants]
+        if self.move_seconds is None:
+            return players
+        seconds = self.move_seconds * _SHARE_FOR_SEARCH
+        return [within(each, seconds) if is_built_in(each) else each for each in players]
+
+
+def rotations(line_up: LineUp) -> list[LineUp]:
+    """The line-up as it is, then with everyone one seat further on, and so on."""
+    seats = range(len(line_up))
+    return [tuple(line_up[seat - shift] for seat in seats) for shift in seats]
+
+
+def checked_deals(deals: object) -> range:
+    return range(whole("deals", deals, 1, MAX_DEALS))
+
+
+def checked_progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    return progress or (lambda deals: None)
+
+
+def _first_alike(players: Sequence[Player]) -> list[int]:
+    """For each player, the number of the first that plays as it does: a built-in bot, or itself."""
+    settings = [
+        vars(seeded_for_seat(player, 0, 0)) if is_built_in(player) else number
+        for number, player in enumerate(players)
+    ]
+    return list(map(settings.index, settings))
+
+
+def _is_orderly(ending: type[BaseException] | None) -> bool:
+    return ending is None or ending is GeneratorExit

@@ -1,0 +1,133 @@
+"""Means over deals, with 95% intervals. docs/comparing.md gives the methods and their coverage."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bigtwo._runs.distributions import beta_cdf, beta_quantile, t_p_value, t_quantile
+
+Interval: TypeAlias = tuple[float, float]
+
+ALPHA = 0.05
+
+# With this many of something rare, the normal approximation holds. Checked by simulation.
+_ENOUGH = 30
+# The sequence is tightest at some ten times this number of deals, and widens slowly after.
+_MIXTURE_DEALS = 30
+
+
+class Sums(NamedTuple):
+    """One whole number a deal, summed exactly, so that the order of adding cannot matter."""
+
+    deals: int = 0
+    total: int = 0
+    squares: int = 0
+    nonzero: int = 0
+    least: int = 2**63
+    most: int = -(2**63)
+
+    @classmethod
+    def of(cls, by_deal: NDArray[np.int64]) -> Self:
+        values = by_deal.tolist()  # The squares may not fit in 64 bits.
+        squares = sum([value * value for value in values])
+        extremes = int(by_deal.min()), int(by_deal.max())
+        return cls(len(values), sum(values), squares, int(np.count_nonzero(by_deal)), *extremes)
+
+    def plus(self, other: "Sums") -> "Sums":
+        deals, total, squares, nonzero = map(int.__add__, self[:4], other[:4])
+        least, most = min(self.least, other.least), max(self.most, other.most)
+        return Sums(deals, total, squares, nonzero, least, most)
+
+    def negated(self) -> "Sums":
+        return self._replace(total=-self.total, least=-self.most, most=-self.least)
+
+    @property
+    def scatter(self) -> int:
+        """`deals` times the sum of the squared distances from the mean."""
+        return self.deals * self.squares - self.total**2
+
+    @property
+    def shows_its_spread(self) -> bool:
+        """False if all deals agree, or most are 0: those not yet seen may then decide the mean."""
+        return self.scatter > 0 and self.nonzero >= min(_ENOUGH, self.deals / 2)
+
+
+class Estimate(NamedTuple):
+    mean: float
+    interval: Interval
+    p_value: float
+    """Two-sided, against a mean of 0."""
+
+
+def estimate(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate:
+    """The mean for a hand, where each deal's number is the total of `hands` hands.
+
+    `bounds` are those of one hand; None says that the deals seen have all the spread there is.
+    """
+    if sums.deals < 2:
+        return Estimate(sums.total / hands, (-math.inf, math.inf), 1.0)
+    if bounds is None or sums.shows_its_spread:
+        return _student(sums, hands)
+    return bounded(sums, hands, bounds)
+
+
+def win_rate(wins: Sums, hands: int, seats: int) -> Estimate:
+    """The same for wins, which are `bounded` also where few hands are won, or few lost."""
+    # More line-ups repeat much the same wins, so they are counted as for one rotation.
+    rarer = min(wins.total, wins.deals * hands - wins.total) * seats / hands
+    is_few = rarer < _ENOUGH and wins.deals > 1
+    return bounded(wins, hands, (0, 1)) if is_few else estimate(wins, hands, (0, 1))
+
+
+def _student(sums: Sums, hands: int) -> Estimate:
+    mean, freedom = sums.total / (sums.deals * hands), sums.deals - 1
+    error = math.sqrt(sums.scatter / (sums.deals**2 * freedom)) / hands
+    margin = t_quantile(freedom) * error
+    p_value = t_p_value(mean / error, freedom) if error else float(mean == 0)
+    return Estimate(mean, (mean - margin, mean + margin), p_value)
+
+
+def bounded(sums: Sums, hands: int, bounds: tuple[int, int]) -> Estimate:
+    """Each end allows for one more deal at that bound. For 0s and 1s it is Clopper-Pearson."""
+    low, chance_below = _upper_end(sums.negated(), -bounds[0] * hands)
+    high, chance_above = _upper_end(sums, bounds[1] * hands)
+    p_value = min(2 * chance_below, 2 * chance_above, 1.0)
+    return Estimate(sums.total / (sums.deals * hands), (0 - low / hands, high / hands), p_value)
+
+
+def _upper_end(sums: Sums, bound: int) -> tuple[float, float]:
+    """Gaffke's upper limit for the mean, and its p-value against a mean of 0 or more.
+
+    That is a quantile of the mean of the deals and `bound` under flat Dirichlet weights, here
+    taken from the beta distribution with the same range, mean and variance.
+    """
+    sums = sums.plus(Sums(1, bound, bound**2, 0, bound, bound))
+    width = sums.most - sums.least
+    if not width:
+        return bound, float(bound >= 0)
+    mean = (Fraction(sums.total, sums.deals) - sums.least) / width
+    variance = Fraction(sums.scatter, sums.deals**2 * (sums.deals + 1) * width**2)
+    size = mean * (1 - mean) / variance - 1
+    shape = float(mean * size), float((1 - mean) * size)
+    limit = sums.least + width * beta_quantile(1 - ALPHA / 2, *shape)
+    return limit, beta_cdf(sums.most / width, *shape[::-1])
+
+
+def anytime(sums: Sums, hands: int) -> Estimate:
+    """An estimate that holds at every number of deals at once. The sums must show their spread.
+
+    It is the t-test with a normal mixture over the effect size. Where the mean is 0, that test's
+    evidence ever reaches 1 / ALPHA with a chance of ALPHA at most.
+    """
+    deals, padded = sums.deals, sums.deals + _MIXTURE_DEALS
+    log_prior = math.log(_MIXTURE_DEALS / padded) / 2
+    log_evidence = log_prior - deals / 2 * math.log1p(-(sums.total**2) / (padded * sums.squares))
+    # The value of total² / squares at which the evidence is 1 / ALPHA.
+    needed = -padded * math.expm1(2 * (log_prior + math.log(ALPHA)) / deals)
+    mean, margin = sums.total / (deals * hands), math.inf
+    if needed < deals:
+        margin = math.sqrt(needed * sums.scatter / (deals - needed)) / (deals * hands)
+    return Estimate(mean, (mean - margin, mean + margin), math.exp(-max(log_evidence, 0)))

@@ -1,0 +1,34 @@
+"""How the results of `arena`, `compare` and `tournament` are drawn."""
+
+from abc import ABC, abstractmethod
+
+from bigtwo._base.html import table_html
+from bigtwo._base.text import printable, text_table
+from bigtwo._runs.estimates import Interval
+
+
+class Shown(ABC):
+    """A result that prints, and draws in a notebook, as a table with notes below it."""
+
+    @abstractmethod
+    def _rows(self) -> list[list[str]]:
+        """The first is the header."""
+
+    @abstractmethod
+    def _notes(self) -> list[str]: ...
+
+    def __str__(self) -> str:
+        table = text_table([list(map(printable, row)) for row in self._rows()])
+        return "\n".join([table, *map(printable, self._notes())])
+
+    def _repr_html_(self) -> str:
+        headers, *rows = self._rows()
+        return table_html(headers, rows, " ".join(self._notes()))
+
+
+def points(value: float) -> str:
+    return f"{value:+z.2f}"
+
+
+def points_range(interval: Interval) -> str:
+    return " to ".join(map(points, interval))

@@ -1,0 +1,74 @@
+"""All that a tournament knows after some deals, and the file that it resumes from."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from typing import Any, NamedTuple
+
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.files import is_stream, written_whole
+from bigtwo._base.text import listed
+from bigtwo._runs.estimates import Sums
+from bigtwo._runs.lapses import Lapses
+
+FORMAT = 1
+_MAX_FILE_BYTES = 10_000_000
+
+
+class Standings(NamedTuple):
+    leads: list[list[int]]
+    """Row i, column j: i's total payoff alone among copies of j, less j's among copies of i."""
+    sums: list[Sums]
+    """By player, its row's sum on each deal."""
+    lapses: Lapses
+
+    @classmethod
+    def empty(cls, players: int) -> Standings:
+        leads = [[0] * players for _ in range(players)]
+        return cls(leads, [Sums()] * players, Lapses.none(players))
+
+    @property
+    def deals(self) -> int:
+        return self.sums[0].deals
+
+
+def write_standings(path: str, settings: dict[str, Any], standings: Standings) -> None:
+    """One whole state replaces the last, so a kill can neither lose a deal nor count one twice."""
+    saved = {"bigtwo": "tournament", "format": FORMAT, "settings": settings, "standings": standings}
+    with written_whole(path) as file:
+        file.write(json.dumps(saved | {"check": _check(saved)}).encode() + b"\n")
+
+
+def read_standings(path: str, settings: dict[str, Any]) -> Standings | None:
+    """Those of the tournament with these settings; None if the file is missing or empty."""
+    if is_stream(path):
+        raise BigTwoError(f"{path} is not a file that a tournament could resume from")
+    if not os.path.exists(path) or not os.path.getsize(path):
+        return None
+    with open(path, "rb") as file:
+        text = file.read(_MAX_FILE_BYTES)
+    try:
+        saved = json.loads(text)
+    except (ValueError, RecursionError):
+        saved = None
+    if not isinstance(saved, dict) or saved.get("bigtwo") != "tournament":
+        raise BigTwoError(f"{path} exists and is not a tournament's file: save to a new file")
+    if saved.get("format") != FORMAT:
+        raise BigTwoError(f"{path} is from a newer release, and only format {FORMAT} is known")
+    if saved.pop("check", None) != _check(saved):
+        raise BigTwoError(f"{path} is damaged: it has been changed since it was written")
+    ours = json.loads(json.dumps(settings))
+    if changed := [key for key in ours if ours[key] != saved["settings"].get(key)]:
+        raise BigTwoError(
+            f"{path} holds a tournament that differs in its {listed(changed, 'and')}:"
+            " save to a new file"
+        )
+    leads, sums, (overruns, faults, first_fault) = saved["standings"]
+    lapses = Lapses(tuple(overruns), tuple(faults), first_fault)
+    return Standings(leads, [Sums(*each) for each in sums], lapses)
+
+
+def _check(saved: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(saved, sort_keys=True).encode()).hexdigest()

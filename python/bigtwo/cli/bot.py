@@ -1,0 +1,45 @@
+"""`bigtwo bot`: any player as a program, which speaks the protocol from the other side."""
+
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import bigtwo as bt
+from bigtwo._base.checks import checked_seed
+from bigtwo._players import (
+    MAX_MESSAGE_BYTES,
+    PLAYER_FORMS,
+    Listener,
+    checked_move,
+    load_players,
+    seeded_for_seat,
+)
+from bigtwo.cli._measuring import players_running, stdout_to_stderr
+from bigtwo.cli._shared import AimOption, SeedOption, SimulationsOption
+
+
+def bot(
+    name: Annotated[str, typer.Argument(metavar="PLAYER", help=f"{PLAYER_FORMS}.")],
+    seed: SeedOption = 0,
+    aim: AimOption = "payoff",
+    simulations: SimulationsOption = None,
+) -> None:
+    """Be a player over standard input and output, for another program to run."""
+    with players_running(keeps_stdout_clean=False):
+        with stdout_to_stderr():
+            (player,) = load_players([name], aim=aim, simulations=simulations)
+        seed, listener = checked_seed(seed), Listener()
+        lines = iter(partial(sys.stdin.buffer.readline, MAX_MESSAGE_BYTES + 1), b"")
+        for number, line in enumerate(lines, 1):
+            try:
+                view = listener.hear(line) if line.strip() else None
+            except bt.BigTwoError as error:
+                raise bt.BigTwoError(f"line {number}: {error}") from None
+            if view is not None:
+                # Seeded by the position, so that no answer depends on what was asked before it.
+                seeded = seeded_for_seat(player, seed ^ int(view.hand), len(view.history))
+                with stdout_to_stderr():
+                    move = seeded(view)
+                print(checked_move(view, move), flush=True)

@@ -1,0 +1,235 @@
+import gc
+import io
+import json
+import pickle
+import random
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from command_line import data, mistake, output, started
+from helpers import play_randomly
+from programs import LAST_MOVE, SHELL_BOT, have_ended, last_move, shell_bot
+from random_rules import random_rules
+
+import bigtwo as bt
+from bigtwo._players import protocol
+
+BIGTWO_BOT = [sys.executable, "-m", "bigtwo", "bot"]
+NOTE_PID = "echo $$ >> pids"
+
+
+@pytest.fixture(autouse=True)
+def pids(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "pids"
+
+
+def duel(player, deals=3, **options):
+    return bt.arena([player, "random"], "two-player", deals, **options)
+
+
+def test_a_program_gets_the_numbers_of_its_python_twin_and_then_ends(pids):
+    result = duel(bt.Program(shell_bot(first=NOTE_PID)), 10)
+    assert result.payoffs.tolist() == duel(last_move, 10).payoffs.tolist()
+    assert have_ended(pids)
+
+
+def test_threads_run_programs_side_by_side(pids):
+    result = duel(bt.Program(shell_bot(first=NOTE_PID)), 20, threads=2)
+    assert result.mean_payoff == duel(last_move, 20).mean_payoff
+    assert len(pids.read_text().split()) > 1
+    assert have_ended(pids)
+
+
+def test_the_example_in_c_plays_as_it_says():
+    source = Path(__file__).parents[2] / "examples" / "shedder.c"
+    subprocess.run(["cc", "-Wall", "-Wextra", "-Werror", "-o", "shedder", source], check=True)
+    twin = bt.arena([lambda view: max(view.legal_moves(), key=len), *["greedy"] * 3], deals=10)
+    report = data("arena cmd:./shedder greedy greedy greedy --deals 10")["players"][0]
+    assert (report["name"], report["mean_payoff"]) == ("cmd:./shedder", twin.mean_payoff[0])
+
+
+def test_bigtwo_bot_speaks_from_the_other_side():
+    assert duel(bt.Program([*BIGTWO_BOT, "greedy"])).mean_payoff == duel("greedy").mean_payoff
+
+
+def heard(view):
+    listener = protocol.Listener()
+    assert listener.hear(protocol.rules_message(view.rules).encode()) is None
+    return listener.hear(protocol.move_message(view, [], 1).encode())
+
+
+def positions_in_matches():
+    """With tributes, spares, named leaders and both directions."""
+    for seed, face_up in enumerate([True, False] * 2):
+        options = {"tribute": True, "leader": "winner" if seed < 2 else "lowest_card"}
+        rules = bt.Rules(players=3, spare_face_up=face_up, direction="alternate", match=options)
+        for game in bt.Match(rules, seed).run(["random"] * 3, hands=3).games:
+            for _ in range(len(game.history)):
+                game.undo()
+                if len(game.history) in (0, 1, 2, 20):
+                    yield game.copy()
+
+
+def test_a_message_holds_the_whole_view_and_no_hidden_card():
+    rng = random.Random(0)
+    games = (
+        play_randomly(bt.Game(random_rules(rng), n), rng, rng.randrange(60)) for n in range(200)
+    )
+    short = bt.Game("two-player", hands=["4D 5D", "9C"], leader=0)
+    for game in [*(each for each in games if not each.is_over), short, *positions_in_matches()]:
+        view, spares = game.view(), game._deal.spares
+        shown = spares[1] if spares and game.rules.spare_face_up else ""
+        assert heard(view) == view
+        message = protocol.move_message(view, [], 1)
+        named = bt.Cards(set(re.findall(r"\b(?:[2-9TJQKA][DCHS]|X[12])\b", message)))
+        for seen in shown, *view.known, *(turn.move for turn in view.history):
+            named -= seen
+        assert not named & view.unseen
+        assert "seed" not in message
+
+
+def test_no_process_sees_two_hands_of_a_table():
+    logger = bt.Program(["sh", "-c", f"tee $$.log | {shlex.join(SHELL_BOT)}"])
+    bt.compare("greedy", "random", logger, "three-player", deals=1)
+    logs = [[*map(json.loads, log.read_text().splitlines())] for log in Path().glob("*.log")]
+    assert len(logs) == 2
+    for rules, *messages in logs:
+        assert (rules["type"], rules["protocol"]) == ("rules", 1)
+        assert sum(message["type"] == "end" for message in messages) == 6
+        seats = set()
+        for message in messages:
+            seats.add(message["view"]["seat"])
+            assert len(seats) == 1
+            if message["type"] == "end":
+                seats.clear()
+
+
+def test_an_answer_may_be_in_any_notation():
+    view = bt.Game("two-player", hands=["TH TS", "9C"], leader=0).view()
+    with bt.Program(shell_bot(r"printf '10♠, ten of hearts\r\n'")) as program:
+        assert str(program(view)) == "TH TS"
+
+
+def test_a_program_plays_a_match_and_ends_with_its_object(pids):
+    program = pickle.loads(pickle.dumps(bt.Program(shell_bot(first=NOTE_PID))))
+    totals = [bt.Match("two-player", 1).run([p, p], hands=2).totals for p in (program, last_move)]
+    assert totals[0] == totals[1]
+    del program
+    gc.collect()
+    assert len(pids.read_text().split()) == 2
+    assert have_ended(pids)
+
+
+@pytest.mark.parametrize(
+    ("on_move", "error", "reason"),
+    [
+        ("exit 3", bt.BigTwoError, "ended with code 3"),
+        ("kill -9 $$", bt.BigTwoError, "died of signal 9"),
+        ("exec >&-; sleep 60", bt.BigTwoError, "closed its standard output"),
+        ("sleep 60 & echo $! >> pids; wait", bt.BigTwoError, "gave no answer in 1 s"),
+        ("tr -d x < /dev/zero", bt.BigTwoError, "wrote a line of over 4096 bytes"),
+        ("yes pass", bt.BigTwoError, "when no move was due|answered 'pass'"),
+        ("echo banana", bt.IllegalMoveError, "answered 'banana'"),
+        (r"printf '\377\n'", bt.IllegalMoveError, "answered"),
+        ("echo", bt.IllegalMoveError, "an empty line"),
+    ],
+)
+def test_a_program_that_fails_is_reported_with_its_last_words_and_killed(
+    on_move, error, reason, pids
+):
+    first = rf"{NOTE_PID}; seq 100000 >&2; printf 'last\033[2J %s\n' words >&2"
+    program = bt.Program(shell_bot(on_move, first), timeout=1 if "wait" in on_move else 10)
+    with pytest.raises(error, match=reason) as caught:
+        duel(program)
+    assert str(caught.value).endswith("100000\nlast\\x1b[2J words")
+    assert len(str(caught.value)) < 2500
+    assert have_ended(pids)
+
+
+@pytest.mark.parametrize(
+    ("lapse", "limit", "counts"), [("sleep 60", 0.5, (1, 0)), ("exit", 10, (0, 1))]
+)
+def test_with_a_time_limit_a_lapse_is_counted_and_the_program_starts_again(
+    lapse, limit, counts, pids
+):
+    once = f"if [ $began ] && [ ! -f over ]; then : > over; {lapse}; fi; began=1; {LAST_MOVE}"
+    result = duel(bt.Program(shell_bot(once, NOTE_PID)), move_seconds=limit)
+    assert (result.overruns[0], result.faults[0]) == counts
+    assert result.payoffs[1:].tolist() == duel(last_move).payoffs[1:].tolist()
+    assert have_ended(pids)
+
+
+def test_a_program_that_fails_at_once_stops_even_a_run_with_a_time_limit():
+    with pytest.raises(bt.BigTwoError, match="ended with code 1"):
+        duel(bt.Program(["false"]), move_seconds=1)
+
+
+@pytest.mark.parametrize(
+    ("number", "threads", "code"), [(signal.SIGINT, 2, 130), (signal.SIGTERM, 1, 143)]
+)
+def test_a_signal_ends_the_command_and_its_programs(number, threads, code, pids):
+    hung = shlex.quote("cmd:" + shlex.join(shell_bot(f"{NOTE_PID}; sleep 60")))
+    process = started(f"arena {hung} random --rules two-player --threads {threads}")
+    while not (pids.exists() and pids.read_text()):
+        assert process.poll() is None
+        time.sleep(0.02)
+    process.send_signal(number)
+    assert (process.communicate(timeout=5), process.returncode) == ((b"", b""), code)
+    assert have_ended(pids)
+
+
+def test_no_shell_reads_a_command():
+    assert "cannot start" in mistake("arena 'cmd:true; touch made' random --rules two-player")
+    assert "'> made'" in mistake("arena 'cmd:echo > made' random --rules two-player")
+    assert not Path("made").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "error", "reason"),
+    [
+        ("./bot --flag", {}, TypeError, "must be a list of words"),
+        ([], {}, bt.BigTwoError, "not a command"),
+        (["a\0"], {}, bt.BigTwoError, "not a command"),
+        ([3], {}, TypeError, "not int"),
+        (["sh"], {"timeout": 0}, bt.BigTwoError, "timeout must be above 0"),
+    ],
+)
+def test_a_bad_command_is_refused(command, options, error, reason):
+    with pytest.raises(error, match=reason):
+        bt.Program(command, **options)
+
+
+def feed(monkeypatch, *lines):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
+
+
+def test_bigtwo_bot_answers_moves_alone_and_repeats_itself(monkeypatch):
+    view = bt.Game(seed=2).view()
+    move = protocol.move_message(view, [], 1)
+    feed(monkeypatch, protocol.rules_message(view.rules), '{"type": "new"}', "", *[move] * 5)
+    answers = output("bot random").splitlines()
+    assert answers == answers[:1] * 5
+    assert answers[0] in map(str, view.legal_moves())
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("hello", "line 1: this is not a message"),
+        ("[" * 100_000, "not a message"),
+        ("{}", "lacks the field 'type'"),
+        ('{"type": "rules", "protocol": 2}', "protocol 2"),
+        ('{"type": "move", "view": {}}', '"rules" message must come before'),
+    ],
+    ids=range(5),
+)
+def test_bigtwo_bot_refuses_what_is_not_the_protocol(line, reason, monkeypatch):
+    feed(monkeypatch, line)
+    assert reason in mistake("bot greedy")

@@ -1,0 +1,32 @@
+"""Small programs that play over standard input and output."""
+
+import os
+import time
+
+LAST_MOVE = """set -f; IFS='"'; set -- $line; shift $(($# - 2)); echo $1"""
+
+
+def shell_bot(on_move=LAST_MOVE, first=":"):
+    """A command that runs `first`, then `on_move` for each move, with its message in `$line`."""
+    loop = f"""while read -r line; do case $line in *legal_moves*) {on_move};; esac; done"""
+    return ["sh", "-c", f"{first}; {loop}"]
+
+
+SHELL_BOT = shell_bot()
+
+
+def last_move(view):
+    """What `SHELL_BOT` does."""
+    return view.legal_moves()[-1]
+
+
+def have_ended(pid_file):
+    """Whether the processes listed there are gone. One that init has yet to reap counts as gone."""
+    pids = pid_file.read_text().split()
+    assert pids
+    for _ in range(100):
+        states = os.popen(f"ps -o stat= -p {','.join(pids)}").read().split()
+        if all(state.startswith("Z") for state in states):
+            return True
+        time.sleep(0.05)
+    return False

@@ -1,0 +1,107 @@
+import json
+import pickle
+import time
+
+import numpy as np
+import pytest
+from command_line import data, output, started
+
+import bigtwo as bt
+
+PLAYERS = {"weak": "random", "strong": "heuristic", "plain": "greedy"}
+
+
+@pytest.mark.parametrize("preset", ["standard", "two-player"])
+def test_ratings_come_from_each_player_alone_among_each_other(preset):
+    result, bots = bt.tournament(PLAYERS, preset, deals=31, seed=2), list(PLAYERS.values())
+    others = bt.PRESETS[preset].players - 1
+    alone = np.array(
+        [[bt.arena([a, *[b] * others], preset, 31, 2).payoffs[..., 0] for b in bots] for a in bots]
+    ).mean(axis=3)
+    leads = (alone - alone.swapaxes(0, 1)) / 2
+    assert result.matrix == pytest.approx(leads.mean(axis=2))
+    for name, by_deal in zip(PLAYERS, leads.mean(axis=1), strict=True):
+        margin = 2.0423 * by_deal.std(ddof=1) / 31**0.5
+        assert result.ratings[name] == pytest.approx(by_deal.mean())
+        assert result.intervals[name][1] - result.ratings[name] == pytest.approx(margin, 1e-4)
+    assert sorted(PLAYERS, key=result.ratings.get) == ["weak", "plain", "strong"]
+    assert result.hands == 31 * (24 if others == 3 else 6)
+
+
+def test_threads_do_not_change_a_tournament():
+    assert bt.tournament(PLAYERS, deals=20, threads=2) == bt.tournament(PLAYERS, deals=20)
+
+
+def test_a_run_goes_on_from_its_file_and_plays_no_deal_twice(tmp_path):
+    path, done = tmp_path / "rated.json", []
+    bt.tournament(PLAYERS, deals=7, save=path)
+    resumed = bt.tournament(PLAYERS, deals=20, save=path, progress=done.append)
+    whole = bt.tournament(PLAYERS, deals=20)
+    assert (resumed, done[0], sum(done)) == (whole, 7, 20)
+    assert np.array_equal(resumed.matrix, whole.matrix)
+    assert bt.tournament(PLAYERS, deals=20, save=path) == whole
+
+
+def test_a_killed_command_resumes_to_the_same_numbers(tmp_path):
+    path, line = tmp_path / "rated.json", "tournament random greedy"
+    process = started(f"{line} --deals 1000000000 --save '{path}'")
+    while not path.exists():
+        assert process.poll() is None
+        time.sleep(0.005)
+    process.kill()
+    process.communicate()
+    line += f" --deals {json.loads(path.read_text())['standings'][1][0][0] + 10}"
+    assert data(f"{line} --save '{path}'") == data(line)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"seed": 1}, "differs in its seed"),
+        ({"rules": "taiwan", "move_seconds": 1}, "differs in its rules and move_seconds"),
+        ({"players": PLAYERS | {"weak": "greedy"}}, "differs in its players"),
+        ({"deals": 2}, "holds 3 deals"),
+    ],
+)
+def test_the_file_of_another_tournament_is_left_alone(changes, reason, tmp_path):
+    options = {"players": PLAYERS, "deals": 3, "save": tmp_path / "rated.json"}
+    bt.tournament(**options)
+    before = options["save"].read_bytes()
+    with pytest.raises(bt.BigTwoError, match=reason):
+        bt.tournament(**options | changes)
+    assert options["save"].read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [("[3, ", "[2, ", "damaged"), ('"format": 1', '"format": 2', "newer"), ("{", "", "not a")],
+)
+def test_a_file_that_was_changed_is_refused(old, new, reason, tmp_path):
+    path = tmp_path / "rated.json"
+    bt.tournament(PLAYERS, deals=3, save=path)
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(bt.BigTwoError, match=reason):
+        bt.tournament(PLAYERS, deals=3, save=path)
+
+
+@pytest.mark.parametrize(
+    ("players", "error", "reason"),
+    [
+        (["greedy"], bt.BigTwoError, "players must be from 2 to 64, not 1"),
+        ("greedy", TypeError, "must be a list"),
+        ({1: "greedy", 2: "random"}, TypeError, "name must be a str"),
+    ],
+)
+def test_bad_players_are_refused(players, error, reason):
+    with pytest.raises(error, match=reason):
+        bt.tournament(players)
+
+
+def test_a_tournament_shows_the_best_first_and_pickles():
+    result = bt.tournament(["random", "heuristic", "random"], deals=10)
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert output("tournament random heuristic random --deals 10") == f"{result}\n"
+    _, best, second, third, _ = (row.split() for row in str(result).splitlines())
+    assert [best[1], second[1], third[1]] == ["heuristic", "random", "random#2"]
+    assert best[-3:] == ["-", *[f"{result.matrix[1, 0]:+.2f}"] * 2]
+    assert f">{result.ratings['heuristic']:+.2f}<" in result._repr_html_()
