@@ -13,7 +13,8 @@ pub const HEURISTIC: Entry = Entry {
     searches: false,
     takes_weights: false,
     player: |bot, rules| {
-        Box::new(PolicyPlayer::new(rules, SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS)))
+        let policy = SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS);
+        Box::new(PolicyPlayer::new(rules, policy).avoiding_liability())
     },
 };
 

@@ -21,6 +21,7 @@
 
 mod aim;
 mod baselines;
+mod certain_win;
 mod expert;
 mod heuristic;
 mod player;

@@ -3,6 +3,8 @@
 use bigtwo_core::{Play, Rng, Rules, Sight, View};
 use bigtwo_search::Interrupted;
 
+use crate::certain_win::keep_certain_win;
+use crate::policy::best;
 use crate::{Advice, Breadth, Policy, Position, softmax};
 
 /// A bot with the memory that it thinks in. One can serve any number of hands and seats under the
@@ -35,10 +37,11 @@ pub trait Player {
     }
 }
 
-/// Makes the move that a policy scores highest.
+/// Makes the move that a policy scores highest, but never gives up a certain win.
 pub struct PolicyPlayer<'a, P> {
-    pub(crate) rules: &'a Rules,
-    pub(crate) policy: P,
+    rules: &'a Rules,
+    policy: P,
+    avoids_liability: bool,
     /// The candidates of the last decision, with their scores.
     pub(crate) moves: Vec<(Play, f32)>,
 }
@@ -46,13 +49,39 @@ pub struct PolicyPlayer<'a, P> {
 impl<'a, P: Policy> PolicyPlayer<'a, P> {
     /// The policy must have been made for the same rules.
     pub fn new(rules: &'a Rules, policy: P) -> Self {
-        PolicyPlayer { rules, policy, moves: Vec::with_capacity(32) }
+        PolicyPlayer { rules, policy, avoids_liability: false, moves: Vec::with_capacity(32) }
+    }
+
+    /// The same player, which also makes no move that could make it liable.
+    pub fn avoiding_liability(self) -> Self {
+        PolicyPlayer { avoids_liability: true, ..self }
     }
 
     pub(crate) fn decide(&mut self, position: Position) -> Play {
-        let _ = self.rules;
-        self.policy.best(position, Breadth::Wide, &mut self.moves)
+        let (rules, sight, moves) = (self.rules, position.sight, &mut self.moves);
+        self.policy.candidates(position, Breadth::Wide, moves);
+        let is_safe = |&(play, _): &(Play, f32)| !risks_liability(rules, sight, play);
+        let is_won = keep_certain_win(rules, sight, moves);
+        if self.avoids_liability && !is_won && moves.iter().any(is_safe) {
+            moves.retain(is_safe);
+        }
+        if moves.len() > 1 {
+            self.policy.score(position, moves);
+        }
+        best(moves).0
     }
+}
+
+/// Whether the next seat's last card could be one that makes this move a costly breach.
+fn risks_liability(rules: &Rules, sight: &Sight, play: Play) -> bool {
+    sight.breach(rules, play).is_some_and(|costly_below| {
+        let mut winners = sight.unseen(rules).naturals();
+        // After a pass the lead may fall to that seat, and then any card wins.
+        if !play.is_pass() {
+            winners = winners & rules.above_strength(play.grade());
+        }
+        rules.lowest(winners).is_some_and(|card| rules.strength(card) < costly_below.into())
+    })
 }
 
 impl<P: Policy> Player for PolicyPlayer<'_, P> {
