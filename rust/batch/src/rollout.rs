@@ -139,7 +139,7 @@ impl Rollouts<'_> {
             }
             match &mut hand {
                 Playout::WithoutHistory(state) if self.line_up.is_random() => {
-                    with_cpu!(|cpu| state.play_out_randomly(rules, cpu, &mut rng));
+                    state.play_out(rules, &mut rng);
                 }
                 hand => seating.play_out(hand, streams(rng.word()), |_, _| (), keep_going)?,
             }

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use bigtwo_core::{CardSet, Deal, Game, MAX_SEATS, Rng, Rules, Seat, State, derive_seed, with_cpu};
+use bigtwo_core::{
+    CardSet, Deal, Game, MAX_SEATS, Rng, Rules, Seat, State, derive_seed, on_cpu, with_cpu,
+};
 use bigtwo_search::Interrupted;
 
 use crate::recording::{Joiner, Recording};
@@ -100,10 +102,8 @@ impl Simulation {
                 let first = first + (task * size) as u64;
                 if self.timed || !self.line_up.is_random() {
                     self.play_with_bots(seating, first, results, recording, keep_going)?;
-                } else if self.recorded {
-                    self.play_randomly(first, results, |seat, cards| recording.push(seat, cards));
                 } else {
-                    self.play_randomly(first, results, |_, _| ());
+                    self.play_randomly(first, results, recording);
                 }
                 if self.recorded || self.timed {
                     let (joiner, clock) = &mut *totals.lock().or(Err(Interrupted))?;
@@ -117,19 +117,19 @@ impl Simulation {
         Ok((joiner.finish(), clock))
     }
 
-    fn play_randomly(
-        &self,
-        first: u64,
-        mut results: ResultArrays,
-        mut observe: impl FnMut(Seat, CardSet),
-    ) {
+    fn play_randomly(&self, first: u64, mut results: ResultArrays, recording: &mut Recording) {
         let rules = &*self.rules;
         with_cpu!(|cpu| for row in 0..results.turns.len() {
             let mut rng = Rng::new(derive_seed(self.seed, first + row as u64));
             let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation());
             results.write_deal(row, &deal);
             let mut state = State::new(rules, &deal);
-            state.play_out_recording(rules, cpu, &mut rng, &mut observe);
+            if self.recorded {
+                let record = |seat, cards| recording.push(seat, cards);
+                on_cpu!(cpu, state.play_out_recording(rules, cpu, &mut rng, record));
+            } else {
+                state.play_out(rules, &mut rng);
+            }
             results.write_end(row, rules, &state);
         });
     }
