@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bigtwo_bots::{Aim, BOTS, Budget};
-use bigtwo_core::{InvalidTranscript, MAX_SEATS, Rng};
+use bigtwo_core::{CardSet, InvalidTranscript, MAX_SEATS, Play, Rng, State};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -27,6 +27,7 @@ pub fn seated(bots: &[Option<Bound<'_, Bot>>]) -> [Option<bigtwo_bots::Bot>; MAX
     std::array::from_fn(|seat| Some(bots.get(seat)?.as_ref()?.get().0.clone()))
 }
 
+type Floats<'py> = Bound<'py, PyArray1<f64>>;
 type Advice = (Py<Move>, f64, f64, f64, f64);
 
 #[pymethods]
@@ -64,7 +65,7 @@ impl Bot {
     }
 
     /// The chance of each legal move, in sorted order.
-    fn policy<'py>(&self, py: Python<'py>, view: &View) -> Bound<'py, PyArray1<f64>> {
+    fn policy<'py>(&self, py: Python<'py>, view: &View) -> Floats<'py> {
         let view = &view.0;
         let plays =
             view.sight.choices.map(|choices| choices.sorted(&view.rules)).unwrap_or_default();
@@ -81,17 +82,66 @@ impl Bot {
     fn analyze(&self, py: Python<'_>, view: &View, seed: u64) -> PyResult<Vec<Advice>> {
         let view = &view.0;
         let advice = interruptible(py, |keep_going| {
-            self.0.player(&view.rules).analyze(view, &mut Rng::new(seed), keep_going).ok()
+            bigtwo_bots::analyze(&self.0, view, &mut Rng::new(seed), keep_going).ok()
         })?;
         let fields = |advice: bigtwo_bots::Advice| {
             let bigtwo_bots::Advice { play, payoff, payoff_error, win_chance, win_error } = advice;
             Ok((Move::object(py, play)?, payoff, win_chance, payoff_error, win_error))
         };
-        advice.into_iter().flatten().map(fields).collect()
+        advice.into_iter().map(fields).collect()
+    }
+
+    /// For each deal and then each move, the payoff and whether it won; and the deals' weights.
+    fn playouts<'py>(
+        &self,
+        view: &Bound<'py, View>,
+        moves: Vec<u64>,
+        deals: usize,
+        seed: u64,
+    ) -> PyResult<(Floats<'py>, Floats<'py>, Floats<'py>)> {
+        let (py, view) = (view.py(), &view.get().0);
+        let (rules, seat, plays) = (&*view.rules, view.sight.seat, legal_plays(view, &moves)?);
+        if plays.is_empty() || deals == 0 {
+            return Err(refused("playouts need a move and a deal"));
+        }
+        let cells = deals.saturating_mul(plays.len());
+        let arrays = (unfilled(py, cells)?, unfilled(py, cells)?, unfilled(py, deals)?);
+        let (mut payoffs, mut wins) = (arrays.0.try_readwrite()?, arrays.1.try_readwrite()?);
+        let mut weights = arrays.2.try_readwrite()?;
+        let mut cells = payoffs.as_slice_mut()?.iter_mut().zip(wins.as_slice_mut()?);
+        let mut weights = weights.as_slice_mut()?.iter_mut();
+        let mut take = |weight, ends: &[State]| {
+            for (end, (payoff, won)) in ends.iter().zip(&mut cells) {
+                *payoff = rules.payoffs(end.outcome_so_far())[seat] as f64;
+                *won = f64::from(end.winner() == Some(seat));
+            }
+            weights.next().map(|slot| *slot = weight).is_some() && weights.len() > 0
+        };
+        interruptible(py, |keep_going| {
+            let mut player = self.0.player(rules);
+            player.play_out(view, &plays, &mut Rng::new(seed), keep_going, &mut take).ok()
+        })?;
+        if weights.len() > 0 { Err(refused(InvalidTranscript::NoDealFits)) } else { Ok(arrays) }
     }
 }
 
-type Weighted<'py> = (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<f64>>);
+fn legal_plays(view: &bigtwo_core::View, masks: &[u64]) -> PyResult<Vec<Play>> {
+    let legal = |&mask: &u64| {
+        let cards = CardSet::new(mask)?;
+        view.sight.choices?.check(&view.rules, cards).ok()
+    };
+    masks.iter().map(legal).collect::<Option<_>>().ok_or_else(|| refused("a move is not legal"))
+}
+
+/// For each mask, whether it is a play that no other seat can beat.
+#[pyfunction]
+pub fn unbeatable(view: &View, masks: Vec<u64>) -> Vec<bool> {
+    let (rules, sight) = (&view.0.rules, &view.0.sight);
+    let plays = masks.into_iter().map(|mask| rules.classify(CardSet::new(mask)?));
+    plays.map(|play| play.is_some_and(|play| sight.is_unbeatable(rules, play))).collect()
+}
+
+type Weighted<'py> = (Bound<'py, PyArray1<u64>>, Floats<'py>);
 
 /// The hands of `count` deals, one deal after another, and the deals' weights.
 #[pyfunction]

@@ -26,7 +26,7 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::bots::{Bot, bot_entries, sample_weighted};
+    use crate::bots::{Bot, bot_entries, sample_weighted, unbeatable};
     #[pymodule_export]
     use crate::cards::{Cards, Move};
     #[pymodule_export]

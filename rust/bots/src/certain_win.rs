@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use bigtwo_core::options::{DrawOnPass, Passing};
 use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, SeatSet, Sight};
 
-/// Only a hand that has drawn much of the deck has more plays, and it is not examined.
+/// Only a hand that has drawn much of the deck has more plays. The rest are not examined.
 const MOST_PLAYS: usize = 20_000;
 /// A few milliseconds' worth of looking at plays.
 const MOST_STEPS: usize = 2_000_000;
@@ -79,13 +79,22 @@ impl Finder<'_> {
     fn plays(&self) -> &[(Play, bool)] {
         self.plays.get_or_init(|| {
             let (rules, sight) = (self.rules, self.sight);
-            let leads = Choices::plays(rules, sight.hand, Play::PASS);
-            if leads.total(rules) as usize > MOST_PLAYS {
-                return Vec::new();
-            }
-            let plays = leads.sorted(rules).into_iter().rev();
+            let mut plays = Vec::with_capacity(64);
+            let _ = Choices::plays(rules, sight.hand, Play::PASS).try_each(rules, |cards| {
+                plays.push((rules.read(cards), true));
+                if plays.len() < MOST_PLAYS {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            plays.sort_unstable_by(|a, b| b.cmp(a));
             let (unseen, most_cards) = (sight.unseen(rules), self.most_cards(rules.seats()));
-            plays.map(|play| (play, self.can_beat(unseen, most_cards, play))).collect()
+            for equals in plays.chunk_by_mut(|a, b| a.0.power() == b.0.power()) {
+                let is_beatable = self.can_beat(unseen, most_cards, equals[0].0);
+                equals.iter_mut().for_each(|play| play.1 = is_beatable);
+            }
+            plays
         })
     }
 

@@ -1,7 +1,7 @@
 //! The built-in players. Each decides from what one seat knows.
 //!
 //! A [`Bot`] is one of [`BOTS`] with its settings, and makes a [`Player`] for some rules. A
-//! [`Policy`] scores moves without search; the search and its [`Advice`] work with any policy.
+//! [`Policy`] scores moves without search; the search and [`analyze`] work with any policy.
 //!
 //! ```
 //! use bigtwo_bots::Bot;
@@ -35,4 +35,4 @@ pub use expert::expert_policy;
 pub use player::{Player, PolicyPlayer};
 pub use policy::{Breadth, Policy, Position, softmax};
 pub use registry::{BOTS, Bot, Entry};
-pub use search::{Advice, Budget, sample_weighted};
+pub use search::{Advice, Budget, analyze, sample_weighted};

@@ -1,11 +1,11 @@
 //! Choosing moves.
 
-use bigtwo_core::{Play, Rng, Rules, Sight, View};
+use bigtwo_core::{Play, Rng, Rules, Sight, State, View};
 use bigtwo_search::Interrupted;
 
 use crate::certain_win::keep_certain_win;
 use crate::policy::best;
-use crate::{Advice, Breadth, Policy, Position, softmax};
+use crate::{Breadth, Policy, Position, softmax};
 
 /// A bot with the memory that it thinks in. One can serve any number of hands and seats under the
 /// rules that it was made for. The seat that it is asked about must be to move.
@@ -26,14 +26,19 @@ pub trait Player {
     /// The moves that it might make with no search, each with its chance.
     fn chances(&mut self, view: &View) -> Vec<(Play, f32)>;
 
-    /// What each legal move is worth, in sorted order. None unless the bot [searches](crate::Bot::searches).
-    fn analyze(
+    /// Plays each of some legal moves to the end of the hand in one sampled deal after another.
+    ///
+    /// `take` gets a deal's weight and the end after each move, and says whether it wants more.
+    /// Unless the bot [searches](crate::Bot::searches), it gets nothing.
+    fn play_out(
         &mut self,
         _view: &View,
+        _plays: &[Play],
         _rng: &mut Rng,
         _keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Option<Vec<Advice>>, Interrupted> {
-        Ok(None)
+        _take: &mut dyn FnMut(f64, &[State]) -> bool,
+    ) -> Result<(), Interrupted> {
+        Ok(())
     }
 }
 

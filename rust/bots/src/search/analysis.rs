@@ -3,8 +3,8 @@
 use bigtwo_core::{Play, Rng, View};
 use bigtwo_search::Interrupted;
 
-use super::{Allowance, Budget, Deals, Model};
-use crate::{Aim, Policy};
+use super::Allowance;
+use crate::Bot;
 
 /// An error needs two deals, whatever the budget.
 const FEWEST_DEALS: usize = 2;
@@ -56,29 +56,33 @@ impl Mean {
     }
 }
 
-/// Plays every legal move out over the same deals, in the order of the sorted moves.
+/// Has a bot play every legal move out over the same deals, in the order of the sorted moves.
+///
+/// There is no advice from a bot that does not [search](Bot::searches), or for a seat that is not
+/// to move.
 pub fn analyze(
-    model: &mut Model<impl Policy>,
+    bot: &Bot,
     view: &View,
-    budget: Budget,
     rng: &mut Rng,
     keep_going: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Advice>, Interrupted> {
-    let Some((choices, mut deals)) = view.sight.choices.zip(Deals::new(view)) else {
+    let (rules, seat) = (&*view.rules, view.sight.seat);
+    let Some(plays) = view.sight.choices.map(|choices| choices.sorted(rules)) else {
         return Ok(Vec::new());
     };
-    let (plays, seat) = (choices.sorted(&view.rules), view.sight.seat);
     let mut means = vec![[Mean::default(); 2]; plays.len()];
-    let (mut allowance, mut dealt) = (Allowance::new(budget), 0);
-    while allowance.take(plays.len()) || dealt < FEWEST_DEALS {
-        let Some((state, weight)) = deals.next(model, rng) else { break };
-        for (&play, means) in plays.iter().zip(&mut means) {
-            let end = model.play_out(view, state, play, Aim::Payoff, keep_going)?;
-            for (mean, aim) in means.iter_mut().zip([Aim::Payoff, Aim::Win]) {
-                mean.add(weight, aim.reward(&view.rules, &end, seat).into());
-            }
+    let (mut allowance, mut deals) = (Allowance::new(bot.budget), 0);
+    allowance.take(plays.len());
+    bot.player(rules).play_out(view, &plays, rng, keep_going, &mut |weight, ends| {
+        for (end, [payoff, wins]) in ends.iter().zip(&mut means) {
+            payoff.add(weight, rules.payoffs(end.outcome_so_far())[seat] as f64);
+            wins.add(weight, f64::from(end.winner() == Some(seat)));
         }
-        dealt += 1;
+        deals += 1;
+        allowance.take(plays.len()) || deals < FEWEST_DEALS
+    })?;
+    if deals == 0 {
+        return Ok(Vec::new());
     }
     let advice = |(play, means): (Play, [Mean; 2])| {
         let [(payoff, payoff_error), (win_chance, win_error)] = means.map(|mean| mean.with_error());

@@ -6,8 +6,8 @@ mod deals;
 mod elimination;
 mod rollout;
 
-pub use analysis::Advice;
-use bigtwo_core::{Play, Rng, Rules, View};
+pub use analysis::{Advice, analyze};
+use bigtwo_core::{Play, Rng, Rules, State, View};
 use bigtwo_search::Interrupted;
 use budget::Allowance;
 pub use budget::Budget;
@@ -76,12 +76,25 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
         self.prior.chances(view)
     }
 
-    fn analyze(
+    fn play_out(
         &mut self,
         view: &View,
+        plays: &[Play],
         rng: &mut Rng,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Option<Vec<Advice>>, Interrupted> {
-        analysis::analyze(&mut self.model, view, self.budget, rng, keep_going).map(Some)
+        take: &mut dyn FnMut(f64, &[State]) -> bool,
+    ) -> Result<(), Interrupted> {
+        let Some(mut deals) = Deals::new(view) else { return Ok(()) };
+        let mut ends = Vec::with_capacity(plays.len());
+        while let Some((state, weight)) = deals.next(&mut self.model, rng) {
+            ends.clear();
+            for &play in plays {
+                ends.push(self.model.play_out(view, state, play, Aim::Payoff, keep_going)?);
+            }
+            if !take(weight, &ends) {
+                break;
+            }
+        }
+        Ok(())
     }
 }

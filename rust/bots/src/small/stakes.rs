@@ -62,11 +62,12 @@ impl Stakes {
             unbeaten: Default::default(),
         };
         let mut mean_payoffs = |cards: usize, twos: usize| {
-            let mut sums = [0.0; MAX_SEATS];
+            let (mut sums, held_twos) =
+                ([0.0; MAX_SEATS], CardSet::TWOS.iter().take(twos).collect());
             for hands in &hands {
                 (2..players).for_each(|seat| ordinary.remaining[seat] = hands[seat][USUAL_CARDS]);
-                ordinary.remaining[1] = hands[1][cards.saturating_sub(twos).min(BELOW_TWOS)]
-                    | CardSet::TWOS.iter().take(twos).collect();
+                ordinary.remaining[1] =
+                    hands[1][cards.saturating_sub(twos).min(BELOW_TWOS)] | held_twos;
                 for (sum, payoff) in sums.iter_mut().zip(rules.payoffs(&ordinary)) {
                     *sum += payoff as f64;
                 }
@@ -96,5 +97,9 @@ impl Stakes {
 fn growing_hands(seed: u64) -> [CardSet; BELOW_TWOS + 1] {
     let mut cards: Vec<Card> = (CardSet::NATURALS - CardSet::TWOS).iter().collect();
     cards.sort_by_cached_key(|card| derive_seed(seed, card.index() as u64));
-    std::array::from_fn(|size| cards[..size].iter().copied().collect())
+    let mut hands = [CardSet::EMPTY; BELOW_TWOS + 1];
+    for (size, card) in cards.into_iter().enumerate() {
+        hands[size + 1] = hands[size] | card.alone();
+    }
+    hands
 }
