@@ -22,8 +22,10 @@ from bigtwo._hand.search import Solution, partition, partition_batch, solve
 from bigtwo._hand.view import View
 from bigtwo._match import Match, SheetRow
 from bigtwo._players.advice import Advice, analyze
+from bigtwo._players.batched import Batched
 from bigtwo._players.bots import BOTS, Bot, bot
 from bigtwo._players.program import Program
+from bigtwo._players.rollout import rollout
 from bigtwo._records import load, load_all, save
 from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
 from bigtwo._rules.outcome import Outcome, Score
@@ -49,6 +51,7 @@ __all__ = [
     "Advice",
     "ArenaResult",
     "BatchEnv",
+    "Batched",
     "BigTwoError",
     "Bot",
     "Cards",
@@ -82,6 +85,7 @@ __all__ = [
     "partition",
     "partition_batch",
     "perft",
+    "rollout",
     "save",
     "simulate",
     "solve",

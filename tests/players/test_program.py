@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from command_line import data, mistake, output, started
 from helpers import play_randomly
-from programs import LAST_MOVE, SHELL_BOT, have_ended, last_move, shell_bot
+from outside_players import LAST_MOVE, SHELL_BOT, have_ended, last_move, shell_bot
 from random_rules import random_rules
 
 import bigtwo as bt

@@ -1,6 +1,7 @@
 """Who chooses the moves: the built-in bots, advice, rollouts and outside players."""
 
 from bigtwo._players.advice import Advice, analyze
+from bigtwo._players.batched import Batched, no_such_move
 from bigtwo._players.bots import (
     BOTS,
     SEARCHING_BOTS,
@@ -26,6 +27,7 @@ from bigtwo._players.program import (
     end_conversations,
 )
 from bigtwo._players.protocol import MAX_MESSAGE_BYTES, Listener
+from bigtwo._players.rollout import rollout
 
 __all__ = [
     "BOTS",
@@ -36,6 +38,7 @@ __all__ = [
     "WEIGHTED_BOTS",
     "Advice",
     "Aim",
+    "Batched",
     "Bot",
     "Conversation",
     "FaultError",
@@ -52,7 +55,9 @@ __all__ = [
     "is_built_in",
     "load_players",
     "native_bot",
+    "no_such_move",
     "player_name",
+    "rollout",
     "seeded_for_seat",
     "within",
 ]

@@ -154,10 +154,3 @@ def view_to_move(view: View) -> View:
         why = "the hand is over" if view.is_over else f"seat {view.to_move} is to move"
         raise BigTwoError(f"seat {view.seat} has no move to make: {why}")
     return view
-
-
-def __getattr__(name: str) -> object:
-    # Until the arena takes these from `_runs`.
-    if name not in ("Played", "play_games"):
-        raise AttributeError(name)
-    return getattr(__import__("bigtwo._runs.simulate", fromlist=[name]), name)

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import permutations
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from bigtwo._base.checks import one_for_each_seat, one_of
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import reserved
+from bigtwo._base.text import printable
 from bigtwo._match.names import checked_names
 from bigtwo._players import Player
 from bigtwo._records import Record, write_records
 from bigtwo._rules import payoff_range
 from bigtwo._rules.rules import RulesLike, as_rules
 from bigtwo._runs.arena_result import ArenaResult
+from bigtwo._runs.chunk import Chunk
 from bigtwo._runs.contest import (
-    Chunk,
     Contest,
     Progress,
     checked_deals,
@@ -30,6 +31,7 @@ from bigtwo._runs.contest import (
 )
 from bigtwo._runs.entrants import as_entrant
 from bigtwo._runs.estimates import Sums, estimate, win_rate
+from bigtwo._runs.export import exported
 from bigtwo._runs.lapses import Lapses
 
 if TYPE_CHECKING:
@@ -49,20 +51,30 @@ def arena(
     seating: Literal["rotate", "all"] = "rotate",
     move_seconds: float | None = None,
     save: str | os.PathLike[str] | None = None,
+    export: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> ArenaResult:
     """Play each deal once for each rotation of `players` through the seats.
 
-    A player is a built-in bot or its name, a `Program`, a `Batched`, or any callable from a `View`
-    to a move. `seating="all"` plays every order of the players, not only the rotations. `threads`
-    serves built-in bots and programs; an `executor` spreads any line-up over its workers.
+    Args:
+        players: One for each seat: a built-in bot or its name, a `Program`, a `Batched`, or any
+            callable from a `View` to a move.
+        rules: The rules, or a preset's name.
+        deals: The number of deals. Deal i is game i of `simulate` with the same seed.
+        seed: Fixes the deals, and the moves of the built-in bots.
+        threads: The threads to play on. They do not serve a plain callable.
+        executor: Any `concurrent.futures.Executor`, to spread the deals over.
+        seating: "all" plays every order of the players, and not only the rotations.
+        move_seconds: The limit for a move. With one, a player that fails forfeits the hand, and the
+            result counts such faults and the overruns.
+        save: A new file for a record of every hand.
+        export: A new Parquet file for every deal and move.
+        progress: Is called now and then with the number of deals played since its last call.
 
-    A player that raises or moves illegally stops the run with a `BigTwoError` that says how to
-    repeat that hand. With `move_seconds`, the limit for a move, it forfeits the hand instead, and
-    the result counts such faults and the overruns.
-
-    `save` names a new file for a record of every hand. `progress` is called now and then with the
-    number of deals played since its last call.
+    Raises:
+        BigTwoError: If an argument is out of range, a file to write is not empty, or a player
+            fails. The message then says how to repeat that hand.
+        IllegalMoveError: If a player makes an illegal move.
     """
     rules = as_rules(rules)
     entrants = [*map(as_entrant, one_for_each_seat("players", players, rules.players))]
@@ -70,25 +82,44 @@ def arena(
     is_all = one_of("seating", seating, ("rotate", "all")) == "all"
     line_ups = permutations(order) if is_all else rotations(order)
     contest = Contest.checked(rules, entrants, line_ups, seed, threads, move_seconds)
-    contest, advance = replace(contest, keeps_games=save is not None), checked_progress(progress)
-    tally = _Tally(contest, len(all_deals))
+    contest = replace(contest, keeps_games=save is not None, keeps_moves=export is not None)
+    tally, advance = _Tally(contest, len(all_deals)), checked_progress(progress)
 
     def records() -> Iterator[Record]:
         for chunk in chunks:
             tally.add(chunk)
-            advance(len(chunk.deals))
+            for line_up, played in sorted(chunk.recorded.items()):
+                more = _line_up_columns(contest, line_up, len(chunk.deals))
+                append(contest.seed, chunk.deals.start, played, **more)
             for (_, line_up), game in sorted(chunk.games.items()):
                 yield Record(game, checked_names(contest.names_by_seat(line_up), rules.players))
+            advance(len(chunk.deals))
 
-    with closing(contest.chunks(all_deals, executor)) as chunks:
+    with ExitStack() as stack:
+        for path in save, export:
+            if path is not None:
+                stack.enter_context(reserved(path))
+                check_is_new(os.fsdecode(path))
+        if export is not None:
+            settings = {"rules": rules.to_dict(), "seed": str(contest.seed)}
+            append = stack.enter_context(exported(export, settings))
+        chunks = stack.enter_context(closing(contest.chunks(all_deals, executor)))
         if save is None:
             list(records())
         else:
-            with reserved(path := os.fsdecode(save)):
-                if os.path.isfile(path) and os.path.getsize(path):
-                    raise BigTwoError(f"{path} exists: delete it, or save to a new file")
-                write_records(path, records())
+            write_records(os.fsdecode(save), records())
     return tally.result()
+
+
+def check_is_new(path: str) -> None:
+    if os.path.isfile(path) and os.path.getsize(path):
+        raise BigTwoError(f"{path} exists: delete it, or write to a new file")
+
+
+def _line_up_columns(contest: Contest, line_up: int, deals: int) -> dict[str, Any]:
+    names = enumerate(contest.names_by_seat(line_up))
+    players = {f"player_{seat}": [printable(name)] * deals for seat, name in names}
+    return {"line_up": np.full(deals, line_up, np.int8), **players}
 
 
 class _Tally:

@@ -167,10 +167,12 @@ class BatchEnv:
         native.advance(self._checked_actions(actions))
         native.commit()
 
-    def _step_for(self, seats: Sequence[int]) -> tuple[NDArray[np.int64], Step]:
+    def _step_for(self, seats: Sequence[int], layout: StepLayout) -> tuple[NDArray[np.int64], Step]:
         """The tables that wait for one of these seats, and a step of those alone."""
         native = self._ready()
-        return native.waiting_for(seats), self._step_of(native, seats)
+        step = layout.unfilled(*native.step_size(seats))
+        native.describe(arrays_of(step), seats)
+        return native.waiting_for(seats), step
 
     def _played(self) -> Played:
         """How each table's hand has gone, with exact payoffs."""
@@ -205,11 +207,9 @@ class BatchEnv:
         # In one call, which Ctrl-C cannot split.
         vars(self).update(_native=native, _seed=seed, _first_seeds=seeds, _seeds_of_given=given)
 
-    def _step_of(
-        self, native: _core.BatchEnv, seats: Sequence[int] | None = None, out: Step | None = None
-    ) -> Step:
-        step = self._layout.unfilled(*native.step_size(seats), out)
-        native.describe(arrays_of(step), seats)
+    def _step_of(self, native: _core.BatchEnv, out: Step | None = None) -> Step:
+        step = self._layout.unfilled(*native.step_size(None), out)
+        native.describe(arrays_of(step), None)
         return step
 
     def _checked_actions(self, actions: ArrayLike) -> NDArray[np.int64]:

@@ -6,10 +6,7 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 
 from bigtwo._base.checks import checked_seconds, checked_seed, checked_threads, whole
 from bigtwo._players import (
@@ -20,6 +17,8 @@ from bigtwo._players import (
     seeded_for_seat,
     within,
 )
+from bigtwo._runs.batched_tables import BatchedTables, is_batched
+from bigtwo._runs.chunk import Chunk, LineUp
 from bigtwo._runs.entrants import Entrant, named_apart
 from bigtwo._runs.executors import in_chunks
 from bigtwo._runs.python_table import PythonTable
@@ -30,37 +29,19 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from concurrent.futures import Executor
 
-    from bigtwo._hand import Game
     from bigtwo._rules.rules import Rules
-    from bigtwo._runs.lapses import Lapse
-
-LineUp: TypeAlias = tuple[int, ...]
-"""By seat, the number of the player who sits there."""
 
 Progress: TypeAlias = "Callable[[int], object]"
 
 MAX_DEALS = 10**12
 
 _GAMES_KEPT_AT_ONCE = 64
-_HANDS_IN_FLIGHT = 4_000_000
+_HANDS_RECORDED_AT_ONCE = 16_000
+_HANDS_IN_FLIGHT, _KEPT_HANDS_IN_FLIGHT = 4_000_000, 100_000
+# A batched player takes little longer for this many deals than for one.
+_FEWEST_BATCHED = 256
 # A search looks at the clock between simulations, so it needs some time in hand.
 _SHARE_FOR_SEARCH = 0.8
-
-
-class Chunk(NamedTuple):
-    """Some deals, as every line-up played them."""
-
-    deals: range
-    payoffs: NDArray[np.int64]
-    """(deals, line-ups, seats)"""
-    winners: NDArray[np.int8]
-    """(deals, line-ups): the seat, or -1."""
-    seconds: list[float]
-    """By player, the time that its moves took."""
-    moves: list[int]
-    lapses: list[Lapse]
-    games: dict[tuple[int, int], Game]
-    """By deal and line-up, if the contest keeps them."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +55,7 @@ class Contest:
     threads: int
     move_seconds: float | None
     keeps_games: bool = False
+    keeps_moves: bool = False
 
     @classmethod
     def checked(
@@ -104,12 +86,16 @@ class Contest:
     def chunks(self, deals: range, executor: Executor | None) -> Generator[Chunk, None, None]:
         """Those deals, in order. Close it, so that no program or thread is left running."""
         players, contest, run = self._players(), self, Run()
-        is_native = all(map(is_built_in, players)) and not self._needs_python()
-        hands = _GAMES_KEPT_AT_ONCE if self.keeps_games else 2 * largest_chunk(self.threads)
+        ways = {self._way([players[player] for player in each]) for each in self.line_ups}
+        hands, in_flight = 2 * largest_chunk(self.threads), _HANDS_IN_FLIGHT
+        if self.keeps_games or self.keeps_moves:
+            hands = _GAMES_KEPT_AT_ONCE if self.keeps_games else _HANDS_RECORDED_AT_ONCE
+            in_flight = _KEPT_HANDS_IN_FLIGHT
+        largest = max(hands // len(self.line_ups), 1)
         with ExitStack() as stack:
             # A user's function may not be fit for threads, and would hold the GIL in any case.
             is_safe = all(is_built_in(each) or isinstance(each, Program) for each in players)
-            if self.threads > 1 and executor is None and is_safe and not is_native:
+            if self.threads > 1 and executor is None and is_safe and "python" in ways:
                 from concurrent.futures import ThreadPoolExecutor  # Slow to load.
 
                 executor = stack.enter_context(ThreadPoolExecutor(self.threads))
@@ -118,56 +104,48 @@ class Contest:
             yield from in_chunks(
                 partial(contest.play, run),
                 deals,
-                largest=max(hands // len(self.line_ups), 1),
-                threads=self.threads if is_native else 1,
+                smallest=_FEWEST_BATCHED if "batched" in ways and "python" not in ways else 1,
+                largest=largest,
+                threads=1 if "python" in ways else self.threads,
                 executor=executor,
-                items_in_flight=max(_HANDS_IN_FLIGHT // len(self.line_ups), 1),
+                items_in_flight=max(in_flight // len(self.line_ups), 1),
             )
 
     def play(self, run: Run, start: int, stop: int) -> Chunk:
-        players, shape = self._players(), (stop - start, len(self.line_ups))
-        chunk = Chunk(
-            range(start, stop),
-            np.empty((*shape, self.rules.players), np.int64),
-            np.empty(shape, np.int8),
-            seconds=[0.0] * len(players),
-            moves=[0] * len(players),
-            lapses=[],
-            games={},
+        players = self._players()
+        chunk = Chunk.empty(
+            range(start, stop), len(self.line_ups), self.rules.players, len(players)
         )
-        in_python = []
         # Copies of a built-in bot play alike, so line-ups that only swap them are played once.
-        played: dict[LineUp, Played] = {}
-        alike = _first_alike(players)
-        for number, line_up in enumerate(self.line_ups):
-            seated = [players[player] for player in line_up]
-            bots = [player for player in seated if is_built_in(player)]
-            if len(bots) < len(seated) or self._needs_python():
-                in_python.append(number)
-                continue
-            if (key := tuple(alike[player] for player in line_up)) not in played:
-                settings = self.seed, start, stop, self.threads
-                played[key] = play_games(self.rules, bots, *settings, True)
-            self._enter(chunk, number, played[key])
+        alike, played, in_python = _first_alike(players), dict[LineUp, Played](), {}
         with run.conversations() as conversations:
-            tables = {
-                n: PythonTable(self, n, players, chunk, run, conversations) for n in in_python
-            }
-            for deal in chunk.deals if tables else ():
-                for number, table in tables.items():
+            for number, line_up in enumerate(self.line_ups):
+                seated = [players[player] for player in line_up]
+                if (way := self._way(seated)) == "python":
+                    in_python[number] = PythonTable(self, number, seated, chunk, run, conversations)
+                elif way == "batched":
+                    BatchedTables(self, number, seated, chunk, run).play()
+                else:
+                    if (key := tuple(alike[player] for player in line_up)) not in played:
+                        bots = list(filter(is_built_in, seated))
+                        settings = self.seed, start, stop, self.threads, True, self.keeps_moves
+                        played[key] = play_games(self.rules, bots, *settings)
+                    chunk.enter(number, line_up, chunk.deals, played[key])
+            for deal in chunk.deals if in_python else ():
+                for number, table in in_python.items():
                     game = table.play(deal)
-                    if self.keeps_games:
+                    if self.keeps_games or self.keeps_moves:
                         chunk.games[deal, number] = game
-        return chunk
+        if self.keeps_moves:
+            chunk.record_games()
+        return chunk if self.keeps_games else chunk._replace(games={})
 
-    def _enter(self, chunk: Chunk, line_up: int, played: Played) -> None:
-        chunk.payoffs[:, line_up], chunk.winners[:, line_up] = played.payoffs, played.winner
-        for seat, player in enumerate(self.line_ups[line_up]):
-            chunk.seconds[player] += float(played.seconds[seat])
-            chunk.moves[player] += int(played.moves[seat])
-
-    def _needs_python(self) -> bool:
-        return self.keeps_games or self.move_seconds is not None
+    def _way(self, seated: Sequence[Player]) -> Literal["native", "batched", "python"]:
+        """The quickest way to play a line-up. Only Python can time each move against a limit."""
+        others = [player for player in seated if not is_built_in(player)]
+        if self.move_seconds is not None or not all(map(is_batched, others)):
+            return "python"
+        return "batched" if others else "python" if self.keeps_games else "native"
 
     def _players(self) -> list[Player]:
         players = [entrant.load() for entrant in self.entrants]

@@ -22,12 +22,9 @@ from bigtwo._players import (
 from bigtwo._runs.lapses import Lapse
 
 if TYPE_CHECKING:
-    from bigtwo._runs.contest import Chunk, Contest
+    from bigtwo._runs.chunk import Chunk
+    from bigtwo._runs.contest import Contest
     from bigtwo._runs.run import Conversations, Run
-
-
-class _AbandonedError(Exception):
-    """The run has ended while a thread was still playing for it."""
 
 
 class PythonTable:
@@ -44,7 +41,7 @@ class PythonTable:
     ) -> None:
         self._contest, self._line_up, self._chunk, self._run = contest, line_up, chunk, run
         self._seated = seated = contest.line_ups[line_up]
-        self._players = [players[index] for index in seated]
+        self._players = players
         self._conversations = {
             # No process sees two hands of one table.
             seat: conversations.setdefault(
@@ -59,8 +56,7 @@ class PythonTable:
         game, forfeited = Game(self._contest.rules, game_seed), set()
         players = [seeded_for_seat(each, game_seed, i) for i, each in enumerate(self._players)]
         while (seat := game.to_move) is not None:
-            if self._run.is_over:
-                raise _AbandonedError
+            self._run.check_is_on()
             if seat in forfeited:
                 moves = game.legal_moves()
                 game.play(PASS if PASS in moves else moves[0])

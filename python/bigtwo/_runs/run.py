@@ -19,6 +19,10 @@ Conversations: TypeAlias = dict[tuple[int, int], Conversation]
 _IDLE_SECONDS = 1.0
 
 
+class _AbandonedError(Exception):
+    """The run has ended while a thread was still playing for it."""
+
+
 class Run:
     """What the chunks of one run share in one process. It pickles as the one at the other end."""
 
@@ -27,8 +31,12 @@ class Run:
         self._lock = threading.Lock()
         self._lent: dict[int, Conversations] = {}
         self._idle: dict[threading.Timer, Conversations] = {}
-        self.is_over = False
+        self._is_over = False
         _runs[self._key, os.getpid()] = self
+
+    def check_is_on(self) -> None:
+        if self._is_over:
+            raise _AbandonedError
 
     @contextmanager
     def conversations(self) -> Iterator[Conversations]:
@@ -46,7 +54,7 @@ class Run:
         finally:
             with self._lock:
                 del self._lent[id(lent)]
-                if is_kept := is_kept and bool(lent) and not self.is_over:
+                if is_kept := is_kept and bool(lent) and not self._is_over:
                     timer = threading.Timer(_IDLE_SECONDS, lambda: self._retire(timer))
                     self._idle[timer] = lent
                     timer.start()
@@ -61,7 +69,7 @@ class Run:
     def end(self, grace: float) -> None:
         """Ends the processes here: those in use at once, the others after `grace` seconds."""
         with self._lock:
-            self.is_over = True
+            self._is_over = True
             idle, self._idle = self._idle, {}
             busy = [each for lent in self._lent.values() for each in [*lent.values()]]
         for timer in idle:

@@ -20,10 +20,9 @@ from bigtwo._base.text import counted
 from bigtwo._players import Player, Program, is_built_in, seeded_for_seat
 from bigtwo._rules import payoff_range
 from bigtwo._rules.rules import Rules, RulesLike, as_rules, recorded_options
+from bigtwo._runs.chunk import Chunk, LineUp
 from bigtwo._runs.contest import (
-    Chunk,
     Contest,
-    LineUp,
     Progress,
     checked_deals,
     checked_progress,

@@ -46,6 +46,9 @@ def arena(
         str, typer.Option(metavar="rotate|all", help="Rotate the players, or play every order.")
     ] = "rotate",
     move_seconds: MoveSecondsOption = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A new Parquet file for every move.")
+    ] = None,
 ) -> None:
     """Measure players against each other, rotated through the seats."""
     with players_running(keeps_stdout_clean=as_json):
@@ -61,6 +64,7 @@ def arena(
                 seating=cast(Literal["rotate", "all"], seating),
                 move_seconds=move_seconds,
                 save=save,
+                export=export,
                 progress=advance,
             )
     if as_json:

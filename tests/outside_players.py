@@ -1,7 +1,9 @@
-"""Small programs that play over standard input and output."""
+"""Small outside players: programs in the shell, and their twins in Python."""
 
 import os
 import time
+
+import numpy as np
 
 LAST_MOVE = """set -f; IFS='"'; set -- $line; shift $(($# - 2)); echo $1"""
 
@@ -18,6 +20,15 @@ SHELL_BOT = shell_bot()
 def last_move(view):
     """What `SHELL_BOT` does."""
     return view.legal_moves()[-1]
+
+
+def highest_mask(view):
+    return max(view.legal_moves(), key=int)
+
+
+def highest_masks(step):
+    """The same at many tables."""
+    return [moves.argmax() for moves in np.split(step.moves, step.offsets[1:-1])]
 
 
 def have_ended(pid_file):
