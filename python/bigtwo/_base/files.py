@@ -92,6 +92,12 @@ def checked_path(path: str | os.PathLike[str]) -> str:
     return path
 
 
+def check_is_new(path: str, other_way: str = "delete it") -> None:
+    """A run never replaces a file that holds anything. Check this once the path is `reserved`."""
+    if os.path.isfile(path) and os.path.getsize(path):
+        raise BigTwoError(f"{path} exists: {other_way}, or write to a new file")
+
+
 def is_stream(path: str) -> bool:
     """Whether it is a pipe or a device."""
     return os.path.exists(path) and not os.path.isfile(path)

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from bigtwo._base.checks import one_for_each_seat, one_of
-from bigtwo._base.errors import BigTwoError
-from bigtwo._base.files import reserved
+from bigtwo._base.files import check_is_new, reserved
 from bigtwo._base.text import printable
 from bigtwo._match.names import checked_names
 from bigtwo._players import Player
@@ -109,11 +108,6 @@ def arena(
         else:
             write_records(os.fsdecode(save), records())
     return tally.result()
-
-
-def check_is_new(path: str) -> None:
-    if os.path.isfile(path) and os.path.getsize(path):
-        raise BigTwoError(f"{path} exists: delete it, or write to a new file")
 
 
 def _line_up_columns(contest: Contest, line_up: int, deals: int) -> dict[str, Any]:

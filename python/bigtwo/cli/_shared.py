@@ -1,7 +1,6 @@
 """What the commands share: common options, and output for people and for programs."""
 
 import json
-import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,7 +12,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import card_face, printable
 from bigtwo._base.types import CardsLike
 from bigtwo._rules.rules import Rules
@@ -47,12 +45,6 @@ def split_list(*arguments: str, at_spaces: bool = True) -> list[str]:
     """The items of flags that take several, parted by any keyboard's comma."""
     parts = re.split(r"[,，、\s]" if at_spaces else "[,，、]", ",".join(arguments))
     return [part.strip() for part in parts if part.strip()]
-
-
-def check_is_new(save: str, other_way: str = "delete it") -> None:
-    """`--save` never replaces a file that holds anything."""
-    if os.path.isfile(save) and os.path.getsize(save):
-        raise BigTwoError(f"{save} exists: {other_way}, or --save to a new file")
 
 
 def make_console(*, stderr: bool = False) -> Console:

@@ -8,7 +8,7 @@ import typer
 
 from bigtwo import BOTS, BigTwoError, Match, draw_house_rule, load
 from bigtwo._base.checks import checked_seat, seed_or_fresh
-from bigtwo._base.files import reserved
+from bigtwo._base.files import check_is_new, reserved
 from bigtwo._base.text import listed
 from bigtwo._match import LineUp, default_names, has_own_scorer, line_up_of
 from bigtwo._records import Autosave
@@ -16,7 +16,7 @@ from bigtwo._rules.explain import match_end
 from bigtwo._rules.house_rules import CATEGORIES
 from bigtwo._study import Controller
 from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import RulesOption, SetOption, check_is_new, make_console, split_list
+from bigtwo.cli._shared import RulesOption, SetOption, make_console, split_list
 from bigtwo.cli._terminal import HELP, Terminal
 
 _DEFAULT_BOT = "heuristic"

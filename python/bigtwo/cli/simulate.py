@@ -1,6 +1,5 @@
 """`bigtwo simulate`: any number of hands, kept only as totals or streamed to a file."""
 
-import os
 from collections.abc import Generator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -14,7 +13,7 @@ import numpy as np
 import typer
 
 from bigtwo._base.checks import whole
-from bigtwo._base.errors import BigTwoError
+from bigtwo._base.files import check_is_new, reserved
 from bigtwo._base.text import counted
 from bigtwo._runs.executors import in_chunks
 from bigtwo._runs.export import exported
@@ -113,15 +112,15 @@ def _totals_of(batch: Batch, start: int, stop: int) -> _Totals:
 def _exporting(
     batch: Batch, games: range, executor: Executor | None, path: str
 ) -> Generator[_Totals, None, None]:
-    if os.path.isfile(path) and os.path.getsize(path):
-        raise BigTwoError(f"{path} exists: delete it, or --export to a new file")
     bots = [bot.name for bot in batch.bots]
     settings, first = {"rules": batch.rules.to_dict(), "seed": batch.seed, "bots": bots}, 0
-    with exported(path, settings) as append, closing(batch.chunks(games, executor)) as chunks:
-        for played in chunks:
-            append(batch.seed, first, played)
-            first += len(played.turns)
-            yield _Totals.of(played)
+    with reserved(path):
+        check_is_new(path)
+        with exported(path, settings) as append, closing(batch.chunks(games, executor)) as chunks:
+            for played in chunks:
+                append(batch.seed, first, played)
+                first += len(played.turns)
+                yield _Totals.of(played)
 
 
 def _report(batch: Batch, totals: _Totals, seconds: float) -> dict[str, Any]:
