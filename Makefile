@@ -1,54 +1,79 @@
 # Each target sets up what it needs: a virtual environment and a release build.
-PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-EXTRAS := dev,dask,gymnasium,openspiel,pettingzoo
-NATIVE := Cargo.toml Cargo.lock pyproject.toml $(shell find rust/*/src rust/*/Cargo.toml -type f)
-DEVELOP := VIRTUAL_ENV="$(abspath $(VENV))" $(BIN)/maturin develop --release --locked
+NATIVE := Cargo.toml Cargo.lock \
+	$(shell find rust/*/src rust/*/Cargo.toml $(wildcard rust/*/weights) -type f)
 
-.PHONY: run test lint install-check bench strength stress fuzz
+IS_RECENT := -c "import sys; sys.exit(sys.version_info < (3, 11))"
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python $(IS_RECENT) 2>/dev/null && break; done && echo $$python)
+
+# Maturin refuses to choose between a conda environment and a virtual one.
+unexport CONDA_PREFIX
+export VIRTUAL_ENV := $(abspath $(VENV))
+
+# Cargo picks its own number of jobs, whatever make's is.
+OWN_JOBS := env -u MAKEFLAGS -u MFLAGS
+CARGO := $(OWN_JOBS) cargo
+
+.PHONY: run test rust-test lint install-check bench strength stress fuzz
 
 run: $(VENV)/.built
 	$(BIN)/bigtwo simulate --games 1000000
 
-test: $(VENV)/.built-with-extras
-	cargo test --locked --workspace --exclude bigtwo-bindings
-	cargo run --locked --profile test --example search
-	$(BIN)/pytest -q
+# The release build ends with minutes on one core, so the installs and Rust's tests go beside it.
+test: $(VENV)/.ready
+	$(MAKE) -j3 $(VENV)/.built $(VENV)/.extras rust-test
+	$(BIN)/pytest -q -rfEs --numprocesses auto --maxprocesses 4 --dist loadfile
 
-lint: $(VENV)/.built-with-extras
-	cargo fmt --check
-	PYO3_PYTHON="$(abspath $(BIN))/python" cargo clippy --locked --all-targets -- -D warnings
+rust-test:
+	$(CARGO) test --quiet --locked --workspace --exclude bigtwo-bindings
+	$(CARGO) run --quiet --locked --profile test --example search
+
+lint: $(VENV)/.built $(VENV)/.extras
+	$(CARGO) fmt --check
+	PYO3_PYTHON="$(VIRTUAL_ENV)/bin/python" $(CARGO) clippy --locked --all-targets -- -D warnings
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest bigtwo._core --allowlist tests/stubtest_allowlist.txt
 
-install-check: $(BIN)/maturin
-	$(BIN)/python scripts/install_check.py $(FROM)
+install-check: $(VENV)/.built
+	$(OWN_JOBS) $(BIN)/python scripts/install_check.py $(FROM)
 
-bench: $(VENV)/.built-with-extras
-	cargo bench --locked -p bigtwo-core --bench kernels -- --warm-up-time 0.3 --measurement-time 1
+bench: $(VENV)/.built $(VENV)/.extras
+	$(CARGO) bench --locked -p bigtwo-core --bench kernels -- --warm-up-time 0.3 --measurement-time 1
 	$(BIN)/pytest -q benches
 
 strength: $(VENV)/.built
 	$(BIN)/python scripts/strength.py
 
 stress:
-	cargo run --locked --profile stress --example stress -- $(or $(HANDS),100000000) $(or $(SEED),0)
+	$(CARGO) run --locked --profile stress --example stress -- $(or $(HANDS),100000000) $(or $(SEED),0)
 
 fuzz: $(VENV)/.built
-	$(BIN)/pip install --quiet atheris
+	$(BIN)/python -m pip install --quiet atheris
 	for parser in cards rules records; do $(BIN)/python scripts/fuzz.py $$parser || exit; done
 
-$(BIN)/maturin:
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet "maturin>=1.9,<2"
+# An environment whose Python is too old, or gone, is made anew.
+ifneq ($(shell $(BIN)/python $(IS_RECENT) 2>/dev/null && echo usable),usable)
+.PHONY: new-environment
+$(VENV)/.ready: new-environment
+new-environment:
+	@$(or $(PYTHON),false) $(IS_RECENT) || \
+		{ echo "bigtwo needs Python 3.11 or later: name one, as in make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
+endif
 
-$(VENV)/.built: $(NATIVE) | $(BIN)/maturin
-	$(DEVELOP)
+$(VENV)/.ready: pyproject.toml
+	$(BIN)/python scripts/requirements.py needed
 	touch $@
 
-$(VENV)/.built-with-extras: $(NATIVE) | $(BIN)/maturin
-	$(DEVELOP) --extras $(EXTRAS)
-	touch $@ $(VENV)/.built
+$(VENV)/.built: $(NATIVE) $(VENV)/.ready
+	$(OWN_JOBS) $(BIN)/maturin develop --release --locked
+	touch $@
+
+# With anything missing there is no mark, so the next run tries again.
+$(VENV)/.extras: $(VENV)/.ready
+	$(BIN)/python scripts/requirements.py extras && touch $@ || test -z "$(NO_SKIPS)"

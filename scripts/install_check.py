@@ -1,46 +1,92 @@
 """Installs the package into clean environments outside the checkout, and runs the main job.
 
-    python scripts/install_check.py [wheel] [sdist] [git]
+    python scripts/install_check.py [wheel] [sdist] [git] [lowest] [lowest-train]
 
-"wheel" is one built from the sdist, and "git" is the last commit. With no argument, all three.
+"wheel" reuses the checkout's release build, and "git" is the last commit. "lowest" is the wheel
+with the lowest version of each library that pyproject.toml allows, and runs the tests that use
+them; "lowest-train" does so for the train extra, which is gigabytes. With no argument, all five.
 """
 
 import json
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import venv
 from pathlib import Path
 
-CHECKOUT = Path(__file__).resolve().parent.parent
-SOURCES = ("wheel", "sdist", "git")
+from requirements import CHECKOUT, EXTRAS, NEEDED, UV_INSTALL
+
+SOURCES = ("wheel", "sdist", "git", "lowest", "lowest-train")
 GAMES = 1_000_000
 
+# What leans on numpy, rich, typer and the extras. The other tests would only repeat the engine's.
+LIBRARY_TESTS = (
+    "tests/cli/test_cli.py",
+    "tests/envs",
+    "tests/runs/test_batch_env.py",
+    "tests/runs/test_executors.py",
+)
 
-def run(*command: str | Path, folder: Path) -> str:
+
+def run(*command: str | Path, folder: Path = CHECKOUT) -> str:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+    done = subprocess.run(command, cwd=folder, env=environment, text=True, stdout=subprocess.PIPE)
+    if done.returncode:
+        sys.exit(f"{done.stdout}failed: {' '.join(map(str, command))}")
+    return done.stdout
 
 
-def requirement(source: str, python: Path, folder: Path) -> str | Path:
+def wheel(folder: Path) -> Path:
+    run(sys.executable, "-m", "maturin", "build", "--release", "--locked", "--out", folder)
+    (built,) = folder.glob("*-abi3-*.whl")
+    return built
+
+
+def sdist(folder: Path, maturin: Path) -> Path:
+    """An sdist, once it is seen to hold every source: that takes seconds, and a build minutes."""
+    run(maturin, "sdist", "--out", folder)
+    (built,) = folder.glob("*.tar.gz")
+    with tarfile.open(built) as archive:
+        packed = {name.partition("/")[2] for name in archive.getnames()}
+    sources = run("git", "ls-files", "Cargo.*", "python", "rust").splitlines()
+    if missing := sorted(set(sources) - packed):
+        sys.exit(f"the sdist lacks {', '.join(missing)}")
+    return built
+
+
+def install(source: str, programs: Path, folder: Path) -> None:
     if source == "git":
-        return f"git+{CHECKOUT.as_uri()}"
-    run(sys.executable, "-m", "maturin", "sdist", "--out", folder, folder=CHECKOUT)
-    (sdist,) = folder.glob("*.tar.gz")
-    if source == "sdist":
-        return sdist
-    run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", sdist, folder=folder)
-    (wheel,) = folder.glob("*-abi3-*.whl")
-    return wheel
+        package: str | Path = f"git+{CHECKOUT.as_uri()}"
+    else:
+        packed = sdist(folder, Path(sys.executable).with_name("maturin"))
+        package = packed if source == "sdist" else wheel(folder)
+    pip = (programs / "python", "-m", "pip")
+    run(*pip, "install", "--quiet", "--no-cache-dir", package, folder=folder)
+
+
+def check_lowest(is_train: bool, programs: Path, folder: Path) -> None:
+    extras = [name for name in EXTRAS if name != "dev" and (name == "train") == is_train]
+    libraries = [*NEEDED, *(each for name in extras for each in EXTRAS[name])]
+    into = (*UV_INSTALL, "--python", programs / "python")
+    run(*into, "--resolution", "lowest-direct", *libraries)
+    run(*into, "pytest", wheel(folder))
+    sdist(folder, programs / "maturin")
+    tests = ["tests/train"] if is_train else LIBRARY_TESTS
+    # OpenSpiel's DQN needs torch, which is not among these libraries.
+    pytest = (programs / "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not dqn")
+    print(run(*pytest, *tests), end="")
 
 
 def check(source: str, folder: Path) -> None:
-    venv.create(folder / "env", with_pip=True)
+    is_lowest = source.startswith("lowest")
+    venv.create(folder / "env", with_pip=not is_lowest)
     programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
-    python = programs / "python"
-    package = requirement(source, python, folder)
-    run(python, "-m", "pip", "install", "--quiet", "--no-cache-dir", package, folder=folder)
+    if is_lowest:
+        check_lowest(source == "lowest-train", programs, folder)
+    else:
+        install(source, programs, folder)
     output = run(programs / "bigtwo", "simulate", "--games", str(GAMES), "--json", folder=folder)
     wins = sum(json.loads(output)["wins"])
     if wins != GAMES:

@@ -10,8 +10,8 @@ import pytest
 from random_rules import random_rules
 
 import bigtwo as bt
+from bigtwo._rules import is_zero_sum, payoff_range
 from bigtwo.envs import Actions
-from bigtwo.envs._bounds import is_zero_sum, payoff_range
 
 TOO_MANY_PLAYS = bt.Rules.preset("taiwan-seven-card", jokers=True)
 

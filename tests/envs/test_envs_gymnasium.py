@@ -1,10 +1,12 @@
 import pickle
+import random
 
 import gymnasium
 import numpy as np
 import pytest
 from env_helpers import ALL_RULES, dragon_seed
 from gymnasium.utils.env_checker import check_env
+from random_rules import random_rules
 
 import bigtwo as bt
 from bigtwo.envs.gymnasium import BigTwoEnv
@@ -47,6 +49,28 @@ def test_both_masks_are_the_agents_legal_moves():
     assert env.action_masks().dtype == bool
     for mask in (env.action_masks(), info["action_mask"]):
         assert list(map(env.actions.move, np.flatnonzero(mask))) == env.game.legal_moves()
+
+
+def test_our_own_methods_are_reached_through_wrappers_as_gymnasium_says():
+    env = gymnasium.make("BigTwo-v0")
+    _, info = env.reset(seed=3)
+    assert env is not env.unwrapped
+    for masks in env.unwrapped.action_masks, env.get_wrapper_attr("action_masks"):
+        assert (masks() == info["action_mask"]).all()
+    assert env.unwrapped.game.hands[0] == bt.Game(seed=3).hands[0]
+
+
+def test_a_forfeit_costs_more_than_any_payoff_and_observations_stay_in_their_space():
+    rng = random.Random(4)
+    for rules in (random_rules(rng) for _ in range(4)):
+        env = BigTwoEnv(rules.replace(jokers=False), "heuristic")
+        observation, _ = env.reset(seed=0)
+        # The weakest action is a pass wherever one is allowed, which leaves the worst of hands.
+        terminated = False
+        while not terminated:
+            assert observation in env.observation_space
+            observation, _, terminated, _, info = env.step(env.action_masks().argmax())
+        assert env.illegal_reward < min(info["payoffs"])
 
 
 def test_an_illegal_action_forfeits_and_says_why():

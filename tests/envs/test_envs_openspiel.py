@@ -10,7 +10,7 @@ from open_spiel.python.algorithms import ismcts, mcts
 from open_spiel.python.observation import make_observation
 
 import bigtwo as bt
-from bigtwo.envs._chance import deck_of
+from bigtwo._hand import deck_of
 from bigtwo.envs.openspiel import BigTwoGame
 
 
@@ -68,6 +68,7 @@ def test_resampling_changes_what_is_hidden_and_no_information_state(name):
                 assert world.game.view(seat) == state.game.view(seat)
                 for seen in (
                     "information_state_string",
+                    "information_state_tensor",
                     "observation_string",
                     "observation_tensor",
                 ):
@@ -88,6 +89,60 @@ def test_information_states_differ_wherever_views_do(name):
             state.apply_action(rng.choice(state.legal_actions()))
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        bt.Rules(players=2, hand_size=3),
+        bt.Rules(players=2, hand_size=2, draw_on_pass="play_size"),
+        bt.Rules(hand_size=2, passing="locked", play_to_last=True),
+        *(ALL_RULES[name] for name in ["hidden-spare", "bu-bu-gao-sheng"]),
+    ],
+)
+def test_the_information_tensor_tells_apart_exactly_what_the_text_does(rules):
+    rng, start, pairs, observations = random.Random(3), dealt(rules, 0), set(), set()
+    for _ in range(40 if len(start.game.hands[0]) < 4 else 2):
+        state = start.clone()
+        while not state.is_terminal():
+            seat = state.current_player()
+            tensor, observation = state.information_state_tensor(seat), state.observation_tensor()
+            assert tensor[: bt.OBSERVATION_SIZE] == observation
+            pairs.add((state.information_state_string(seat), tuple(tensor)))
+            observations.add(tuple(observation))
+            state.apply_action(rng.choice(state.legal_actions()))
+    texts, tensors = map(set, zip(*pairs, strict=True))
+    assert len(texts) == len(tensors) == len(pairs) >= len(observations)
+
+
+def test_the_information_tensor_recalls_the_order_that_the_observation_forgets():
+    start = dealt(bt.Rules(players=2, hand_size=5), 0)
+    seat, number = start.current_player(), start.get_game().actions.number
+    first, second, third, *_ = sorted(start.game.hands[seat], key=number)
+
+    def after(*cards):
+        state = start.clone()
+        for card in cards:
+            state.apply_action(number(card))
+            state.apply_action(0)
+        return state
+
+    one, other = after(first, second, third), after(first, third, second)
+    assert one.observation_tensor() == other.observation_tensor()
+    assert one.information_state_tensor() != other.information_state_tensor()
+    observer = make_observation(start.get_game(), pyspiel.IIGObservationType(perfect_recall=True))
+    observer.set_from(other, seat)
+    played_at = [observer.dict["played_at"][number(card) - 1] for card in (first, second, third)]
+    assert played_at == pytest.approx([0.01, 0.05, 0.03])
+    assert observer.tensor.shape == (734,)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_players_parameter_changes_any_rules(players):
+    game = pyspiel.load_game("python_bigtwo", {"players": players, "rules": "taiwan"})
+    assert game.rules == pyspiel.load_game(str(game)).rules
+    assert game.rules == bt.Rules.preset("taiwan", players=players)
+    assert game.num_players() == game.get_parameters()["players"] == players
+
+
 def test_during_the_deal_a_seat_sees_only_its_own_cards():
     state = BigTwoGame().new_initial_state()
     for card in range(14):
@@ -98,10 +153,18 @@ def test_during_the_deal_a_seat_sees_only_its_own_cards():
         state.resample_from_infostate(0, random.random)
 
 
-def test_a_dragon_ends_the_game_at_the_deal():
-    state = dealt("hong-kong", dragon_seed())
-    assert state.is_terminal()
-    assert tuple(state.returns()) == bt.Game("hong-kong", dragon_seed()).score().payoffs
+def test_a_dragon_is_paid_after_one_pass():
+    game = bt.Game("hong-kong", dragon_seed())
+    deck = iter(deck_of(game))
+    env = rl_environment.Environment(BigTwoGame("hong-kong"), 1.0, lambda state: next(deck))
+    step = env.reset()
+    assert (step.current_player(), step.observations["legal_actions"]) == (0, [[0], [], [], []])
+    with pytest.raises(bt.IllegalMoveError, match="can only pass"):
+        env.step([1])
+    step = env.step([0])
+    assert (step.last(), tuple(step.rewards)) == (True, game.score().payoffs)
+    assert env.get_state.clone().is_terminal()
+    assert env.get_state.resample_from_infostate(1, random.random).is_terminal()
 
 
 def test_an_illegal_action_raises_and_changes_nothing():
@@ -138,13 +201,41 @@ def test_openspiels_learning_environment_plays_a_hand():
     assert tuple(step.rewards) == env.get_state.game.score().payoffs
 
 
+def test_openspiels_dqn_learns_from_the_information_state():
+    from open_spiel.python.pytorch import dqn
+
+    env = rl_environment.Environment("python_bigtwo", players=2, rules='{"hand_size": 3}')
+    env.seed(0)
+    size, actions = env.game.information_state_tensor_size(), env.game.num_distinct_actions()
+    sizes = {"batch_size": 4, "min_buffer_size_to_learn": 4, "replay_buffer_capacity": 50}
+    agents = [dqn.DQN(seat, size, actions, [4], learn_every=3, **sizes) for seat in range(2)]
+    for _ in range(5):
+        step = env.reset()
+        while not step.last():
+            step = env.step([agents[step.current_player()].step(step).action])
+        for agent in agents:
+            agent.step(step)
+    assert all(np.isfinite(float(agent.loss)) for agent in agents)
+
+
 def test_what_the_game_cannot_express_is_refused_by_name():
     with pytest.raises(bt.RulesError, match="reshuffle"):
         BigTwoGame(ALL_RULES["drawing"].replace(reshuffle=True))
     with pytest.raises(bt.RulesError, match="not valid JSON"):
         pyspiel.load_game("python_bigtwo", {"rules": "{"})
-    with pytest.raises(bt.RulesError, match=r'only parameter .* "rules"'):
-        BigTwoGame({"players": 3})
+    with pytest.raises(bt.RulesError, match=r'only parameters .* "rules"'):
+        BigTwoGame({"jokers": True})
+    with pytest.raises(bt.RulesError, match="players"):
+        pyspiel.load_game("python_bigtwo(players=5)")
+
+
+def test_an_observer_is_of_one_seat_by_default_and_none_for_another_type():
+    state = dealt("standard", 0)
+    game = state.get_game()
+    for observer in game.make_py_observer(None), make_observation(game):
+        observer.set_from(state, 1)
+        assert observer.tensor.tolist() == state.game.view(1).encode().tolist()
     public = pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(bt.BigTwoError, match="what one seat sees"):
-        make_observation(BigTwoGame(), public)
+    assert make_observation(game, public) is None
+    with pytest.raises(bt.BigTwoError, match="no parameters"):
+        make_observation(game, params={"open": True})

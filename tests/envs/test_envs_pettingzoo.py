@@ -2,9 +2,11 @@ import pickle
 import random
 
 import numpy as np
+import pettingzoo as library
 import pytest
 from env_helpers import ALL_RULES, dragon_seed
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import TerminateIllegalWrapper
 
 import bigtwo as bt
 from bigtwo.envs import pettingzoo
@@ -17,9 +19,10 @@ def finish(env, seed=0):
     """Plays the rest of an episode at random, and gives what each seat was paid in all."""
     rng, paid = random.Random(seed), dict.fromkeys(env.possible_agents, 0)
     for agent in env.agent_iter():
-        observation, reward, terminated, _, _ = env.last()
+        observation, reward, terminated, truncated, _ = env.last()
         paid[agent] += reward
-        env.step(None if terminated else rng.choice(np.flatnonzero(observation["action_mask"])))
+        legal = np.flatnonzero(observation["action_mask"])
+        env.step(None if terminated or truncated else rng.choice(legal))
     return tuple(paid.values())
 
 
@@ -111,3 +114,40 @@ def test_calls_out_of_order_are_refused():
     finish(env)
     with pytest.raises(bt.BigTwoError, match="episode has ended"):
         env.step(None)
+
+
+@pytest.mark.skipif(not hasattr(library, "make"), reason="this PettingZoo has no registry")
+def test_the_registry_makes_it():
+    env = library.make("aec", "bigtwo_v0", rules="taiwan", max_cycles=100)
+    env.reset(seed=0)
+    assert finish(env) == env.game.score().payoffs
+    assert env.rules == bt.PRESETS["taiwan"]
+
+
+def test_max_cycles_truncates_every_agent_and_pays_nothing():
+    env = BigTwoEnv(max_cycles=2)
+    env.reset(seed=0)
+    for _ in range(8):
+        env.step(env.last()[0]["action_mask"].argmax())
+    assert [*env.truncations.values(), *env.terminations.values()] == [True] * 4 + [False] * 4
+    assert (finish(env), env.agents) == ((0, 0, 0, 0), [])
+    api_test(BigTwoEnv(max_cycles=2))
+    with pytest.raises(bt.BigTwoError, match="max_cycles must be from 1"):
+        BigTwoEnv(max_cycles=0)
+
+
+@pytest.mark.parametrize("agents", [1, 4])
+def test_a_wrapper_may_truncate_the_episode(agents):
+    env = BigTwoEnv()
+    env.reset(seed=0)
+    for agent in sorted(env.agents, key=lambda agent: agent != env.agent_selection)[:agents]:
+        env.truncations[agent] = True
+    assert not env.last()[0]["action_mask"].any()
+    assert (finish(env), env.agents, env.game.history) == ((0, 0, 0, 0), [], ())
+
+
+def test_pettingzoos_wrapper_may_end_it_at_an_illegal_action():
+    env = TerminateIllegalWrapper(BigTwoEnv(), illegal_reward=-200)
+    env.reset(seed=0)
+    env.step(0)
+    assert sorted(finish(env)) == [-200, 0, 0, 0]

@@ -7,9 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
+
+from bigtwo.cli import _app
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page):
@@ -31,11 +34,52 @@ def test_examples_run(page, tmp_path, monkeypatch):
             if language == "console" and line.startswith("$ bigtwo"):
                 command = [sys.executable, "-m", *shlex.split(line[2:], comments=True)]
                 done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+                if extra := re.search(rb"needs the (\w+) extra", done.stderr):
+                    pytest.skip(f"needs the {extra[1].decode()} extra")
                 assert done.returncode == 0, (line, done.stderr)
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    def is_broken(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        return not target.exists() or (anchor and anchor not in anchors(target))
+
+    assert [*filter(is_broken, re.findall(r"\]\((?!https?:)([^)]+)", prose(page)))] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_work_in_every_shell_and_without_pypi(page):
+    shell = [text for language, text in blocks(page) if language in ("console", "sh")]
+    spans = re.findall(r"`([^`\n]+)`", prose(page))
+    lines = [line.partition(" #")[0] for text in shell + spans for line in text.splitlines()]
+    commands = [line for line in lines if re.match(r"(\$ )?(bigtwo|pip|python) ", line)]
+    # Windows' cmd takes a single quote as part of the argument.
+    assert [line for line in commands if "'" in re.sub(r'"[^"]*"', "", line)] == []
+    assert [line for line in commands if re.search(r"pip install \W?bigtwo", line)] == []
+
+
+COMMANDS = typer.main.get_command(_app()).commands
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_flag_is_in_the_manual(name):
+    """A flag is among the common ones, or in a section that is about its command."""
+    assert f"`{name}`" in prose(ROOT / "docs" / "cli.md")
+    texts = [page.read_text(encoding="utf-8") for page in PAGES]
+    sections = [section for text in texts for section in text.split("\n## ")]
+    about = re.compile(rf"\A(Common flags|.*`{name}`)|bigtwo {name}\b")
+    written = re.findall(r"--[\w-]+", " ".join(filter(about.search, sections)))
+    flags = {flag for each in COMMANDS[name].params for flag in each.opts if flag.startswith("--")}
+    assert flags - set(written) == set()

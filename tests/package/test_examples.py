@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -14,9 +16,11 @@ def payoffs(pattern, script, *flags):
 
 
 def test_the_monte_carlo_bot_beats_both_baselines():
-    flags = "--deals", "4", "--samples", "5"
+    flags = "--deals", "25", "--samples", "3"
     random, greedy = payoffs(r"monte_carlo +(\S+)", "monte_carlo.py", *flags)
-    assert min(random, greedy) > 0
+    # A seat that plays as the others do makes 0, give or take 2 over these 100 hands.
+    assert random > 6
+    assert greedy > 2
 
 
 def test_the_move_scorer_learns_to_beat_both_baselines():
@@ -25,3 +29,9 @@ def test_the_move_scorer_learns_to_beat_both_baselines():
 
     (_, untrained), (random, greedy) = after("0"), after("100")
     assert min(random, greedy) > max(untrained + 3, 0)
+
+
+def test_maskable_ppo_learns_from_the_gymnasium_adapter():
+    pytest.importorskip("sb3_contrib")
+    random, _ = payoffs(r"ppo +(\S+)", "maskable_ppo.py", "--steps", "2048", "--deals", "25")
+    assert random > 2

@@ -19,15 +19,7 @@ def packet(rules: Rules, deck: Sequence[int], seat: int) -> Cards:
 
 def game_of_deck(rules: Rules, deck: Sequence[int]) -> Game:
     """The game that a whole deck deals, with what is left over as spares or stock."""
-    hands = [packet(rules, deck, seat) for seat in range(rules.players)]
-    left_over = [1 << card for card in deck[rules.players * rules._cards_dealt :]]
-    game = Game(rules, hands=hands, stock=left_over)
-    lowest_holder = game.to_move
-    if rules._has_stock or not left_over or lowest_holder is None:
-        return game
-    spares = Cards(sum(left_over))
-    hands[lowest_holder] |= spares
-    return Game._of(rules, Deal(rules._native, hands, spares=(lowest_holder, spares)))
+    return Game._of(rules, Deal.of_deck(rules._native, list(deck)))
 
 
 def deck_of(game: Game) -> list[int]:
@@ -38,12 +30,11 @@ def deck_of(game: Game) -> list[int]:
     return [card for pile in piles for card in _indices(int(pile))]
 
 
-def spares_seen(game: Game, seat: int) -> tuple[int, Cards | None] | None:
+def spares_seen(game: Game, seat: int) -> tuple[int, Cards] | None:
     """Who took the spares and, if the seat saw them, what they were. A view forgets played ones."""
     if game._deal.spares is None:
         return None
-    holder, cards = game._deal.spares
-    return holder, cards if game.rules.spare_face_up or holder == seat else None
+    return game._deal.spares[0], game._deal.spares_seen_by(seat)
 
 
 def _indices(mask: int) -> list[int]:

@@ -4,28 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Self, SupportsIndex
+from typing import Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo._base.checks import whole
-from bigtwo._base.errors import BigTwoError, IllegalMoveError, RulesError
-from bigtwo._core import PASS, Cards, Move
-from bigtwo._hand.view import View, checked_view
-from bigtwo._rules.rules import Rules, RulesLike, as_rules
-
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
+from bigtwo import PASS, BigTwoError, Cards, Game, IllegalMoveError, Move, Rules, RulesError, View
+from bigtwo._base import CardsLike, whole
+from bigtwo._hand import checked_view, deck_size
+from bigtwo._rules import RulesLike, as_rules
 
 
 class Actions:
     """The catalogue of a rule set's moves: 0 is pass, then every play in `legal_moves` order.
 
-    A number means the same cards for every seat, on every turn and in every adapter.
+    A number means the same cards for every seat, on every turn and in every adapter. `rules` is
+    `Rules` or a preset's name. Raises `RulesError` if they have too many plays to number.
     """
-
-    __module__ = "bigtwo.envs"
 
     def __init__(self, rules: RulesLike = "standard") -> None:
         self._rules = as_rules(rules)
@@ -33,14 +28,15 @@ class Actions:
 
     @property
     def rules(self) -> Rules:
+        """The rules whose plays are numbered."""
         return self._rules
 
     def move(self, number: SupportsIndex) -> Move:
-        """The move that this number stands for."""
+        """The move that this number stands for. Raises `BigTwoError` if there is none."""
         return self._moves[whole("an action", number, 0, len(self._moves) - 1)]
 
     def number(self, move: CardsLike) -> int:
-        """The number of these cards, or of "pass"."""
+        """The number of these cards, or of "pass". Raises `IllegalMoveError` for no play."""
         cards = move if isinstance(move, Move) else Cards(move)
         if (number := self._numbers.get(int(cards))) is None:
             raise IllegalMoveError(f"{cards} is no play under these rules, so it has no number")
@@ -80,5 +76,24 @@ def _catalogue(rules: Rules) -> tuple[tuple[Move, ...], dict[int, int]]:
             'the adapters cannot number jokers together with straight_flush "plus_two", which'
             " make over half a million plays: change one of them, or use BatchEnv"
         )
-    moves = (PASS, *rules.moves((1 << rules._deck_size) - 1))
+    moves = (PASS, *rules.moves((1 << deck_size(rules)) - 1))
     return moves, {int(move): number for number, move in enumerate(moves)}
+
+
+# No library lets `reset` end an episode or give a reward. A hand that is over before an agent has
+# moved (a dragon) therefore has one step, a pass, which collects the payoffs.
+
+
+def pending_mask(actions: Actions, view: View) -> NDArray[np.int8]:
+    """The legal actions of a seat for which the episode is waiting."""
+    mask = actions.mask(view)
+    if view.is_over:
+        mask[0] = 1
+    return mask
+
+
+def play_pending(game: Game, move: Move) -> None:
+    if not game.is_over:
+        game.play(move)
+    elif move:
+        raise IllegalMoveError("the hand ended before this seat's first turn, so it can only pass")

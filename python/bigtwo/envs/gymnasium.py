@@ -10,20 +10,18 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo._base.extras import require
+from bigtwo._base import require
 
 require("gymnasium", "gymnasium")
 
 import gymnasium
 
-from bigtwo._base.checks import checked_seed, one_for_each_seat, one_of
-from bigtwo._base.errors import BigTwoError, IllegalMoveError
-from bigtwo._hand.game import Game
-from bigtwo._players.bots import Player, as_player, seeded_for_seat
-from bigtwo._rules.rules import Rules, RulesLike
+from bigtwo import BigTwoError, Game, IllegalMoveError, Rules
+from bigtwo._base import checked_seed, one_for_each_seat, one_of
+from bigtwo._players import Player, as_player, seeded_for_seat
+from bigtwo._rules import RulesLike, payoff_range
 from bigtwo.envs import _episode
-from bigtwo.envs._actions import Actions
-from bigtwo.envs._bounds import payoff_range
+from bigtwo.envs._actions import Actions, pending_mask, play_pending
 
 __all__ = ["BigTwoEnv"]
 
@@ -38,6 +36,9 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
     seats 1 and up. An illegal action is never played. It ends the episode with `illegal_reward`,
     which is below any payoff, and `info["illegal"]` says why; or, with `on_illegal="raise"`, it
     raises `IllegalMoveError` and changes nothing.
+
+    `gymnasium.make` adds wrappers, which hide what Gymnasium does not define: reach it as
+    `env.unwrapped.action_masks()`.
     """
 
     metadata = {"render_modes": list(_episode.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
@@ -86,13 +87,14 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
         return self._report()
 
     def step(self, action: SupportsIndex) -> tuple[_Observation, float, bool, bool, dict[str, Any]]:
+        """Plays an action's move, and the opponents' up to the agent's next turn."""
         # A copy, so that an opponent that fails leaves the agent's turn as it was.
         game = self.game
         if self._has_ended:
             raise BigTwoError("the episode has ended: call reset()")
         move = self.actions.move(action)
         try:
-            _episode.play_pending(game, move)
+            play_pending(game, move)
         except IllegalMoveError as error:
             if self._on_illegal == "raise":
                 raise
@@ -114,6 +116,7 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
         return self._mask().view(np.bool_)
 
     def render(self) -> Any:
+        """Every hand and the table as text, which "ansi" returns and "human" prints."""
         return _episode.rendered(self._game, self.render_mode)
 
     def __repr__(self) -> str:
@@ -123,7 +126,7 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
         view = _episode.dealt(self._game).view(_AGENT)
         if self._has_ended:
             return np.zeros(len(self.actions), np.int8)
-        return _episode.pending_mask(self.actions, view)
+        return pending_mask(self.actions, view)
 
     def _report(self, **info: object) -> tuple[_Observation, dict[str, Any]]:
         if self.render_mode == "human":
