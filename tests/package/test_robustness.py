@@ -159,23 +159,23 @@ def test_the_plain_cpu_path_gives_the_same_results():
 
 @linux_only
 @pytest.mark.parametrize(
-    "call",
+    ("call", "reason"),
     [
-        "bt.Cards('3D ' * 10**6)",
-        "bt.BatchEnv(num_envs=500_001)",
-        "bt.BatchEnv(threads=257)",
-        "bt.simulate(threads=257)",
-        "bt.simulate(games=10**9 + 1)",
-        "bt.simulate(games=10**9)",
-        "bt.perft(bt.Game(), 201)",
-        "bt.Game().view().sample_batch(10**8 + 1)",
-        "bt.Rules.from_file(big)",
-        "bt.load(big)",
-        "bt.Rules.from_file(deep)",
-        "bt.load(deep)",
+        ("bt.Cards('3D ' * 10**6)", "10,000 characters long at most, not 3,000,000"),
+        ("bt.BatchEnv(num_envs=500_001)", "num_envs must be from 1 to 500,000"),
+        ("bt.BatchEnv(threads=257)", "threads must be from 1 to 256"),
+        ("bt.simulate(threads=257)", "threads must be from 1 to 256"),
+        ("bt.simulate(games=10**9 + 1)", "games must be from 0 to 1,000,000,000"),
+        ("bt.simulate(games=10**9)", "no memory for the results of 1,000,000,000 games"),
+        ("bt.perft(bt.Game(), 201)", "depth must be from 0 to 200"),
+        ("bt.Game().view().sample_batch(10**8 + 1)", "count must be from 0 to 100,000,000"),
+        ("bt.Rules.from_file(big)", "big.toml: a rules file may hold 100,000 bytes at most"),
+        ("bt.load(big)", "big.toml, line 1: a line may be 100,000 characters long"),
+        ("bt.Rules.from_file(deep)", "deep.json: the file nests far too many levels deep"),
+        ("bt.load(deep)", "deep.json, line 1: a line may nest"),
     ],
 )
-def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, tmp_path):
+def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, reason, tmp_path):
     (tmp_path / "deep.json").write_text('{"a":' + "[" * 40_000)
     with open(tmp_path / "big.toml", "wb") as sparse:
         sparse.truncate(2 * 10**9)
@@ -188,7 +188,7 @@ def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, tmp_path):
         except bt.BigTwoError as error:
             print(error)
     """
-    assert 20 < len(run_python(code)) < 500
+    assert reason in run_python(code)
 
 
 @linux_only

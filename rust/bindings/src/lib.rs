@@ -20,7 +20,8 @@ mod written;
 
 use pyo3::prelude::*;
 
-#[pymodule]
+// The Python layer, and the arrays that we share with it, count on the GIL to keep threads apart.
+#[pymodule(gil_used = true)]
 mod _core {
     use bigtwo_core::encode;
     use pyo3::prelude::*;
