@@ -4,28 +4,18 @@
 class BigTwoError(ValueError):
     """Bad input. The object that refused it is unchanged."""
 
-    __module__ = "bigtwo"
-
 
 class RulesError(BigTwoError):
     """Options that are unknown, out of range or at odds with each other."""
-
-    __module__ = "bigtwo"
 
 
 class NotationError(BigTwoError):
     """Text or a mask that is not a set of cards."""
 
-    __module__ = "bigtwo"
-
 
 class IllegalMoveError(BigTwoError):
     """A move that the rules do not allow now."""
 
-    __module__ = "bigtwo"
-
 
 class RecordError(BigTwoError):
     """A record that is damaged, or from a newer release."""
-
-    __module__ = "bigtwo"
