@@ -17,6 +17,3 @@ class Turn(NamedTuple):
     """How many cards the seat drew for passing."""
     drawn: Cards | None
     """Those cards. In the view of another seat they are None."""
-
-
-Turn.__module__ = "bigtwo"
