@@ -18,8 +18,6 @@ CATEGORIES = ("combinations", "play", "scoring", "forfeits")
 class HouseRule:
     """One small change to a table's rules. `HOUSE_RULES` holds them all by name."""
 
-    __module__ = "bigtwo"
-
     name: str
     category: str
     description: str
