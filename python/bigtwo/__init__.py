@@ -20,7 +20,7 @@ from bigtwo._core import (
 from bigtwo._hand.game import Game, perft
 from bigtwo._hand.search import Solution, partition, partition_batch, solve
 from bigtwo._hand.view import View
-from bigtwo._match import Match, SheetRow
+from bigtwo._match import Match, ScoreSheet, SheetRow
 from bigtwo._players.advice import Advice, analyze
 from bigtwo._players.batched import Batched
 from bigtwo._players.bots import BOTS, Bot, bot
@@ -68,6 +68,7 @@ __all__ = [
     "Rules",
     "RulesError",
     "Score",
+    "ScoreSheet",
     "SheetRow",
     "Simulation",
     "Solution",

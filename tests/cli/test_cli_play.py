@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from command_line import mistake, output, started
+from command_line import data, mistake, output, started
 from helpers import DATA
 from match_helpers import DRAGON_FIRST, state, step_until, stepped, winner_takes_one
 
@@ -21,8 +21,10 @@ def typed(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "200")
 
-    def run(line, *answers):
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{each}\n" for each in answers)))
+    def run(line, *answers, at_keyboard=False):
+        stdin = io.StringIO("".join(f"{each}\n" for each in answers))
+        stdin.isatty = lambda: at_keyboard
+        monkeypatch.setattr("sys.stdin", stdin)
         return output(line)
 
     return run
@@ -32,11 +34,11 @@ def typed(monkeypatch, tmp_path):
 def resumed(typed):
     """Plays on, by default in the seat that must decide. Gives the text and the new match."""
 
-    def run(match, *answers, seat=None):
+    def run(match, *answers, seat=None, flags="", at_keyboard=False):
         bt.save(match, "m.jsonl")
         seat = match.to_move if seat is None else seat
-        text = typed(f"play --resume m.jsonl --bots greedy --seat {seat}", *answers)
-        return text, bt.load("m.jsonl")
+        line = f"play --resume m.jsonl --bots greedy --seat {seat} {flags}"
+        return typed(line, *answers, at_keyboard=at_keyboard), bt.load("m.jsonl")
 
     return run
 
@@ -81,6 +83,8 @@ def test_a_move_is_cards_in_any_notation_or_its_number(resumed):
         ("pass", "may not pass"),
         ("0", "type cards, or a number"),
         ("9" * 5000, "type cards, or a number"),
+        ("KK", "you do not hold 'KK'"),
+        ("55", "must include 3D"),
         ("hnit", "did you mean 'hint'"),
         ("[red]\x1b[2J", "is not a card"),
         ("undo", "nothing yet"),
@@ -94,6 +98,46 @@ def test_a_refused_answer_says_why_and_asks_again(resumed, answer, reason):
     assert reason in text.split("\n> ")[1]
     assert "\x1b" not in text
     assert str(turns_after(match, after)[0].move) == "3D"
+
+
+@pytest.mark.parametrize(
+    ("answers", "at_keyboard", "move"),
+    [
+        (["55"], False, "5C 5H"),
+        (["9 8 7 5 j"], False, "5C 7C 8C 9C JC"),
+        (["J", "2"], False, "JH"),
+        (["J", "j♣"], False, "JC"),
+        (["J", "", "K", "34", "3D"], False, "3D"),
+        (["3"], False, "5H"),
+        (["3", "1"], True, "3D"),
+        (["3", "2"], True, "5H"),
+        (["#3"], True, "5H"),
+        (["4"], True, "7C"),
+        (["q", "", "2"], True, "QH"),
+    ],
+)
+def test_ranks_alone_are_played_and_a_person_is_asked_if_they_could_mean_more(
+    resumed, answers, at_keyboard, move
+):
+    match = bt.Match(bt.Rules(opening="free"), 3)
+    assert str(match.view().hand) == "3D 5C 5H 7C 7S 8C 9C JC JH QD QH AC AH"
+    after = resumed(match, *answers, at_keyboard=at_keyboard)[1]
+    assert str(turns_after(match, after)[0].move) == move
+
+
+def test_the_menu_is_grouped_by_kind(resumed):
+    text, _ = resumed(bt.Match(bt.Rules(opening="free"), 3))
+    assert re.findall(r"(?m)^ *([a-z]+) +(\d+)\) ", text) == [
+        *[("single", "1"), ("pair", "14"), ("flush", "19")]
+    ]
+
+
+@pytest.mark.parametrize(("flags", "answers"), [("--auto-pass", []), ("", ["auto"])])
+def test_a_forced_pass_can_be_made_by_itself(resumed, flags, answers):
+    forced = step_until(bt.Match(seed=3), lambda match: match.choices() == [bt.PASS])
+    after = resumed(forced, *answers, flags=flags)[1]
+    assert turns_after(forced, after)[0].move == bt.PASS
+    assert after.choices() != [bt.PASS]
 
 
 def test_enter_passes_only_when_there_is_no_play(resumed):
@@ -235,6 +279,16 @@ def test_a_kill_loses_no_move():
     assert len(bt.load("m.jsonl").game.history) == 4
 
 
+@pytest.mark.parametrize("second", ["play --resume m.jsonl", "play --save ./m.jsonl"])
+def test_a_match_has_one_writer_and_sigterm_leaves_only_its_file(tmp_path, second):
+    with started("play --seed 3 --save m.jsonl", stdin=subprocess.PIPE) as process:
+        next(line for line in process.stdout if line.startswith(b"Your hand"))
+        assert "m.jsonl is being written by another process" in mistake(second)
+        process.terminate()
+        process.wait()
+    assert [path.name for path in tmp_path.iterdir()] == ["m.jsonl"]
+
+
 def test_an_ascii_pipe_takes_any_name_and_any_bytes():
     line = "play --seed 3 --names 阿明"
     with started(line, {"PYTHONIOENCODING": "ascii"}, stdin=subprocess.PIPE) as process:
@@ -249,6 +303,18 @@ def test_names_stay_text(typed):
         assert "\x1b" not in shown
 
 
+def test_names_that_look_alike_stay_apart_when_they_are_shortened(typed):
+    text = typed(f"play --seed 3 --names Al,Al,{'x' * 30}a,{'x' * 30}b", *"1" * 30)
+    assert re.search(r"hand +Al \(seat 0\) +Al \(seat 1\) +x+\.\.\. \(seat 2\)", text)
+
+
+def test_a_loaded_match_keeps_its_players(typed):
+    typed("play --seed 3 --bots greedy --save m.jsonl")
+    bt.save(match := bt.load("m.jsonl"), "again.jsonl")
+    assert re.match("hand +player +greedy 1", str(match))
+    assert output("replay again.jsonl") == output("replay m.jsonl")
+
+
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
@@ -258,6 +324,7 @@ def test_names_stay_text(typed):
         ("play --names a,b", "need 4 names, not 2"),
         ("play --category fun", "a category must be"),
         ("play --save no/folder.jsonl", "no/folder.jsonl: No such"),
+        ("play --save newdir/", "newdir/: Is a directory"),
         ("play --save match.jsonl", "match.jsonl exists"),
         ("play --resume match.jsonl --save game.jsonl", "game.jsonl exists"),
         ("play --resume match.jsonl --rules standard", "--rules cannot go with --resume"),
@@ -292,6 +359,18 @@ def test_replay_shows_the_deal_each_move_and_the_score():
     turns = enumerate(game.history, 1)
     assert lines == [f"{number} {names[turn.seat]} {turn.move}" for number, turn in turns]
     assert text.split()[-5:] == ["payoff", "4", "-4", "0", "0"]
+
+
+def test_replay_and_analyze_number_the_turns_alike():
+    match = offered_a_bomb()
+    match.play("pass")
+    hand, declined = len(match.games), len(match.game.history)
+    match.play(move := match.choices()[-1])
+    bt.save(match, "m.jsonl")
+    turn, seat = re.findall(r"(?m)^ +(\d+)  seat (\d)", output("replay m.jsonl"))[-1]
+    advice = data(f"analyze m.jsonl --hand {hand} --turn {turn} --simulations 2")
+    assert (int(turn), int(seat)) == (declined + 1, advice["seat"])
+    assert str(move) in [each["move"] for each in advice["advice"]]
 
 
 def test_replay_shows_every_record_or_one():

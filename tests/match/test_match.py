@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+import re
 
 import pytest
 from match_helpers import DRAGON_SECOND, state, step_randomly, step_until, stepped, winner_takes_one
@@ -218,3 +219,14 @@ def test_the_sheet_lines_up_names_of_any_width():
         "hand   阿明  山田\u3000花  Re\u200cne\u0301",
         "total     0         0     0",
     ]
+
+
+def test_players_with_one_name_stay_apart():
+    match = bt.Match(seed=0, names=["Al", "al ", "Al (seat 0)", "Bo"])
+    labels = re.split(r"  +", str(match).splitlines()[0].replace(" (", "("))[1:]
+    assert labels == ["Al(seat 0)(seat 0)", "al (seat 1)", "Al(seat 0)(seat 2)", "Bo"]
+
+
+def test_a_long_match_pickles():
+    match = stepped(bt.Match(bt.Rules(players=2, hand_size=1), 0), 1200)
+    assert pickle.loads(pickle.dumps(match)).sheet == match.sheet

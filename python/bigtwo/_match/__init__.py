@@ -14,6 +14,7 @@ from bigtwo._match.events import (
 from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
 from bigtwo._match.names import LineUp, default_names, seat_labels
+from bigtwo._match.score_sheet import ScoreSheet
 from bigtwo._match.seating import (
     as_match,
     hand_count,
@@ -22,7 +23,7 @@ from bigtwo._match.seating import (
     line_up_of,
     rewound,
 )
-from bigtwo._match.sheet import ScoreKeeper, ledger_of
+from bigtwo._match.sheet import ScoreKeeper, labels_of, ledger_of
 
 __all__ = [
     "Event",
@@ -34,6 +35,7 @@ __all__ = [
     "Moved",
     "PlayBegan",
     "ScoreKeeper",
+    "ScoreSheet",
     "SheetRow",
     "SparesTaken",
     "TributePaid",
@@ -43,6 +45,7 @@ __all__ = [
     "hand_count",
     "has_own_scorer",
     "is_single_hand",
+    "labels_of",
     "ledger_of",
     "line_up_of",
     "rewound",

@@ -54,7 +54,7 @@ def _dealer_and_leader(rules: Rules, seed: int, last: SheetRow | None) -> tuple[
         powers = [rules._native.power(1 << card) for card in cards]
         return powers.index(max(powers)), None
     if last.winner is None or last.loser is None:
-        return last.dealer, None
+        return last.dealer or 0, None
     dealer = last.loser if options.leader == "loser" else last.winner
     return dealer, None if options.leader == "lowest_card" else dealer
 

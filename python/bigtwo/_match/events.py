@@ -96,7 +96,9 @@ def _deal(game: Game, seats: set[int]) -> Iterator[Event]:
     deal = game._deal
     if deal.spares:
         holder, cards = deal.spares
-        yield SparesTaken(holder, cards if game.rules.spare_face_up or holder in seats else None)
+        # With no seats, the whole table has seen what a seat other than the holder has.
+        is_seen = any(map(deal.spares_seen_by, seats or [(holder + 1) % len(deal.hands)]))
+        yield SparesTaken(holder, cards if is_seen else None)
     if deal.tribute:
         loser, winner, *exchanged = deal.tribute
         given, returned = exchanged if seats & {loser, winner} else (None, None)

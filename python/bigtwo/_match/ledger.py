@@ -25,7 +25,7 @@ class SheetRow(NamedTuple):
     """None on a `ScoreSheet`."""
     winner: int | None
     loser: int | None
-    """None under "single_loser" scoring with no winner, or if only counts are known and tie."""
+    """None under "single_loser" scoring with no winner, or if what was noted leaves it open."""
     points: tuple[int, ...]
     payoffs: tuple[int, ...]
     halved: int | None
@@ -108,9 +108,12 @@ class Ledger:
         return (is_at_limit or self.hands == options.hands) and self.to_halve is None
 
     def with_hand(
-        self, outcome: Outcome, scorer: Scorer | None, dealer: int | None, held: Sequence[Cards]
+        self,
+        outcome: Outcome,
+        scorer: Scorer | None,
+        dealer: int | None = None,
+        held: Sequence[Cards] | None = None,
     ) -> Ledger:
-        """`held` is the cards at the very end, which break a tie for the loser."""
         score = score_outcome(self.rules, outcome, scorer)
         loser = loser_of(self.rules, outcome, held)
         row = SheetRow(
@@ -156,16 +159,23 @@ class Ledger:
         return tuple(seats) if self.hands else ()
 
 
-def loser_of(rules: Rules, outcome: Outcome, held: Sequence[Cards]) -> int | None:
+def loser_of(rules: Rules, outcome: Outcome, held: Sequence[Cards] | None) -> int | None:
+    """`held` is the cards at the very end, if the hand was played here."""
     if rules.scoring.method == "single_loser":
         fine, missed = rules.scoring.announce_fine, outcome.missed_announcements
         points = enumerate(rules.score(outcome).points)
         return next((seat for seat, each in points if each > fine * (seat in missed)), None)
-    hands = {seat: hand for seat, hand in enumerate(held) if seat != outcome.winner}
+    if held is None and rules.play_to_last and rules.players > 2:
+        return outcome.order[-1] if len(outcome.order) == rules.players else None
+    hands = {
+        seat: hand for seat, hand in enumerate(held or outcome.remaining) if seat != outcome.winner
+    }
     most = max(map(len, hands.values()))
     tied = [seat for seat, hand in hands.items() if len(hand) == most]
     if len(tied) == 1:
         return tied[0]
+    if outcome._noted and not outcome._noted.cards:
+        return None
     power = rules._native.power
     return min(tied, key=lambda seat: max(map(power, rules.moves(hands[seat])), default=0))
 

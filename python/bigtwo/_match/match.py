@@ -11,9 +11,8 @@ from bigtwo._core import Cards, Move
 from bigtwo._hand.game import Game
 from bigtwo._match.dealing import deal_hand
 from bigtwo._match.ledger import Ledger, SheetRow
-from bigtwo._match.names import LineUp, default_names, seat_labels
 from bigtwo._match.players import decide
-from bigtwo._match.sheet import ScoreKeeper
+from bigtwo._match.sheet import ScoreKeeper, labels_of
 from bigtwo._players.bots import Player, as_player
 from bigtwo._rules.rules import RulesLike
 from bigtwo._rules.score_outcome import Scorer
@@ -58,7 +57,6 @@ class Match(ScoreKeeper):
 
     # For that, each change is one assignment to `_hands`.
     _hands: list[Hand]
-    _bots: LineUp | None = None
 
     def __init__(
         self,
@@ -165,7 +163,7 @@ class Match(ScoreKeeper):
             assert before is not None
             chosen: Move | Cards | int
             if hand.halved:
-                hand, chosen = hand._replace(ledger=before, halved=None), hand.halved.number
+                chosen, hand = hand.halved.number, hand._replace(ledger=before, halved=None)
             elif hand.game.history:
                 game = hand.game.copy()
                 hand, chosen = hand._replace(game=game, ledger=before, row=None), game.undo()
@@ -219,15 +217,11 @@ class Match(ScoreKeeper):
     def _ledger(self) -> Ledger:
         return self._hands[-1].ledger
 
-    def _labels(self) -> list[str]:
-        names = self._names or (self._bots and default_names(self._bots, "player"))
-        return seat_labels(names, self._rules.players)
-
     def _status(self) -> str:
         decision, seat = self.decision, self.to_move
         if decision is None or seat is None:
             return super()._status()
-        return f"hand {len(self._hands)}, {self._labels()[seat]} to {_TASKS[decision]}"
+        return f"hand {len(self._hands)}, {labels_of(self)[seat]} to {_TASKS[decision]}"
 
     def _tribute_seats(self) -> tuple[int, int]:
         """The last loser and the last winner."""

@@ -7,7 +7,7 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.html import table_html
 from bigtwo._base.text import counted, listed, text_table
 from bigtwo._match.ledger import Ledger
-from bigtwo._match.names import checked_names, seat_labels
+from bigtwo._match.names import LineUp, checked_names, default_names, seat_labels
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.score_outcome import Scorer, checked_scorer
 
@@ -18,6 +18,7 @@ class ScoreKeeper(ABC):
     def __init__(self, rules: RulesLike, names: Iterable[str] | None, scorer: Scorer | None):
         self._rules = as_rules(rules)
         self._names = checked_names(names, self._rules.players)
+        self._bots: LineUp | None = None
         self._scorer = checked_scorer(scorer)
         if scorer is not None and self._rules.match.halve_every is not None:
             raise BigTwoError(
@@ -64,24 +65,29 @@ class ScoreKeeper(ABC):
         return f"<{type(self).__name__}: {self._status()}, totals {totals}>"
 
     def __str__(self) -> str:
-        return f"{text_table([['hand', *self._labels()], *self._ledger.cells()])}\n{self._status()}"
+        return (
+            f"{text_table([['hand', *labels_of(self)], *self._ledger.cells()])}\n{self._status()}"
+        )
 
     def _repr_html_(self) -> str:
-        return table_html(["hand", *self._labels()], self._ledger.cells(), self._status())
+        return table_html(["hand", *labels_of(self)], self._ledger.cells(), self._status())
 
     @property
     @abstractmethod
     def _ledger(self) -> Ledger: ...
 
-    def _labels(self) -> list[str]:
-        return seat_labels(self._names, self._rules.players)
-
     def _status(self) -> str:
         if not self.is_over:
             return f"after {counted(self._ledger.hands, 'hand')}"
-        labels = self._labels()
+        labels = labels_of(self)
         return f"won by {listed((labels[winner] for winner in self.winners), 'and')}"
 
 
 def ledger_of(keeper: ScoreKeeper) -> Ledger:
     return keeper._ledger
+
+
+def labels_of(keeper: ScoreKeeper, person: str = "player", widest: int | None = None) -> list[str]:
+    """What to call each seat in output. With no names, a person among bots is `person`."""
+    names = keeper.names or (default_names(keeper._bots, person) if keeper._bots else None)
+    return seat_labels(names, keeper.rules.players, widest)

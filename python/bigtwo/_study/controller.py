@@ -1,12 +1,12 @@
 """People at a match against bots: all that a front end asks and does, with no input or output."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from bigtwo._base.checks import one_for_each_seat
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
-from bigtwo._base.text import fold, quoted
+from bigtwo._base.notation import ranks_alone
+from bigtwo._base.text import quoted
 from bigtwo._base.types import CardsLike
 from bigtwo._core import PASS, Cards, Move
 from bigtwo._hand.game import Game
@@ -102,16 +102,16 @@ class Controller:
 
     def with_ranks(self, text: str) -> list[Move | Cards] | None:
         """The choices that have just the ranks typed, as in "55"; None if it is not ranks alone."""
-        if (ranks := _ranks(text)) is None:
+        if (ranks := ranks_alone(text)) is None:
             return None
         choices = (each for each in self.match.choices() if not isinstance(each, int))
-        return [each for each in choices if sorted(card[0] for card in each) == ranks]
+        return [each for each in choices if sorted(card[0] for card in each) == sorted(ranks)]
 
     def why_no_ranks(self, text: str) -> str:
         """Why `with_ranks` found nothing: the cards are not held, or their highest are illegal."""
         held = self.match.rules._native.sorted(self.cards)
         cards: list[str] = []
-        for rank in _ranks(text) or ():
+        for rank in ranks_alone(text) or ():
             if not (of_rank := [card for card in held if card[0] == rank and card not in cards]):
                 return f"you do not hold {quoted(text)}"
             cards.append(of_rank[-1])
@@ -170,9 +170,3 @@ def _must_pass(match: Match) -> bool:
 
 def _has_decision(match: Match) -> bool:
     return any(hand.game.history for hand in match._hands)
-
-
-def _ranks(text: str) -> list[str] | None:
-    """The first letters of the cards' names, sorted. A joker's is X."""
-    letters = re.sub(r"[\s,、+-]", "", fold(text).replace("10", "t").replace("joker", "x")).upper()
-    return sorted(letters) if re.fullmatch("[2-9TJQKAX]{1,7}", letters) else None

@@ -23,6 +23,7 @@ _COMMANDS = {
     "bot": "bot",
     "play": "play",
     "replay": "replay",
+    "score": "score",
     "rules": "rules",
     "house-rule": "house_rule",
     "moves": "moves",

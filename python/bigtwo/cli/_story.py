@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from bigtwo import Match, Move, SheetRow
+from bigtwo import Move, SheetRow
 from bigtwo._base.text import listed
 from bigtwo._base.types import CardsLike
 from bigtwo._match import (
@@ -18,10 +18,8 @@ from bigtwo._match import (
     ScoreKeeper,
     SparesTaken,
     TributePaid,
-    default_names,
+    labels_of,
     ledger_of,
-    line_up_of,
-    seat_labels,
 )
 from bigtwo.cli._shared import card_text, plain_table
 
@@ -33,9 +31,7 @@ class Story:
 
     def __init__(self, keeper: ScoreKeeper, console: Console, *, is_open: bool = False) -> None:
         self.rules, self.console, self.is_open = keeper.rules, console, is_open
-        bots = line_up_of(keeper) if isinstance(keeper, Match) else None
-        names = keeper.names or (bots and default_names(bots, "player" if is_open else "You"))
-        self.labels = seat_labels(names, self.rules.players, _WIDEST_LABEL)
+        self.labels = labels_of(keeper, "player" if is_open else "You", _WIDEST_LABEL)
 
     def cards(self, cards: CardsLike) -> Text:
         return card_text(cards, self.rules, self.console)

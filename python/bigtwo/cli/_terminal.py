@@ -230,7 +230,8 @@ class Terminal:
             raise IllegalMoveError(self._controller.why_no_ranks(text))
         return text
 
-    def _which(self, choices: Sequence[Move | Cards], note_on_last: str = "") -> Move | Cards:
+    def _which(self, choices: Sequence[Move | Cards], note_on_last: str = "") -> Move | Cards | str:
+        """The one that the person picks, or the cards that they type instead."""
         if len(choices) == 1:
             return choices[0]
         entries = [
@@ -240,9 +241,12 @@ class Terminal:
         entries[-1] += note_on_last
         self._console.print(Columns(entries, equal=True))
         answer = self._read_answer(f"Which one, {_from_to(1, len(choices))}? ")
-        if (number := _number(answer, 1, len(choices))) is None:
-            raise IllegalMoveError("nothing has been played: choose again")
-        return choices[number - 1]
+        if number := _number(answer, 1, len(choices)):
+            return choices[number - 1]
+        with suppress(NotationError):
+            if Cards(answer):
+                return answer
+        raise IllegalMoveError("nothing has been played: choose again")
 
     def _move(self, move: Move | Cards | str) -> None:
         check, announces = self._controller.check(move), True
