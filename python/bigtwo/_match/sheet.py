@@ -65,9 +65,8 @@ class ScoreKeeper(ABC):
         return f"<{type(self).__name__}: {self._status()}, totals {totals}>"
 
     def __str__(self) -> str:
-        return (
-            f"{text_table([['hand', *labels_of(self)], *self._ledger.cells()])}\n{self._status()}"
-        )
+        table = text_table([["hand", *labels_of(self)], *self._ledger.cells()])
+        return f"{table}\n{self._status()}"
 
     def _repr_html_(self) -> str:
         return table_html(["hand", *labels_of(self)], self._ledger.cells(), self._status())

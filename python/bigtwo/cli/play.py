@@ -1,14 +1,11 @@
 """`bigtwo play`."""
 
-import os
-from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
 from bigtwo import BOTS, BigTwoError, Match, draw_house_rule, load
 from bigtwo._base.checks import checked_seat, seed_or_fresh
-from bigtwo._base.files import check_is_new, reserved
 from bigtwo._base.text import listed
 from bigtwo._match import LineUp, default_names, has_own_scorer, line_up_of
 from bigtwo._records import Autosave
@@ -16,6 +13,7 @@ from bigtwo._rules.explain import match_end
 from bigtwo._rules.house_rules import CATEGORIES
 from bigtwo._study import Controller
 from bigtwo.cli._rules_arguments import chosen_rules
+from bigtwo.cli._saving import saving_to
 from bigtwo.cli._shared import RulesOption, SetOption, make_console, split_list
 from bigtwo.cli._terminal import HELP, Terminal
 
@@ -71,8 +69,8 @@ def play(
     ] = False,
 ) -> None:
     """Play a match against bots."""
-    path, notes = resume if save is None else save, []
-    with nullcontext() if path is None else reserved(path):
+    notes = []
+    with saving_to(save, resume) as path:
         if resume is not None:
             match = _resumed(resume, context)
         else:
@@ -82,8 +80,6 @@ def play(
                 chosen = drawn.apply(chosen)
                 notes.append(f"House rule {drawn}")
             match = Match(chosen, seed)
-        if save is not None and not _is_same_file(save, resume):
-            check_is_new(save, "go on with it by --resume")
         line_up = _line_up(match, bots, seat)
         controller = Controller(match, line_up, None if names is None else _names(names, line_up))
         controller.auto_pass = auto_pass
@@ -109,10 +105,6 @@ def _resumed(path: str, context: typer.Context) -> Match:
     if has_own_scorer(match):
         raise BigTwoError(f"{path} is scored by a Python function, so only Python can resume it")
     return match
-
-
-def _is_same_file(save: str, resume: str | None) -> bool:
-    return resume is not None and os.path.exists(save) and os.path.samefile(save, resume)
 
 
 def _line_up(match: Match, bots: str | None, seat: int | None) -> LineUp:

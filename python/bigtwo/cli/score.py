@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from contextlib import nullcontext, redirect_stdout, suppress
+from contextlib import redirect_stdout, suppress
 from decimal import Decimal
 from itertools import takewhile
 from typing import Annotated
@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from bigtwo import BigTwoError, Rules, ScoreSheet
-from bigtwo._base.files import reserved, written_whole
+from bigtwo._base.files import written_whole
 from bigtwo._base.text import fold, listed, quoted
 from bigtwo._match import labels_of, ledger_of
 from bigtwo._records import (
@@ -26,11 +26,11 @@ from bigtwo._records import (
 )
 from bigtwo.cli._prompt import as_word, complain, is_at_keyboard, read_line
 from bigtwo.cli._rules_arguments import chosen_rules
+from bigtwo.cli._saving import saving_to
 from bigtwo.cli._shared import (
     JsonOption,
     RulesOption,
     SetOption,
-    check_is_new,
     make_console,
     print_json,
     split_list,
@@ -71,12 +71,10 @@ def score(
     """Keep score for real cards, and say who pays whom."""
     chosen, rate = chosen_rules(rules, settings), _rate(per_point)
     players = None if names is None else split_list(names, at_spaces=False)
-    source, path = _file_among(hand or []), resume if save is None else save
+    source = _file_among(hand or [])
     if source is not None and resume is not None:
         raise BigTwoError("give a sheet to read or one to --resume, not both")
-    with nullcontext() if path is None else reserved(path):
-        if save is not None and save != resume:
-            check_is_new(save, "go on with it by --resume")
+    with saving_to(save, resume) as path:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             if (file := source or resume) is not None:
                 sheet = _read(file, chosen, players, is_replaced=file == path)
