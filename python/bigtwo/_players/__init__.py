@@ -28,6 +28,7 @@ from bigtwo._players.program import (
 )
 from bigtwo._players.protocol import MAX_MESSAGE_BYTES, Listener
 from bigtwo._players.rollout import rollout
+from bigtwo._players.weights import read_weights
 
 __all__ = [
     "BOTS",
@@ -57,6 +58,7 @@ __all__ = [
     "native_bot",
     "no_such_move",
     "player_name",
+    "read_weights",
     "rollout",
     "seeded_for_seat",
     "within",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard
@@ -13,6 +14,7 @@ from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._hand import View, checked_view
+from bigtwo._players.weights import read_weights
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -42,6 +44,8 @@ class Bot:
     """
 
     _most_seconds: float | None = None
+    _weights: _core.Weights | None = None
+    _weights_path: str | None = None
 
     def __init__(self, name: str, seed: int, aim: str, budget: Budget) -> None:
         self._name, self._seed, self._aim, self._budget = name, seed, aim, budget
@@ -71,6 +75,7 @@ class Bot:
         simulations, seconds = self._budget
         aim = None if self._aim == "payoff" else self._aim
         options = {"seed": self._seed, "aim": aim, "simulations": simulations, "seconds": seconds}
+        options["weights"] = self._weights_path
         given = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
         return f"bot({self._name!r}{given})"
 
@@ -82,18 +87,26 @@ def bot(
     aim: Aim = "payoff",
     simulations: int | None = None,
     seconds: float | None = None,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Bot:
     """One of `BOTS`, as a callable from a `View` to a move.
 
     It plays for the rules' payoff or, with `aim="win"`, to go out first. A bot that searches has a
-    budget for each decision, in `simulations`, which repeats, or in `seconds`.
+    budget for each decision, in `simulations`, which repeats, or in `seconds`. `weights` is a file
+    from `bigtwo train`, which is read at once, for a bot to use in place of the shipped network.
 
-    Raises `BigTwoError` for an unknown name or aim, or a budget that the bot cannot use.
+    Raises `BigTwoError` for an unknown name or aim, a budget or weights that the bot cannot use, or
+    a wrong or damaged file; `OSError` for a file that cannot be read.
     """
     name, budget = one_of("bot", name, BOTS), checked_budget(simulations, seconds)
     if name not in SEARCHING_BOTS and budget != (None, None):
         raise BigTwoError(f"{name} does not search, so it takes no budget")
-    return Bot(name, checked_seed(seed), checked_aim(aim), budget)
+    made = Bot(name, checked_seed(seed), checked_aim(aim), budget)
+    if weights is not None:
+        if name not in WEIGHTED_BOTS:
+            raise BigTwoError(f"{name} takes no weights")
+        made._weights, made._weights_path = read_weights(weights), os.fsdecode(weights)
+    return made
 
 
 def is_built_in(player: object) -> TypeGuard[Bot]:
@@ -102,7 +115,8 @@ def is_built_in(player: object) -> TypeGuard[Bot]:
 
 
 def native_bot(player: Bot) -> _core.Bot:
-    return _native_bot(player._name, player._aim == "win", *player._budget, player._most_seconds)
+    settings = *player._budget, player._most_seconds, player._weights
+    return _native_bot(player._name, player._aim == "win", *settings)
 
 
 def within(player: Bot, seconds: float) -> Bot:

@@ -9,6 +9,7 @@ pub mod plays;
 mod recording;
 mod rollout;
 mod seating;
+pub mod self_play;
 mod simulate;
 
 use std::collections::TryReserveError;

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use crate::arrays::unfilled;
 use crate::cards::Move;
 use crate::interrupt::interruptible;
+use crate::neural::Weights;
 use crate::python::refused;
 use crate::search::duration;
 use crate::view::View;
@@ -40,9 +41,13 @@ impl Bot {
         simulations: Option<u64>,
         seconds: Option<f64>,
         most_seconds: Option<f64>,
+        weights: Option<&Weights>,
     ) -> PyResult<Bot> {
-        let bot = bigtwo_bots::Bot::named(name)
+        let mut bot = bigtwo_bots::Bot::named(name)
             .ok_or_else(|| refused(format!("there is no bot {name:?}")))?;
+        if let Some(weights) = weights {
+            bot = bot.with_weights(weights.0.clone());
+        }
         let mut budget = match duration(seconds)? {
             Some(time) => Budget { simulations: u64::MAX, time },
             None => simulations.map_or(Budget::DEFAULT, Budget::simulations),

@@ -7,6 +7,7 @@ mod deal;
 mod env;
 mod game;
 mod interrupt;
+mod neural;
 mod python;
 mod rollout;
 mod rules;
@@ -36,6 +37,8 @@ mod _core {
     use crate::env::BatchEnv;
     #[pymodule_export]
     use crate::game::Game;
+    #[pymodule_export]
+    use crate::neural::Weights;
     #[pymodule_export]
     use crate::rollout::rollout;
     #[pymodule_export]

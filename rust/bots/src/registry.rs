@@ -1,7 +1,10 @@
 //! The list of bots. A new one is a file that defines an [`Entry`], and a line in [`BOTS`].
 
+use std::sync::Arc;
+
 use bigtwo_core::Rules;
 
+use crate::neural::Weights;
 use crate::{Aim, Budget, Player};
 
 /// The built-in bots, weakest first.
@@ -10,6 +13,7 @@ pub static BOTS: &[Entry] = &[
     crate::baselines::GREEDY,
     crate::heuristic::HEURISTIC,
     crate::expert::EXPERT,
+    crate::neural::NEURAL,
 ];
 
 /// One kind of bot.
@@ -32,13 +36,14 @@ pub struct Bot {
     entry: &'static Entry,
     pub(crate) aim: Aim,
     pub(crate) budget: Budget,
+    weights: Option<Arc<Weights>>,
 }
 
 impl Bot {
     /// The bot of that name, playing for the payoff with the default budget.
     pub fn named(name: &str) -> Option<Bot> {
         let entry = BOTS.iter().find(|entry| entry.name == name)?;
-        Some(Bot { entry, aim: Aim::default(), budget: Budget::DEFAULT })
+        Some(Bot { entry, aim: Aim::default(), budget: Budget::DEFAULT, weights: None })
     }
 
     /// The same bot, playing for this aim.
@@ -49,6 +54,15 @@ impl Bot {
     /// The same bot, with this budget for a decision if it searches.
     pub fn with_budget(self, budget: Budget) -> Bot {
         Bot { budget, ..self }
+    }
+
+    /// The same bot, with these weights if it [takes any](Entry::takes_weights).
+    pub fn with_weights(self, weights: Arc<Weights>) -> Bot {
+        Bot { weights: Some(weights), ..self }
+    }
+
+    pub(crate) fn weights(&self) -> &Weights {
+        self.weights.as_ref().unwrap_or_else(|| Weights::shipped())
     }
 
     /// Its name in [`BOTS`].

@@ -1,0 +1,71 @@
+//! What each seat's turns so far say of its hand.
+
+use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Sight, Turn};
+
+/// Singles, pairs, triples and larger plays are 0 to 3.
+#[inline(always)]
+pub fn size_class(play: Play) -> usize {
+    play.cards().len().clamp(1, 4) - 1
+}
+
+/// Where there is no such play, it has a pass.
+#[derive(Clone, Copy)]
+pub struct Record {
+    /// By size class, the weakest play that the seat passed on.
+    pub weakest_passed: [Play; 4],
+    pub last_passed_single: Play,
+    /// The last single that it played, and the table that this answered.
+    pub last_single: (Play, Play),
+    pub last_lead: Play,
+    /// How often it beat a play that it had passed on before: a sign that it holds back.
+    pub held_back: usize,
+    pub passes: usize,
+}
+
+pub struct History {
+    pub records: [Record; MAX_SEATS],
+    /// False for a position that was set up without the turns that led to it.
+    pub is_whole: bool,
+}
+
+impl History {
+    /// Offers of a bomb are left out, since only the seat itself knows that it declined one.
+    #[inline(always)]
+    pub fn of(sight: &Sight, turns: &[Turn]) -> History {
+        let blank = Record {
+            weakest_passed: [Play::PASS; 4],
+            last_passed_single: Play::PASS,
+            last_single: (Play::PASS, Play::PASS),
+            last_lead: Play::PASS,
+            held_back: 0,
+            passes: 0,
+        };
+        let (mut records, mut played) = ([blank; MAX_SEATS], CardSet::EMPTY);
+        for &Turn { seat, play, table, out_of_turn, .. } in turns {
+            let record = &mut records[seat];
+            played |= play.cards();
+            if !play.is_pass() {
+                if table.is_pass() {
+                    record.last_lead = play;
+                }
+                let passed = &mut record.weakest_passed[size_class(play)];
+                if !passed.is_pass() && play.power() > passed.power() {
+                    record.held_back += 1;
+                }
+                if play.kind() == Kind::Single {
+                    record.last_single = (play, table);
+                }
+            } else if !out_of_turn && !table.is_pass() {
+                record.passes += 1;
+                let passed = &mut record.weakest_passed[size_class(table)];
+                if passed.is_pass() || table.power() < passed.power() {
+                    *passed = table;
+                }
+                if table.kind() == Kind::Single {
+                    record.last_passed_single = table;
+                }
+            }
+        }
+        History { records, is_whole: played.contains(sight.played.into_iter().collect()) }
+    }
+}

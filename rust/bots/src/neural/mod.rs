@@ -1,0 +1,35 @@
+//! The network of the bots `neural` and `master`, which `bigtwo train` trains.
+//!
+//! The policy reads the position once. What it makes of it is added to both hidden layers of a
+//! smaller network, which gives each move's logit. A critic that sees all hands stands beside it.
+//! Inputs and sums use only arithmetic that is the same on every platform.
+
+mod candidates;
+mod critic;
+mod history;
+mod inputs;
+mod layer;
+mod outlook;
+mod policy;
+mod rivals;
+mod row;
+mod stakes;
+mod vector;
+mod weights;
+
+pub use critic::{Appraisal, CRITIC_INPUTS, Skill};
+pub use inputs::{MOVE_INPUTS, POSITION_INPUTS};
+pub use policy::NeuralPolicy;
+pub use weights::{InvalidWeights, LAYERS, MAX_WIDTH, Matrix, Weights};
+
+use crate::{Entry, PolicyPlayer};
+
+pub(crate) const NEURAL: Entry = Entry {
+    name: "neural",
+    needs_view: true,
+    searches: false,
+    takes_weights: true,
+    player: |bot, rules| {
+        Box::new(PolicyPlayer::new(rules, NeuralPolicy::new(bot.weights(), rules, bot.aim)))
+    },
+};

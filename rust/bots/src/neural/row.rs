@@ -1,0 +1,63 @@
+//! Writing the inputs of a network, one after another.
+
+/// Small counts go through `i32`, which the processor converts in one step.
+#[inline(always)]
+pub fn number(count: usize) -> f32 {
+    count as i32 as f32
+}
+
+#[inline(always)]
+pub fn flag(holds: bool) -> f32 {
+    f32::from(u8::from(holds))
+}
+
+/// Close to the amount while it is small, and always between −2 and 2.
+#[inline(always)]
+pub fn squashed(amount: f32) -> f32 {
+    amount / (1.0 + 0.5 * amount.abs())
+}
+
+/// `N` inputs, which are 0 until they are written.
+pub struct Row<const N: usize> {
+    values: [f32; N],
+    len: usize,
+}
+
+impl<const N: usize> Row<N> {
+    #[inline(always)]
+    pub fn new() -> Row<N> {
+        Row { values: [0.0; N], len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn put<const COUNT: usize>(&mut self, values: [f32; COUNT]) {
+        self.values[self.len..self.len + COUNT].copy_from_slice(&values);
+        self.len += COUNT;
+    }
+
+    #[inline(always)]
+    pub fn flags<const COUNT: usize>(&mut self, flags: [bool; COUNT]) {
+        for holds in flags {
+            self.put([flag(holds)]);
+        }
+    }
+
+    /// A flag for each of `count` values from `first` on. Any other value sets none.
+    #[inline(always)]
+    pub fn one_hot(&mut self, value: usize, first: usize, count: usize) {
+        for offset in 0..count {
+            self.put([flag(value == first + offset)]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, count: usize) {
+        self.len += count;
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> [f32; N] {
+        assert_eq!(self.len, N);
+        self.values
+    }
+}
