@@ -23,6 +23,8 @@ _T = TypeVar("_T")
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
     """The value as an int from `low` to `high`."""
+    if type(value) is int and low <= value <= high:
+        return value
     try:
         number = None if isinstance(value, bool) else operator.index(value)
     except TypeError:
@@ -80,7 +82,7 @@ def checked_seed(value: object) -> int:
 
 def seed_or_fresh(value: object) -> int:
     """The seed, or for None one from the system's entropy."""
-    return secrets.randbits(64) if value is None else checked_seed(value)
+    return secrets.randbits(64) if value is None else whole("seed", value, 0, MAX_SEED)
 
 
 def checked_seconds(value: object, name: str = "seconds") -> float | None:

@@ -1,6 +1,7 @@
 """Cards as people type them. The native module reads canonical text and sends the rest here."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bigtwo._base.errors import NotationError
 from bigtwo._base.text import SUIT_SYMBOLS, fold, fold_character, quoted
+from bigtwo._core import Cards, Move
 
 if TYPE_CHECKING:
     from bigtwo._base.types import CardsLike
@@ -95,12 +97,20 @@ def ranks_alone(text: str) -> list[str] | None:
     return [_RANK_WORDS[grammar.ranks[word]][0] for word in grammar.rank.findall(folded)]
 
 
-def in_order(cards: "str | Iterable[CardsLike]") -> "list[CardsLike]":
+def in_order(name: str, cards: "str | Iterable[CardsLike]") -> "list[CardsLike]":
     """Cards whose order matters, such as a stock, one by one."""
     if isinstance(cards, str):
         return ["joker" if card is None else _CARD_NAMES[card] for card in _read(cards)]
     if isinstance(cards, bytes | set | frozenset | dict) or not isinstance(cards, Iterable):
-        raise TypeError(f"expected cards in order, as text or a list, not {type(cards).__name__}")
+        raise TypeError(
+            f"{name} must be cards in order, as text or a list, not {type(cards).__name__}"
+        )
+    if isinstance(cards, Cards | Move) and len(cards) > 1:
+        warnings.warn(
+            f"{name} was given as {type(cards).__name__}, which has no order, so it is read as"
+            f" {str(cards)!r}: to choose the order, pass text or a list of card names",
+            stacklevel=3,
+        )
     # One more than a deck is enough to be refused as having a card twice.
     return list(islice(cards, len(_CARD_NAMES) + 1))
 

@@ -6,10 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from bigtwo import _core
-from bigtwo._base.checks import checked_seat, checked_seed, flag, seed_or_fresh, sequence, whole
+from bigtwo._base.checks import (
+    checked_seat,
+    checked_seed,
+    flag,
+    one_for_each_seat,
+    seed_or_fresh,
+    sequence,
+    whole,
+)
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.notation import in_order
-from bigtwo._hand import notes
+from bigtwo._hand import notes, position
 from bigtwo._hand.drawing import game_html, turn_in_words, view_html
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
@@ -20,14 +28,25 @@ if TYPE_CHECKING:
 
 MAX_PERFT_DEPTH = 200
 MAX_SAMPLES = 10**8
+_NO_STOCK = ()
+_new_game = _core.Game.__new__
 
 
 class Game(_core.Game):
     """One hand of Big Two.
 
-    `Game(rules, seed=7)` deals; with no seed, the deal is random and `game.seed` repeats it.
-    `Game(rules, hands=[...])` starts from hands of any size, with `stock` top first; a seed then
-    only orders reshuffles. A named `leader` opens with anything.
+    `Game(rules, seed=7)` deals, and `Game(rules, hands=[...])` starts from hands of any size.
+
+    Args:
+        rules: Rules, or a preset's name.
+        seed: Fixes the deal. With none, the deal is random and `game.seed` repeats it. With
+            `hands`, it only orders reshuffles.
+        hands: The cards of each seat.
+        stock: With `hands`, the face-down cards, top first, as text or a list.
+        leader: A seat that opens with anything, in place of the lowest card's holder.
+
+    Raises:
+        BigTwoError: If the hands do not fit the rules, or a card appears twice.
     """
 
     __slots__ = ("_rules", "_seed")
@@ -40,32 +59,39 @@ class Game(_core.Game):
         seed: int | None = None,
         *,
         hands: Iterable[CardsLike] | None = None,
-        stock: str | Iterable[CardsLike] = (),
+        stock: str | Iterable[CardsLike] = _NO_STOCK,
         leader: int | None = None,
     ) -> Self:
-        rules, stock = as_rules(rules), in_order(stock)
+        rules = as_rules(rules)
+        if stock is not _NO_STOCK:
+            stock = in_order("stock", stock)
         if hands is None:
             if stock:
                 raise BigTwoError("a stock can be given only together with hands")
             seed = seed_or_fresh(seed)
-            deal = _core.Deal.seeded(rules._native, seed)
-            return cls._of(rules, deal if leader is None else deal.with_leader(leader), seed)
+            if leader is not None:
+                deal = _core.Deal.seeded(rules._native, seed).with_leader(leader)
+                return cls._of(rules, deal, seed)
+            game = _new_game(cls, rules._native, seed)
+            game._rules, game._seed = rules, seed
+            return game
         given = list(sequence("hands", hands, "hands, one for each seat"))
         reshuffle_seed = 0 if seed is None else checked_seed(seed)
         deal = _core.Deal(
-            rules._native, given, stock=stock, leader=leader, reshuffle_seed=reshuffle_seed
+            rules._native, given, stock=list(stock), leader=leader, reshuffle_seed=reshuffle_seed
         )
         return cls._of(rules, deal)
 
     @classmethod
     def _of(cls, rules: Rules, source: _core.Deal | _core.Game, seed: int | None = None) -> Self:
         """A game at the start of a native deal, or a copy of a native game."""
-        game = _core.Game.__new__(cls, source)
+        game = _new_game(cls, source)
         game._rules, game._seed = rules, seed
         return game
 
     @property
     def rules(self) -> Rules:
+        """The rules that the hand is played by."""
         return self._rules
 
     @property
@@ -80,11 +106,24 @@ class Game(_core.Game):
         return None if facts is None else Outcome(**facts)
 
     def score(self, scorer: Scorer | None = None) -> Score:
-        """The finished hand's score, by the rules or by a function of its `Outcome`."""
-        outcome = self.outcome
-        if outcome is None:
+        """The finished hand's score, by the rules or by a function of its `Outcome`.
+
+        Raises:
+            BigTwoError: If the hand is not over.
+        """
+        if scorer is None and (points_and_payoffs := self._score()):
+            return Score._of(*points_and_payoffs)
+        if (outcome := self.outcome) is None:
             raise BigTwoError("the hand is not over, so it has no score yet")
         return score_outcome(self._rules, outcome, scorer)
+
+    def key(self) -> bytes:
+        """The position, for a dict or a set.
+
+        Two keys are equal only if the same moves stay legal and lead to the same payoffs. Two
+        orders of play that reach the same position give the same key.
+        """
+        return self._rules._digest + self._key()
 
     def view(self, seat: int | None = None) -> View:
         """All that a seat knows, and nothing else. By default it is the seat to move."""
@@ -108,7 +147,7 @@ class Game(_core.Game):
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[object, ...]]:
         moves = [(int(turn.move), not turn.missed_announcement) for turn in self.history]
-        return self._replayed, (self._rules, deal_keywords(self._deal), moves, self._seed)
+        return self._replayed, (self._rules, _deal_keywords(self._deal), moves, self._seed)
 
     @classmethod
     def _replayed(
@@ -182,15 +221,77 @@ class View(_core.View):
             hand=_core.Cards(hand),
             counts=(),
             stock_size=0,
-            clockwise=rules._is_clockwise() if clockwise is None else flag("clockwise", clockwise),
+            clockwise=_is_clockwise(rules, clockwise),
             starter_named=leader is not None,
         )
         start = notes.with_counts(rules, start, counts, stock_size)
         start = notes.with_spares_noted(rules, start, spares)
         start = notes.with_tribute_noted(rules, start, tribute)
         seen = notes.read_moves(rules, moves)
-        game = notes.fitting_game(rules, start, first, seen, in_order(drawn))
+        game = notes.fitting_game(rules, start, first, seen, in_order("drawn", drawn))
         return cls._of(Game._of(rules, game), seat)
+
+    @classmethod
+    def from_position(
+        cls,
+        rules: RulesLike,
+        hand: CardsLike,
+        counts: Sequence[int],
+        table: CardsLike | None = None,
+        gone: CardsLike = "",
+        *,
+        seat: int = 0,
+        table_owner: int | None = None,
+        passed: Iterable[int] = (),
+        order: Sequence[int] | None = None,
+        unplayed: Iterable[int] | None = None,
+        starter: int | None = None,
+        stock_size: int | None = None,
+        clockwise: bool | None = None,
+    ) -> Self:
+        """The view of a seat that is to move, from the position alone. Its `history` is empty.
+
+        No opening rule binds the move: for the first turn of a hand, use `View(rules, hand)`.
+
+        Args:
+            rules: Rules, or a preset's name.
+            hand: The cards that the seat holds now.
+            counts: How many cards each seat holds, from seat 0, this seat's own among them.
+            table: The play to beat; None on a lead.
+            gone: The cards played before the table, as far as you remember them. Any other card
+                may be in another hand.
+            seat: The seat whose view it is.
+            table_owner: Who played the table. By default it is the last seat before this one that
+                is not in `passed`.
+            passed: The seats that have passed on the table, or are locked out of the trick. Those
+                between the table's owner and this seat need not be listed.
+            order: The seats that are out, the winner first. It is needed if there are several.
+            unplayed: The seats that have played no card. By default they are those with a full
+                hand, or under rules with drawing none.
+            starter: The seat that had the first turn, for `scoring.starter_only`. By default it is
+                this one.
+            stock_size: The cards in the stock. By default it is as dealt, or as many as are left.
+            clockwise: For a later hand under the direction "alternate".
+
+        Raises:
+            BigTwoError: If no hand under these rules can reach the position. It says why.
+        """
+        rules = as_rules(rules)
+        described = position.Described(
+            seat,
+            hand,
+            counts,
+            table,
+            table_owner,
+            passed,
+            gone,
+            unplayed,
+            order,
+            starter,
+            stock_size,
+        )
+        deal = position.fitting_deal(rules, described, _is_clockwise(rules, clockwise))
+        return cls._of(Game._of(rules, deal), seat)
 
     @classmethod
     def _of(cls, game: Game, seat: int) -> Self:
@@ -200,6 +301,7 @@ class View(_core.View):
 
     @property
     def rules(self) -> Rules:
+        """The rules that the hand is played by."""
         return self._rules
 
     def sample(self, seed: int | None = None) -> Game:
@@ -210,13 +312,35 @@ class View(_core.View):
         """The present hands in `count` such games, as masks of shape (count, players)."""
         return self._sample_batch(whole("count", count, 0, MAX_SAMPLES), seed_or_fresh(seed))
 
+    def with_hands(self, masks: Iterable[CardsLike], seed: int = 0) -> Game:
+        """The game, with its history, in which the seats now hold these cards.
+
+        Args:
+            masks: A hand for each seat, such as one row of `sample_batch`.
+            seed: Fixes what the hands leave open, such as the order of the stock.
+
+        Raises:
+            BigTwoError: If the hands do not fit what this seat has seen. It says why.
+        """
+        hands = one_for_each_seat("hands", masks, self._rules.players)
+        return Game._of(self._rules, self._with_hands(hands, checked_seed(seed)))
+
+    def key(self) -> bytes:
+        """The position as this seat sees it, for a dict or a set.
+
+        Views with equal keys have the same legal moves, and with the same hidden cards they are
+        games with equal keys. Two orders of play that reach the same position give the same key,
+        so it leaves out what the history suggests about the other hands.
+        """
+        return self._rules._digest + self._key()
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
             return NotImplemented
         return self._same_as(other) and self._rules == other._rules
 
     def __hash__(self) -> int:
-        return hash((self.seat, self.hand, self.history))
+        return hash(self._key())
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Game, int]]:
         # Any game that fits gives this view back, and the true one must not travel with it.
@@ -231,9 +355,13 @@ class View(_core.View):
         return view_html(self, self._rules)
 
 
-def deal_keywords(deal: _core.Deal) -> dict[str, Any]:
+def _is_clockwise(rules: Rules, clockwise: object) -> bool:
+    return rules._is_clockwise() if clockwise is None else flag("clockwise", clockwise)
+
+
+def _deal_keywords(deal: _core.Deal) -> dict[str, Any]:
     """The keywords that make this native deal again."""
-    names = "hands stock leader clockwise spares tribute reshuffle_seed reshuffles"
+    names = "hands stock leader clockwise spares tribute reshuffle_seed reshuffles position"
     return {name: getattr(deal, name) for name in names.split()}
 
 

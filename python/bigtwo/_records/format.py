@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bigtwo._base.errors import RecordError
 from bigtwo._core import Deal
 from bigtwo._hand.game import Game
 from bigtwo._match.dealing import deal_hand
@@ -55,6 +56,8 @@ def header_entry(record: Record) -> Entry:
 
 
 def deal_fields(deal: Deal) -> Entry:
+    if deal.position is not None:
+        raise RecordError("a record starts at the deal, but this game starts from a position")
     fields = _without_blanks(
         hands=[str(hand) for hand in deal.hands],
         stock=" ".join(deal.stock) or None,

@@ -235,6 +235,13 @@ class Score:
                 f" {len(self.payoffs)}"
             )
 
+    @classmethod
+    def _of(cls, points: tuple[int, ...], payoffs: tuple[int, ...]) -> Self:
+        """The engine's own numbers, which need no check."""
+        score = object.__new__(cls)
+        score.__dict__["points"], score.__dict__["payoffs"] = points, payoffs
+        return score
+
 
 def _looks_like_a_count(hand: object) -> bool:
     return isinstance(hand, Integral) and 0 <= int(hand) <= _MOST_CARDS

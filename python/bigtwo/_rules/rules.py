@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -152,6 +153,11 @@ class Rules(Options):
     def _native(self) -> _core.Rules:
         """Compiled on first use, since most presets and trial rules are never played."""
         return _core.Rules(self._of_play, score_terms(self))
+
+    @cached_property
+    def _digest(self) -> bytes:
+        """Sixteen bytes that tell these rules from any others, in every process."""
+        return hashlib.blake2b(repr(self).encode(), digest_size=16).digest()
 
     @classmethod
     def _from_checked(cls, options: Options) -> Self:

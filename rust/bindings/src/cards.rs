@@ -10,7 +10,7 @@ use crate::python::{cards_html, refused};
 use crate::written::{Written, from_mask, read_cards};
 
 /// An immutable set of cards. `int(cards)` is its mask; it prints and iterates in mask order.
-#[pyclass(frozen, module = "bigtwo")]
+#[pyclass(frozen, from_py_object, module = "bigtwo")]
 #[derive(Clone, Copy)]
 pub struct Cards(pub CardSet);
 

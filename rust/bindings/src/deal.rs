@@ -1,5 +1,7 @@
 //! The position before the first turn.
 
+mod position;
+
 use std::sync::Arc;
 
 use bigtwo_core::{Card, Rng, Rotation, Spares, Stock, Tribute};
@@ -44,7 +46,7 @@ impl Deal {
     #[new]
     #[pyo3(signature = (
         rules, hands, *, stock=Vec::new(), leader=None, clockwise=None, spares=None, tribute=None,
-        reshuffle_seed=0, reshuffles=Vec::new(),
+        reshuffle_seed=0, reshuffles=Vec::new(), position=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new<'py>(
@@ -57,6 +59,7 @@ impl Deal {
         tribute: Option<(Any, Any, Any, Any)>,
         reshuffle_seed: u64,
         reshuffles: Vec<Vec<Any>>,
+        position: Option<position::Fields>,
     ) -> PyResult<Deal> {
         let rules = rules.0.clone();
         let seat = |name, value: &Any| read_seat(&rules, name, value);
@@ -65,9 +68,15 @@ impl Deal {
         let stock = stock_of(stock.iter().map(|&card| only_card(card)))?;
         let leader = leader.map(|leader| seat("leader", &leader)).transpose()?;
 
-        let mut deal = bigtwo_core::Deal::given(&rules, hands, stock, leader).map_err(refused)?;
-        deal.reshuffle_seed = reshuffle_seed;
-        deal.rotation = clockwise.map_or(deal.rotation, rotation);
+        let rotation = clockwise.map_or(rules.rotation(), rotation);
+        let deal = match position.map(|fields| position::read(&rules, fields)).transpose()? {
+            Some(position) => {
+                let start = (leader.unwrap_or(position.seat), rotation);
+                bigtwo_core::Deal::resumed(&rules, hands, stock, start, position)
+            }
+            None => bigtwo_core::Deal::given(&rules, hands, stock, leader),
+        };
+        let mut deal = bigtwo_core::Deal { reshuffle_seed, rotation, ..deal.map_err(refused)? };
         if let Some((holder, cards)) = spares {
             deal.spares = Some(Spares {
                 holder: seat("the spares' holder", &holder)?,
@@ -179,6 +188,11 @@ impl Deal {
     fn tribute(&self) -> Option<(usize, usize, Cards, Cards)> {
         let Tribute { loser, winner, given, returned } = self.deal.tribute?;
         Some((loser.index(), winner.index(), Cards(given.alone()), Cards(returned.alone())))
+    }
+
+    #[getter]
+    fn position(&self) -> Option<position::Fields> {
+        self.deal.midway.map(|midway| position::fields(midway.position()))
     }
 
     #[getter]

@@ -1,13 +1,14 @@
 //! The native half of `bigtwo.Game`.
 
-use bigtwo_core::{Play, Seat, SeatSet, Turn};
+use bigtwo_core::{CardSet, MAX_SEATS, Play, Score, Seat, SeatSet, Turn};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 use crate::cards::{Cards, Move, names};
 use crate::deal::Deal;
 use crate::interrupt::interruptible;
 use crate::python::{self, IllegalMoveError, refused};
+use crate::rules::Rules;
 use crate::written::Written;
 
 #[pyclass(subclass, module = "bigtwo._core")]
@@ -23,9 +24,15 @@ pub fn turn_objects<'py>(
     turns: &[Turn],
     viewer: Option<Seat>,
 ) -> PyResult<Bound<'py, PyTuple>> {
+    let no_cards = Py::new(py, Cards(CardSet::EMPTY))?;
     let object = |turn: &Turn| {
-        let is_seen = turn.drew == 0 || viewer.is_none_or(|viewer| viewer == turn.seat);
-        let drawn = is_seen.then_some(Cards(turn.drawn));
+        let drawn = if turn.drew == 0 {
+            Some(no_cards.clone_ref(py))
+        } else if viewer.is_none_or(|viewer| viewer == turn.seat) {
+            Some(Py::new(py, Cards(turn.drawn))?)
+        } else {
+            None
+        };
         let play = Move::object(py, turn.play)?;
         let Turn { seat, out_of_turn, missed_announcement, drew, .. } = *turn;
         let fields = (seat.index(), play, out_of_turn, missed_announcement, drew, drawn);
@@ -34,11 +41,31 @@ pub fn turn_objects<'py>(
     PyTuple::new(py, turns.iter().map(object).collect::<PyResult<Vec<_>>>()?)
 }
 
+impl Game {
+    fn score(&self) -> Option<Score> {
+        self.0.state().outcome().map(|outcome| self.0.rules().score(outcome))
+    }
+
+    fn by_seat<'py>(
+        &self,
+        py: Python<'py>,
+        amounts: [i64; MAX_SEATS],
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &amounts[..self.0.rules().players()])
+    }
+}
+
 #[pymethods]
 impl Game {
-    /// Starts from a deal, or copies a game.
+    /// Deals by some rules and a seed, starts from a deal, or copies a game.
     #[new]
-    fn new(source: &Bound<'_, PyAny>) -> PyResult<Game> {
+    #[pyo3(signature = (source, seed=0))]
+    fn new(source: &Bound<'_, PyAny>, seed: u64) -> PyResult<Game> {
+        if let Ok(rules) = source.cast_exact::<Rules>() {
+            let rules = &rules.get().0;
+            let deal = bigtwo_core::Deal::seeded(rules, seed);
+            return bigtwo_core::Game::new(rules.clone(), deal).map(Game).map_err(refused);
+        }
         if let Ok(game) = source.cast::<Game>() {
             return Ok(Game(game.try_borrow()?.0.clone()));
         }
@@ -93,6 +120,22 @@ impl Game {
         // Python code runs below, so another thread may move: the game must not stay borrowed.
         let turns = slf.try_borrow()?.0.history().to_vec();
         turn_objects(slf.py(), &turns, None)
+    }
+
+    /// What each seat gains by the rules' scoring; None before the end.
+    #[getter]
+    fn payoffs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        self.score().map(|score| self.by_seat(py, score.payoffs)).transpose()
+    }
+
+    /// The points and the payoffs; None before the end.
+    fn _score<'py>(&self, py: Python<'py>) -> PyResult<Option<[Bound<'py, PyTuple>; 2]>> {
+        let Some(Score { points, payoffs }) = self.score() else { return Ok(None) };
+        Ok(Some([self.by_seat(py, points)?, self.by_seat(py, payoffs)?]))
+    }
+
+    fn _key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.0.key())
     }
 
     /// The legal moves: `PASS` first, then by size, kind, strength and mask. Empty after the end.

@@ -7,7 +7,7 @@ use bigtwo_core::{
 use bigtwo_search::Sampler;
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyTuple};
 
 use crate::arrays::unfilled;
 use crate::cards::{Cards, Move};
@@ -16,7 +16,7 @@ use crate::game::{Game, seat_numbers, turn_objects};
 use crate::interrupt::interruptible;
 use crate::python::{IllegalMoveError, refused};
 use crate::rules::{Rules, read_seat};
-use crate::written::read_cards;
+use crate::written::{read_cards, read_together};
 
 const SAMPLES_PER_CHECK: usize = 64;
 
@@ -56,6 +56,7 @@ fn read_start(rules: &bigtwo_core::Rules, start: &Bound<'_, PyAny>) -> PyResult<
         starter_named: field("starter_named")?.extract()?,
         rotation: rotation(field("clockwise")?.extract()?),
         dragon: None,
+        midway: None,
         spare_holder: seat("spare_holder")?.zip(Some(field("spare_count")?.extract()?)),
         spare_cards: read_cards(&field("spare_cards")?)?,
         tribute_seats: seat("tribute_loser")?.zip(seat("tribute_winner")?),
@@ -115,6 +116,12 @@ impl View {
         let (start, moves) = (read_start(&rules.0, start)?, read_moves(&rules.0, moves)?);
         let (movers, next) = start.movers(&rules.0, &moves).map_err(invalid)?;
         Ok((movers.into_iter().map(Seat::index).collect(), next.map(Seat::index)))
+    }
+
+    /// Sets of cards from one deck, so that the plain jokers of two of them are different cards.
+    #[staticmethod]
+    fn _read_together(sets: Vec<Bound<'_, PyAny>>) -> PyResult<Vec<Cards>> {
+        Ok(read_together(&sets)?.into_iter().map(Cards).collect())
     }
 
     /// The seat whose view this is.
@@ -240,6 +247,18 @@ impl View {
 
     fn _same_as(&self, other: &View) -> bool {
         self.0 == other.0
+    }
+
+    fn _key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.0.key())
+    }
+
+    fn _with_hands(&self, hands: Vec<Bound<'_, PyAny>>, seed: u64) -> PyResult<Game> {
+        let given = read_together(&hands)?;
+        let hands = std::array::from_fn(|seat| given.get(seat).copied().unwrap_or_default());
+        bigtwo_search::game_with_hands(&self.0, hands, &mut Rng::new(seed))
+            .map(Game)
+            .map_err(refused)
     }
 
     fn _sample(&self, seed: u64) -> PyResult<Game> {

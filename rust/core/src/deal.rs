@@ -1,7 +1,10 @@
 //! The position before the first turn.
 
 use crate::options::{DealSizes, SpareCards};
-use crate::{Card, CardSet, MAX_SEATS, NoJokers, Rng, Rotation, Rules, Seat, Stock};
+use crate::{
+    Card, CardSet, InvalidPosition, MAX_SEATS, Midway, NoJokers, Position, Rng, Rotation, Rules,
+    Seat, Stock,
+};
 
 /// Left-over cards that joined a hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +45,8 @@ pub enum InvalidDeal {
     NoSuchSeat(Seat),
     #[error("the spare cards or the tribute do not fit the hands")]
     Inconsistent,
+    #[error(transparent)]
+    Position(#[from] InvalidPosition),
 }
 
 /// The hands after spares and tribute, and all else that fixes a hand before its first turn.
@@ -56,6 +61,8 @@ pub struct Deal {
     pub tribute: Option<Tribute>,
     /// Fixes the order of each reshuffled stock.
     pub reshuffle_seed: u64,
+    /// For a hand that is taken up in the middle, where it stands.
+    pub midway: Option<Midway>,
 }
 
 const SORTED_DECK: [Card; 54] = {
@@ -128,7 +135,16 @@ impl Deal {
         leader: Option<Seat>,
         rotation: Rotation,
     ) -> Deal {
-        Deal { hands, stock, leader, rotation, spares: None, tribute: None, reshuffle_seed: 0 }
+        Deal {
+            hands,
+            stock,
+            leader,
+            rotation,
+            spares: None,
+            tribute: None,
+            reshuffle_seed: 0,
+            midway: None,
+        }
     }
 
     /// Hands exactly as given, of any sizes.
@@ -138,20 +154,39 @@ impl Deal {
         stock: Stock,
         leader: Option<Seat>,
     ) -> Result<Deal, InvalidDeal> {
-        if hands.len() != rules.players() {
-            return Err(InvalidDeal::HandCount { players: rules.players(), hands: hands.len() });
-        }
-        let hands = std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default());
-        let deal = Deal::without_past(hands, stock, leader, rules.rotation());
+        let deal = Deal::without_past(by_seat(rules, hands)?, stock, leader, rules.rotation());
+        deal.check(rules).map(|()| deal)
+    }
+
+    /// The hands as they are at some position in the middle of a hand that `starter` opened.
+    pub fn resumed(
+        rules: &Rules,
+        hands: &[CardSet],
+        stock: Stock,
+        (starter, rotation): (Seat, Rotation),
+        position: Position,
+    ) -> Result<Deal, InvalidDeal> {
+        let hands = by_seat(rules, hands)?;
+        let midway = Midway::new(rules, hands.map(|hand| hand.len() as u8), rotation, position)?;
+        let deal = Deal {
+            midway: Some(midway),
+            ..Deal::without_past(hands, stock, Some(starter), rotation)
+        };
         deal.check(rules).map(|()| deal)
     }
 
     /// Whether the rules can be played from here.
     pub fn check(&self, rules: &Rules) -> Result<(), InvalidDeal> {
+        let played = self.midway.map_or(CardSet::EMPTY, |midway| midway.cards());
+        let active = self.midway.map_or(rules.seats(), |midway| midway.active(rules));
         let mut seen = self.stock.set();
+        if played.intersects(seen) {
+            return Err(InvalidDeal::DealtTwice(played & seen));
+        }
+        seen |= played;
         for seat in rules.seats().iter() {
             let hand = self.hands[seat];
-            if hand.is_empty() {
+            if hand.is_empty() && active.contains(seat) {
                 return Err(InvalidDeal::EmptyHand(seat));
             } else if hand.intersects(seen) {
                 return Err(InvalidDeal::DealtTwice(hand & seen));
@@ -215,7 +250,7 @@ impl Deal {
     /// The seat that wins before any play. Spares and tribute come only after there was none.
     #[inline(always)]
     pub fn dragon(&self, rules: &Rules) -> Option<Seat> {
-        if self.spares.is_some() || self.tribute.is_some() {
+        if self.spares.is_some() || self.tribute.is_some() || self.midway.is_some() {
             None
         } else {
             dragon_holder(rules, &self.hands)
@@ -252,6 +287,13 @@ impl Deal {
             spares
         }
     }
+}
+
+fn by_seat(rules: &Rules, hands: &[CardSet]) -> Result<[CardSet; MAX_SEATS], InvalidDeal> {
+    if hands.len() != rules.players() {
+        return Err(InvalidDeal::HandCount { players: rules.players(), hands: hands.len() });
+    }
+    Ok(std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default()))
 }
 
 /// Seat 0 if only jokers are held.

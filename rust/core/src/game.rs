@@ -137,7 +137,12 @@ impl Game {
     /// The plays that [`Outcome::unbeaten`](crate::Outcome::unbeaten) counts.
     pub fn unbeaten(&self) -> Vec<(Seat, Play)> {
         let mut unbeaten: Vec<(Seat, Play)> = Vec::new();
-        let mut hands = self.deal.hands;
+        let start = State::new(&self.rules, &self.deal);
+        let (mut hands, trick) = (start.hands, start.trick);
+        if start.winner().is_some() {
+            return unbeaten;
+        }
+        unbeaten.extend(trick.table.special().map(|_| (trick.owner, trick.table)));
         for turn in &self.history {
             hands[turn.seat] = (hands[turn.seat] - turn.play.cards()) | turn.drawn;
             if turn.play.special().is_some() {

@@ -1,6 +1,6 @@
 //! A hand as one seat saw it.
 
-use crate::{Card, CardSet, Deal, MAX_SEATS, Rotation, Rules, Seat, Stock, Turn};
+use crate::{Card, CardSet, Deal, MAX_SEATS, Midway, Rotation, Rules, Seat, Stock, Turn};
 
 /// What a seat knows of the [`Deal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Start {
     pub tribute_seats: Option<(Seat, Seat)>,
     /// The card given and the card returned, if this seat is one of the two.
     pub tribute_cards: Option<(Card, Card)>,
+    /// For a hand that was taken up in the middle, where it stood.
+    pub midway: Option<Midway>,
 }
 
 impl Start {
@@ -42,18 +44,19 @@ impl Start {
             spare_cards: deal.spares_seen_by(rules, seat),
             tribute_seats: deal.tribute.map(|tribute| (tribute.loser, tribute.winner)),
             tribute_cards: seen_tribute.map(|tribute| (tribute.given, tribute.returned)),
+            midway: deal.midway,
         }
     }
 
     /// A deal with no cards yet, and this start's leader and rotation.
     #[inline(always)]
     pub fn empty_deal(&self) -> Deal {
-        Deal::without_past(
-            [CardSet::EMPTY; MAX_SEATS],
-            Stock::EMPTY,
-            self.starter_named.then_some(self.starter),
-            self.rotation,
-        )
+        let (hands, leader) =
+            ([CardSet::EMPTY; MAX_SEATS], self.starter_named.then_some(self.starter));
+        Deal {
+            midway: self.midway,
+            ..Deal::without_past(hands, Stock::EMPTY, leader, self.rotation)
+        }
     }
 
     pub(crate) fn fault_of_counts(&self, rules: &Rules) -> Option<&'static str> {

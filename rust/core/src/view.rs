@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::state::Tally;
 use crate::{
     CardSet, Choices, Game, MAX_SEATS, Play, Rules, Seat, SeatSet, Start, State, Transcript, Trick,
     Turn,
@@ -111,6 +112,7 @@ pub struct View {
     /// The cards that each other seat is known to hold: face-up spares and the tribute.
     pub known: [CardSet; MAX_SEATS],
     pub transcript: Transcript,
+    pub(crate) tally: Tally,
 }
 
 impl PartialEq for View {
@@ -135,6 +137,7 @@ impl Game {
             sight: state.sight(rules, seat),
             known: state.known_hands(seat, self.deal().known_to(rules, seat) - reshuffled),
             transcript: Transcript { start: Start::of(rules, self.deal(), seat), turns },
+            tally: state.tally(),
         }
     }
 }

@@ -8,7 +8,7 @@ mod sample;
 mod solve;
 
 pub use partition::Partitioner;
-pub use sample::{Sampler, game_from_notes};
+pub use sample::{Sampler, UnfitHands, game_from_notes, game_with_hands};
 pub use solve::{Limits, Solution, solve};
 
 /// The caller's `keep_going` said to stop. Long calls take one, and ask it every few milliseconds.

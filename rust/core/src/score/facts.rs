@@ -88,6 +88,29 @@ impl Fact {
         }
     }
 
+    /// Whether it depends on what the finish was.
+    pub(crate) fn is_of_finish(self) -> bool {
+        match self {
+            Fact::FinishTwos
+            | Fact::FinishAnyTwo
+            | Fact::FinishAllTwos
+            | Fact::FinishDecidingTwo
+            | Fact::FinishHonourHand
+            | Fact::WonWith(_)
+            | Fact::WonWithPlainTwos
+            | Fact::WonWithoutTwos => true,
+            Fact::Won
+            | Fact::Blamed
+            | Fact::Unplayed
+            | Fact::TwosHeld
+            | Fact::HoldsAnyTwo
+            | Fact::HoldsTopCard
+            | Fact::HoldsQuads
+            | Fact::HoldsStraightFlush
+            | Fact::Unbeaten(_) => false,
+        }
+    }
+
     /// The most times that it can hold for a seat that plays at most so many cards.
     pub(super) fn most(self, cards_played: usize) -> u32 {
         match self {

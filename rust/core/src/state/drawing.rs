@@ -13,7 +13,7 @@ pub(crate) struct Piles {
     /// The cards of finished tricks, where the rules reshuffle them.
     pub discards: CardSet,
     pub reshuffles: u8,
-    /// The seats with a play that has been reshuffled.
+    /// The seats with a play that has been reshuffled, or that came before the hand was taken up.
     pub recycled: SeatSet,
     seed: u64,
 }
@@ -37,6 +37,10 @@ impl State {
         (self.piles.reshuffles, self.piles.discards)
     }
 
+    pub(super) fn may_reshuffle(&self) -> bool {
+        self.piles.reshuffles < MAX_RESHUFFLES
+    }
+
     pub(super) fn draw(&mut self, rules: &Rules, seat: Seat, known_reshuffles: &[Stock]) {
         let owed = match rules.options.draw_on_pass {
             DrawOnPass::PlaySize => self.trick.table.cards().len(),
@@ -44,10 +48,7 @@ impl State {
         };
         for _ in 0..owed {
             let piles = &self.piles;
-            if piles.stock.is_empty()
-                && !piles.discards.is_empty()
-                && piles.reshuffles < MAX_RESHUFFLES
-            {
+            if piles.stock.is_empty() && !piles.discards.is_empty() && self.may_reshuffle() {
                 self.reshuffle(rules, known_reshuffles);
             }
             let Some(card) = self.piles.stock.draw() else { return };

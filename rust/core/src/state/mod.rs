@@ -1,11 +1,14 @@
 //! The state of one hand, and the one place where turns are decided.
 
 mod drawing;
+mod key;
 mod last_card;
 mod playout;
+mod resume;
 mod trick;
 
 use drawing::Piles;
+pub(crate) use key::Tally;
 use last_card::Breaches;
 pub use trick::Trick;
 
@@ -45,7 +48,10 @@ impl State {
             state.go_out(rules, winner, Play::PASS);
             state.end();
         }
-        state
+        match deal.midway {
+            Some(midway) => state.resumed(rules, midway),
+            None => state,
+        }
     }
 
     #[inline(always)]
@@ -140,6 +146,12 @@ impl State {
         } else {
             self.offers.after(self.trick.owner, self.trick.rotation)
         }
+    }
+
+    /// The seats that have cards and have played none.
+    #[inline]
+    pub fn unplayed(&self) -> SeatSet {
+        self.active - SeatSet::matching(|seat| !self.played[seat].is_empty()) - self.piles.recycled
     }
 
     /// The legal moves; None once the hand is over.
@@ -305,9 +317,8 @@ impl State {
 
     #[inline(always)]
     fn take_facts(&mut self) {
-        let played = SeatSet::matching(|seat| !self.played[seat].is_empty());
         self.outcome.remaining = self.hands;
-        self.outcome.unplayed = self.active - played - self.piles.recycled;
+        self.outcome.unplayed = self.unplayed();
     }
 
     #[inline(always)]

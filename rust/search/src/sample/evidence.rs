@@ -76,6 +76,15 @@ impl Shuffle {
         self.exclude(below, |origin| matches!(origin, Origin::Dealt(_)));
     }
 
+    /// The cards not yet played are with these seats, or with none.
+    pub fn present_hands_are(&mut self, hands: &[CardSet; MAX_SEATS]) {
+        let elsewhere = CardSet::ALL - hands.iter().copied().collect();
+        for packet in &mut self.packets {
+            packet.may_hold =
+                packet.may_hold & packet.origin.seat().map_or(elsewhere, |seat| hands[seat]);
+        }
+    }
+
     pub fn piles(&self) -> Vec<Pile> {
         let pile = |packet: &Packet| Pile {
             certain: CardSet::EMPTY,
@@ -106,7 +115,8 @@ pub fn shuffles(rules: &Rules, transcript: &Transcript) -> Vec<Shuffle> {
 }
 
 fn first_packets(rules: &Rules, start: &Start) -> Shuffle {
-    let mut deck = Shuffle::new(rules.deck());
+    let played = start.midway.map_or(CardSet::EMPTY, |midway| midway.cards());
+    let mut deck = Shuffle::new(rules.deck() - played);
     for seat in rules.seats().iter() {
         if seat == start.seat {
             deck.give(Origin::Dealt(seat), start.hand.len(), start.hand);

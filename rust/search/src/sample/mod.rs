@@ -1,6 +1,7 @@
 //! Deals drawn at random from those that fit what one seat has seen.
 
 mod evidence;
+mod given;
 mod piles;
 mod present;
 
@@ -12,6 +13,7 @@ use bigtwo_core::{
     State, Stock, Transcript, Tribute, Turn, with_cpu,
 };
 use evidence::{Origin, Shuffle};
+pub use given::{UnfitHands, game_with_hands};
 use piles::Piles;
 use present::Checkpoint;
 
@@ -27,6 +29,7 @@ pub struct Sampler<'a> {
     dealt: Vec<Vec<CardSet>>,
     /// Taken by the first call that can use one.
     checkpoint: Option<Checkpoint>,
+    max_tries: usize,
 }
 
 impl<'a> Sampler<'a> {
@@ -34,12 +37,21 @@ impl<'a> Sampler<'a> {
         rules: &'a Arc<Rules>,
         transcript: &'a Transcript,
     ) -> Result<Sampler<'a>, InvalidTranscript> {
+        Sampler::of(rules, transcript, evidence::shuffles(rules, transcript), MAX_TRIES)
+    }
+
+    fn of(
+        rules: &'a Arc<Rules>,
+        transcript: &'a Transcript,
+        evidence: Vec<Shuffle>,
+        max_tries: usize,
+    ) -> Result<Sampler<'a>, InvalidTranscript> {
         let start = &transcript.start;
         let piles_of = |shuffle: &Shuffle| {
             Piles::new(shuffle.cards, shuffle.piles()).ok_or(InvalidTranscript::NoDealFits)
         };
         let mut shuffles = Vec::new();
-        for mut shuffle in evidence::shuffles(rules, transcript) {
+        for mut shuffle in evidence {
             let mut piles = piles_of(&shuffle)?;
             // Once the opener's whole hand is known, so is the lowest card dealt.
             let opener = shuffle
@@ -58,7 +70,7 @@ impl<'a> Sampler<'a> {
             shuffles.push((shuffle, piles));
         }
         let dealt = shuffles.iter().map(|(_, piles)| vec![CardSet::EMPTY; piles.len()]).collect();
-        Ok(Sampler { rules, transcript, shuffles, dealt, checkpoint: None })
+        Ok(Sampler { rules, transcript, shuffles, dealt, checkpoint: None, max_tries })
     }
 
     /// The hands as they are now in one such deal.
@@ -170,7 +182,7 @@ impl<'a> Sampler<'a> {
     #[inline(always)]
     fn draw(&mut self, cpu: impl Cpu, rng: &mut Rng) -> Result<Deal, InvalidTranscript> {
         let start = &self.transcript.start;
-        for _ in 0..MAX_TRIES {
+        for _ in 0..self.max_tries {
             for ((_, piles), dealt) in self.shuffles.iter().zip(&mut self.dealt) {
                 piles.deal(cpu, rng, dealt);
             }

@@ -37,17 +37,23 @@ impl Piles {
         let open = settle_certainties(cards, &mut piles)?;
         let mut order: Vec<usize> = (0..piles.len()).filter(|&pile| piles[pile].room > 0).collect();
         order.sort_by_key(|&pile| piles[pile].accepts.len());
-        let placing = find_placing(open, &piles)?;
         let nests = |a: &Pile, b: &Pile| {
             a.accepts.contains(b.accepts)
                 || b.accepts.contains(a.accepts)
                 || !a.accepts.intersects(b.accepts)
         };
         let is_nested = piles.iter().all(|a| piles.iter().all(|b| nests(a, b)));
-        Some(Piles {
-            piles,
-            method: if is_nested { Method::Nested(order) } else { Method::Mixed(placing) },
-        })
+        let method = if is_nested {
+            // Whichever cards the earlier piles take, they leave a later one as many.
+            order.iter().try_fold(CardSet::EMPTY, |taken, &index| {
+                let (options, room) = (piles[index].accepts - taken, piles[index].room);
+                (options.len() >= room).then(|| taken | options.iter().take(room).collect())
+            })?;
+            Method::Nested(order)
+        } else {
+            Method::Mixed(find_placing(open, &piles)?)
+        };
+        Some(Piles { piles, method })
     }
 
     pub fn len(&self) -> usize {

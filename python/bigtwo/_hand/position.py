@@ -1,0 +1,120 @@
+"""A position at a real table, with no history, made into a deal that starts there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence, Set
+from typing import TYPE_CHECKING, NamedTuple
+
+from bigtwo._base.checks import checked_seat, one_for_each_seat, sequence, whole
+from bigtwo._base.errors import BigTwoError
+from bigtwo._base.text import counted
+from bigtwo._core import Cards, Deal, View
+from bigtwo._rules.rules import Rules, deal_sizes
+
+if TYPE_CHECKING:
+    from bigtwo._base.types import CardsLike
+
+
+class Described(NamedTuple):
+    """The arguments of `View.from_position`, unchecked."""
+
+    seat: int
+    hand: CardsLike
+    counts: Sequence[int]
+    table: CardsLike | None
+    table_owner: int | None
+    passed: Iterable[int]
+    gone: CardsLike
+    unplayed: Iterable[int] | None
+    order: Sequence[int] | None
+    starter: int | None
+    stock_size: int | None
+
+
+def fitting_deal(rules: Rules, told: Described, clockwise: bool) -> Deal:
+    """Some deal that starts at the position. The cards that the seat cannot see are arbitrary."""
+    seat, sizes = checked_seat("seat", told.seat, rules.players), deal_sizes(rules)
+    given = one_for_each_seat("counts", told.counts, rules.players)
+    counts = [whole("a count", count, 0, sizes.deck) for count in given]
+    hand, table, gone = _distinct(rules, told)
+    if not hand:
+        raise BigTwoError("the hand has no cards, so it has no move")
+    if len(hand) != counts[seat]:
+        raise BigTwoError(
+            f"the hand has {counted(len(hand), 'card')}, but counts gives seat {seat}"
+            f" {counts[seat]}: counts go by seat, from 0"
+        )
+    draws = rules.draw_on_pass != "off"
+    in_play = sizes.deck if draws else sizes.deck - sizes.stock
+    if (placed := sum(counts) + len(table) + len(gone)) > in_play:
+        raise BigTwoError(
+            f"the hands, the table and the cards gone make {placed} cards,"
+            f" but only {in_play} come into play"
+        )
+    left_over, stock_size = sizes.deck - placed, told.stock_size
+    stock_size = min(sizes.stock, left_over) if stock_size is None else stock_size
+    stock_size = whole("stock_size", stock_size, 0, left_over)
+
+    unseen = list(Cards(2**sizes.deck - 1) - hand - table - gone)
+    hands = [
+        hand if other == seat else Cards([unseen.pop() for _ in range(count)])
+        for other, count in enumerate(counts)
+    ]
+    owner = told.table_owner
+    owner = None if owner is None else checked_seat("table_owner", owner, rules.players)
+    full = [other for other, count in enumerate(counts) if count >= sizes.hand]
+    if told.unplayed is None:
+        unplayed = [] if draws and (table or gone) else full
+    else:
+        unplayed = _seats("unplayed", told.unplayed, rules)
+        if not draws and (short := set(unplayed) - set(full)):
+            raise BigTwoError(f"seat {min(short)} has less than a full hand, so it has played")
+    passed, order = _seats("passed", told.passed, rules), _order(rules, told.order, counts)
+    deal = Deal(
+        rules._native,
+        hands,
+        stock=unseen[:stock_size],
+        leader=seat if told.starter is None else checked_seat("starter", told.starter, len(hands)),
+        clockwise=clockwise,
+        position=(seat, table, owner, passed, gone, unplayed, order),
+    )
+    if not draws:
+        _check_hand_sizes(rules, deal)
+    return deal
+
+
+def _distinct(rules: Rules, told: Described) -> list[Cards]:
+    names = "the hand", "the table", "the cards gone"
+    sets = View._read_together([told.hand, "" if told.table is None else told.table, told.gone])
+    for first, second in (0, 1), (0, 2), (1, 2):
+        if shared := sets[first] & sets[second]:
+            raise BigTwoError(f"{shared} is in both {names[first]} and {names[second]}")
+    return sets
+
+
+def _seats(name: str, seats: Iterable[int], rules: Rules) -> list[int]:
+    given = seats if isinstance(seats, Set) else sequence(name, seats, "seats")
+    return [checked_seat(f"a seat in {name}", seat, rules.players) for seat in given]
+
+
+def _order(rules: Rules, order: Sequence[int] | None, counts: list[int]) -> list[int]:
+    if order is not None:
+        return _seats("order", sequence("order", order, "seats"), rules)
+    out = [seat for seat, count in enumerate(counts) if not count]
+    # Of several, the counts do not say which was first.
+    return out if len(out) == 1 else []
+
+
+def _check_hand_sizes(rules: Rules, deal: Deal) -> None:
+    """Without drawing, no seat has ever held more than it was dealt, and one took the spares."""
+    sizes, position = deal_sizes(rules), deal.position
+    assert position is not None
+    spares = sizes.spares
+    for seat, hand in enumerate(deal.hands):
+        held = len(hand) + (len(position[1]) if seat == position[2] else 0)
+        if held > sizes.hand + spares:
+            with_table = ", with the table," if held > len(hand) else ""
+            raise BigTwoError(
+                f"seat {seat}{with_table} has {held} cards, but was dealt {sizes.hand + spares}"
+            )
+        spares *= held <= sizes.hand

@@ -1,0 +1,42 @@
+//! A position with no history, to and from a tuple.
+
+use bigtwo_core::{MAX_SEATS, Position, Rules, Seat, SeatSet};
+use pyo3::prelude::*;
+
+use crate::cards::Cards;
+use crate::game::seat_numbers;
+use crate::python::refused;
+
+/// The fields of a [`Position`], in their order.
+pub type Fields = (usize, Cards, Option<usize>, Vec<usize>, Cards, Vec<usize>, Vec<usize>);
+
+pub fn read(rules: &Rules, fields: Fields) -> PyResult<Position> {
+    let (mover, table, owner, passed, gone, unplayed, order) = fields;
+    let seat = |index| rules.seat(index).ok_or_else(|| refused("there is no such seat"));
+    let seats = |indices: Vec<usize>| indices.into_iter().map(seat).collect::<PyResult<SeatSet>>();
+    let mut places = [None; MAX_SEATS];
+    for (place, index) in places.iter_mut().zip(order) {
+        *place = Some(seat(index)?);
+    }
+    Ok(Position {
+        seat: seat(mover)?,
+        table: table.0,
+        owner: owner.map(seat).transpose()?,
+        passed: seats(passed)?,
+        gone: gone.0,
+        unplayed: seats(unplayed)?,
+        order: places,
+    })
+}
+
+pub fn fields(position: &Position) -> Fields {
+    (
+        position.seat.index(),
+        Cards(position.table),
+        position.owner.map(Seat::index),
+        seat_numbers(position.passed),
+        Cards(position.gone),
+        seat_numbers(position.unplayed),
+        position.order.into_iter().flatten().map(Seat::index).collect(),
+    )
+}

@@ -1,0 +1,32 @@
+//! The state of a hand that is taken up in the middle.
+
+use super::State;
+use crate::{CardSet, Midway, Rules};
+
+impl State {
+    /// This state, which is from before the first turn, moved on to the position.
+    #[cold]
+    pub(super) fn resumed(mut self, rules: &Rules, midway: Midway) -> State {
+        let position = midway.position();
+        self.played = midway.played(rules, &self.hands);
+        self.trick = midway.trick(rules, self.trick.rotation);
+        self.active = midway.active(rules);
+        self.turns = (position.unplayed != rules.seats()).into();
+        self.piles.recycled = rules.seats() - position.unplayed;
+        if rules.options.reshuffle {
+            self.piles.discards = position.gone;
+        }
+        if position.order[0].is_some() {
+            self.take_facts();
+            self.outcome.order = position.order;
+            // Only places are scored, but an outcome gives cards to all that were not out first.
+            let free = rules.deck() - self.hands.into_iter().collect::<CardSet>();
+            for (seat, card) in position.order[1..].iter().flatten().zip(free.iter()) {
+                self.outcome.remaining[*seat] = card.alone();
+            }
+        } else if let Some(special) = self.trick.table.special() {
+            self.outcome.unbeaten[self.trick.owner][special as usize] = 1;
+        }
+        self
+    }
+}
