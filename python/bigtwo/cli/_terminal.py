@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -55,7 +57,8 @@ class Terminal:
         self._show_sheet_so_far()
         self._story.show_verdict(self._controller.match)
         if self._autosave and not self._controller.match.is_over:
-            command = f"bigtwo play --resume {shlex.quote(self._autosave.path)}"
+            join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+            command = join(["bigtwo", "play", "--resume", self._autosave.path])
             self._console.print(f"To go on: {printable(command)}", soft_wrap=True)
 
     def _tell(self) -> None:

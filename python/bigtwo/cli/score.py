@@ -39,6 +39,7 @@ from bigtwo.cli._story import Story
 
 _SHORT_FORMS = {"u": "undo", "?": "help", "q": "quit", "exit": "quit", "done": "quit"}
 _ROWS_SHOWN = 5
+_HANDS_SAVED_SINGLY = 100
 
 
 def score(
@@ -165,9 +166,10 @@ class _Evening:
                 complain(self._console, error)
 
     def _changed(self) -> None:
-        # A script's hands come too quickly to be worth a file each.
-        if is_at_keyboard():
+        # Saving a long script's sheet after each hand would take quadratic time.
+        if is_at_keyboard() or ledger_of(self._sheet).hands <= _HANDS_SAVED_SINGLY:
             _save(self._sheet, self._path)
+        if is_at_keyboard():
             self._story.show_sheet(self._sheet, _ROWS_SHOWN)
         if self._sheet.is_over:
             self._story.show_verdict(self._sheet)
