@@ -33,8 +33,9 @@ _GAMES_A_THREAD = 24_000
 # This bounds memory, and keeps a chunk's sum of even the largest payoffs within 64 bits.
 _LARGEST_CHUNK = 128_000
 _GAMES_IN_FLIGHT = 600_000
-# About how many times more room a game takes when it is recorded.
-_RECORDED_SIZE = 20
+# A recorded game takes some twenty times the room, and Ctrl-C waits while a chunk is exported.
+_LARGEST_RECORDED_CHUNK = 16_000
+_RECORDED_GAMES_IN_FLIGHT = 200_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -172,10 +173,10 @@ class Batch:
         return in_chunks(
             self.play,
             games,
-            largest=largest_chunk(self.threads),
+            largest=_LARGEST_RECORDED_CHUNK if self.record else largest_chunk(self.threads),
             threads=self.threads,
             executor=executor,
-            items_in_flight=_GAMES_IN_FLIGHT // (_RECORDED_SIZE if self.record else 1),
+            items_in_flight=_RECORDED_GAMES_IN_FLIGHT if self.record else _GAMES_IN_FLIGHT,
         )
 
 

@@ -2,6 +2,8 @@
 //!
 //! Seats are relative: 0 is the seat itself, and 1, 2, 3 follow in the direction of play.
 
+use std::hint::select_unpredictable;
+
 use crate::cpu::Cpu;
 use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, Sight};
 
@@ -10,8 +12,9 @@ pub const OBSERVATION_VERSION: u32 = 1;
 
 /// One byte a card, in mask order.
 const PLANE: usize = 54;
-const PLANES: usize = 10;
-const COUNTS: usize = PLANES * PLANE;
+const PLAYED: usize = 3 * PLANE;
+const KNOWN: usize = PLAYED + MAX_SEATS * PLANE;
+const COUNTS: usize = KNOWN + (MAX_SEATS - 1) * PLANE;
 const OWNER: usize = COUNTS + MAX_SEATS;
 const PASSED: usize = OWNER + MAX_SEATS;
 const TABLE_KIND: usize = PASSED + MAX_SEATS;
@@ -45,24 +48,21 @@ pub fn observation(
     let (table, played, seats) =
         (sight.trick.table, &sight.played, rules.turn_order(sight.seat, sight.trick.rotation));
     let [own, a, b, c] = seats;
-    let planes: [CardSet; PLANES] = [
-        sight.hand,
-        table.cards(),
-        sight.unseen(rules),
-        played[own],
-        played[a],
-        played[b],
-        played[c],
-        known[a],
-        known[b],
-        known[c],
-    ];
-    write_planes(cpu, &planes, out);
+    let (planes, rest) = out.split_at_mut(KNOWN);
+    write_planes(cpu, &[sight.hand, table.cards(), sight.unseen(rules)], planes);
+    write_planes(cpu, &[played[own], played[a], played[b], played[c]], &mut planes[PLAYED..]);
+    // Most rules never show a card.
+    if known.iter().copied().collect::<CardSet>().is_empty() {
+        rest[..COUNTS - KNOWN].fill(0);
+    } else {
+        write_planes(cpu, &[known[a], known[b], known[c]], rest);
+    }
     out[TABLE_KIND..STOCK].fill(0);
+    let owner = select_unpredictable(table.is_pass(), MAX_SEATS, sight.trick.owner.index());
     let passed = sight.passed();
     for (index, seat) in seats.into_iter().enumerate() {
         out[COUNTS + index] = sight.counts[seat];
-        out[OWNER + index] = u8::from(!table.is_pass() & (sight.trick.owner == seat));
+        out[OWNER + index] = u8::from(seat.index() == owner);
         out[PASSED + index] = passed.contains(seat).into();
     }
     out[TABLE_KIND + table.kind() as usize] = 1;

@@ -1,9 +1,12 @@
 //! The tables that one thread takes at a time.
 
 use std::collections::TryReserveError;
+use std::sync::Arc;
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{CardSet, MAX_SEATS, Rules, Seat, SeatSet, on_cpu, with_cpu};
+use bigtwo_core::{
+    CardSet, Choices, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, State, on_cpu, with_cpu,
+};
 
 use super::dealer::Dealer;
 use super::slot::Slot;
@@ -11,6 +14,102 @@ use super::{EnvOptions, Position, StepSize};
 use crate::seating::{Clock, Seating};
 use crate::simulate::payoffs;
 use crate::{Stopped, room_for, try_push};
+
+/// One for each bit of a word.
+pub(super) const MOST_TABLES: usize = 64;
+/// Moves are written so many at a time, since a loop over the true number would be mispredicted.
+const RUN: usize = 8;
+
+/// Some of a block's tables, one bit each.
+///
+/// Like tables take the same branches, so each kind gets a loop of its own. That spares the
+/// processor most of its wrong guesses, and lets the compiler drop what the kind does not need.
+#[derive(Clone, Copy, Debug, Default)]
+struct Rows(u64);
+
+impl Rows {
+    #[inline]
+    fn add_if(&mut self, row: usize, condition: bool) {
+        self.0 |= u64::from(condition) << row;
+    }
+
+    #[inline]
+    fn contains(self, row: usize) -> bool {
+        self.0 >> row & 1 == 1
+    }
+
+    #[inline]
+    fn without(self, other: Rows) -> Rows {
+        Rows(self.0 & !other.0)
+    }
+}
+
+impl Iterator for Rows {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let row = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % MOST_TABLES)?;
+        self.0 &= self.0 - 1;
+        Some(row)
+    }
+}
+
+/// Appends the singles, and then the pass if there is one.
+#[inline(always)]
+fn append_singles(
+    singles: CardSet,
+    may_pass: bool,
+    moves: &mut Vec<CardSet>,
+) -> Result<(), TryReserveError> {
+    let (end, mut left) = (moves.len() + singles.len() + usize::from(may_pass), singles);
+    loop {
+        // Past the last single these are no cards, which is the pass.
+        let mut run = [CardSet::EMPTY; RUN];
+        for cards in &mut run {
+            *cards = left
+                & CardSet::new(left.mask().wrapping_neg() & CardSet::ALL.mask())
+                    .unwrap_or_default();
+            left -= *cards;
+        }
+        if moves.capacity() - moves.len() < RUN {
+            moves.try_reserve(RUN)?;
+        }
+        moves.extend_from_slice(&run);
+        if moves.len() >= end {
+            moves.truncate(end);
+            return Ok(());
+        }
+    }
+}
+
+/// Appends the moves in the order of [`Choices::each`], which starts with the singles.
+#[inline(always)]
+fn append_moves(
+    cpu: impl Cpu,
+    rules: &Rules,
+    choices: &Choices,
+    moves: &mut Vec<CardSet>,
+) -> Result<(), TryReserveError> {
+    let (singles, mut result) = (choices.singles(rules), Ok(()));
+    if !singles.is_empty() {
+        append_singles(singles, false, moves)?;
+    }
+    choices.at_least(Kind::Pair).each(
+        rules,
+        cpu,
+        #[inline(always)]
+        |cards| {
+            if let Err(error) = try_push(moves, cards) {
+                result = Err(error);
+            }
+        },
+    );
+    if choices.may_pass() {
+        try_push(moves, CardSet::EMPTY)?;
+    }
+    result
+}
 
 /// The seat that a table waits for, and where its moves are. A finished table has neither.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +120,12 @@ pub(super) struct Decision {
 }
 
 impl Decision {
+    #[inline(always)]
+    fn new(state: &State, first_move: usize, end: usize) -> Decision {
+        let (first_move, move_count) = (first_move as u32, (end - first_move) as u32);
+        Decision { seat: state.to_move(), first_move, move_count }
+    }
+
     /// Whether its table has a row in a step for these seats; None stands for all tables.
     #[inline]
     pub fn is_among(&self, seats: Option<SeatSet>) -> bool {
@@ -38,6 +143,10 @@ pub(super) struct Block {
     pub clock: Clock,
     /// The number of the last step that it began.
     pub step: u64,
+    /// The tables where that step made the caller's move.
+    acted: Rows,
+    /// The tables where it went on from there, after saving a checkpoint.
+    played_on: Rows,
 }
 
 impl Block {
@@ -45,7 +154,8 @@ impl Block {
         let mut decisions = room_for(slots.len())?;
         decisions.resize(slots.len(), Decision::default());
         let (moves, ended) = (Vec::new(), Vec::new());
-        Ok(Block { slots, decisions, moves, ended, clock: Clock::default(), step: 0 })
+        let (acted, played_on, clock) = Default::default();
+        Ok(Block { slots, decisions, moves, ended, clock, step: 0, acted, played_on })
     }
 
     #[inline]
@@ -70,40 +180,71 @@ impl Block {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let rules = &*options.rules;
-        self.slots.iter_mut().for_each(Slot::save_checkpoint);
+        std::mem::take(&mut self.played_on).for_each(|row| self.slots[row].drop_checkpoint());
+        self.acted = Rows::default();
         self.ended.clear();
-        with_cpu!(|cpu| {
-            if let Some(actions) = actions {
-                self.act(cpu, rules, dealer, actions)?;
+        let unsettled = match actions {
+            Some(actions) => {
+                let over = with_cpu!(|_cpu| self.act(rules, dealer, actions))?;
+                if options.skip_forced || !options.line_up.is_empty() { self.acted } else { over }
             }
-            let is_automatic = options.skip_forced || !options.line_up.is_empty();
-            for row in 0..self.slots.len() {
-                let was_waiting = actions.is_none() || self.decisions[row].seat.is_some();
-                if was_waiting && (is_automatic || self.slots[row].state.is_over()) {
-                    self.play_on(row, options, dealer, seating, actions.is_some(), keep_going)?;
-                }
-            }
-            Ok::<(), Stopped>(())
-        })?;
+            None => Rows(u64::MAX >> (MOST_TABLES - self.slots.len())),
+        };
+        for row in unsettled {
+            self.slots[row].save_checkpoint();
+            self.played_on.add_if(row, true);
+            self.play_on(row, options, dealer, seating, actions.is_some(), keep_going)?;
+        }
         self.clock += seating.take_clock();
         Ok(self.list_moves(rules)?)
     }
 
+    /// Undoes as much of the last step as was done.
+    pub fn undo(&mut self, rules: &Arc<Rules>, dealer: &Dealer) -> Result<(), TryReserveError> {
+        let (acted, played_on) =
+            (std::mem::take(&mut self.acted), std::mem::take(&mut self.played_on));
+        for row in Rows(acted.0 | played_on.0) {
+            if !played_on.contains(row) {
+                self.slots[row].save_checkpoint();
+            }
+            self.slots[row].return_to_checkpoint(rules, dealer, acted.contains(row).into());
+        }
+        self.list_moves(rules)
+    }
+
+    /// Returns the tables whose hands the moves end.
     #[inline(always)]
     fn act(
         &mut self,
-        _cpu: impl Cpu,
         rules: &Rules,
         dealer: &Dealer,
         actions: &[i64],
-    ) -> Result<(), TryReserveError> {
-        for ((slot, decision), &action) in self.slots.iter_mut().zip(&self.decisions).zip(actions) {
-            if let Some(seat) = decision.seat {
+    ) -> Result<Rows, TryReserveError> {
+        let mut chosen = [CardSet::EMPTY; MOST_TABLES];
+        let [mut waiting, mut plays, mut larger, mut over] = [Rows::default(); 4];
+        for (row, (decision, &action)) in self.decisions.iter().zip(actions).enumerate() {
+            if decision.seat.is_some() {
                 let cards = self.moves[decision.first_move as usize + action as usize];
-                slot.play(rules, dealer, seat, rules.read(cards))?;
+                waiting.add_if(row, true);
+                plays.add_if(row, !cards.is_empty());
+                larger.add_if(row, cards.len() > 1);
+                chosen[row % MOST_TABLES] = cards;
             }
         }
-        Ok(())
+        macro_rules! play_at {
+            ($rows:expr, |$cards:pat_param| $play:expr) => {
+                for row in $rows {
+                    let (slot, $cards) = (&mut self.slots[row], chosen[row]);
+                    slot.play(rules, dealer, $play)?;
+                    self.acted.add_if(row, true);
+                    over.add_if(row, slot.state.is_over());
+                }
+            };
+        }
+        play_at!(waiting.without(plays), |_| Play::PASS);
+        play_at!(plays.without(larger), |cards| rules.single(cards));
+        play_at!(larger, |cards| rules.read(cards));
+        Ok(over)
     }
 
     /// Plays one table's bots and forced turns, and settles its hand if that ends.
@@ -143,35 +284,67 @@ impl Block {
                 None => return Ok(()),
             };
             slot.streams[seat] = rng;
-            slot.play(rules, dealer, seat, play)?;
+            slot.play(rules, dealer, play)?;
         })
     }
 
-    pub fn list_moves(&mut self, rules: &Rules) -> Result<(), TryReserveError> {
-        self.moves.clear();
-        let mut result = Ok(());
-        with_cpu!(|cpu| for (slot, decision) in self.slots.iter().zip(&mut self.decisions) {
-            let first_move = self.moves.len() as u32;
-            if let Some(choices) = slot.state.choices(rules) {
-                choices.each(
-                    rules,
-                    cpu,
-                    #[inline(always)]
-                    |cards| {
-                        if let Err(error) = try_push(&mut self.moves, cards) {
-                            result = Err(error);
-                        }
-                    },
-                );
+    fn list_moves(&mut self, rules: &Rules) -> Result<(), TryReserveError> {
+        let moves = &mut self.moves;
+        moves.clear();
+        with_cpu!(|cpu| {
+            let [mut singles, mut pairs, mut others] = [Rows::default(); 3];
+            for (row, slot) in self.slots.iter().enumerate() {
+                let size = slot.state.trick().table.cards().len();
+                singles.add_if(row, size == 1);
+                pairs.add_if(row, size == 2);
+                others.add_if(row, true);
             }
-            let move_count = self.moves.len() as u32 - first_move;
-            *decision = Decision { seat: slot.state.to_move(), first_move, move_count };
-        });
-        result
+            others = others.without(singles).without(pairs);
+            for row in singles {
+                let state = &self.slots[row].state;
+                match state.choices(rules) {
+                    Some(choices) if choices.at_least(Kind::Pair).is_void() => {
+                        let first_move = moves.len();
+                        append_singles(choices.singles(rules), choices.may_pass(), moves)?;
+                        self.decisions[row] = Decision::new(state, first_move, moves.len());
+                    }
+                    _ => others.add_if(row, true),
+                }
+            }
+            for rows in [pairs, others] {
+                for row in rows {
+                    let (state, first_move) = (&self.slots[row].state, moves.len());
+                    if let Some(choices) = state.choices(rules) {
+                        append_moves(cpu, rules, &choices, moves)?;
+                    }
+                    self.decisions[row] = Decision::new(state, first_move, moves.len());
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes a table's moves at the start of `masks`, and may overwrite a few after them.
+    #[inline(always)]
+    pub fn copy_moves(&self, decision: &Decision, masks: &mut [u64]) {
+        let moves = &self.moves[decision.first_move as usize..];
+        match (moves.first_chunk::<RUN>(), masks.first_chunk_mut::<RUN>()) {
+            (Some(moves), Some(masks)) if decision.move_count as usize <= RUN => {
+                *masks = moves.map(CardSet::mask);
+            }
+            _ => {
+                for (mask, cards) in masks.iter_mut().zip(self.moves_of(decision)) {
+                    *mask = cards.mask();
+                }
+            }
+        }
     }
 
     /// Its part of a step for these seats.
     pub fn size(&self, seats: Option<SeatSet>) -> StepSize {
+        if seats.is_none() {
+            return StepSize { tables: self.slots.len(), moves: self.moves.len() };
+        }
         let chosen = self.decisions.iter().filter(|decision| decision.is_among(seats));
         chosen.fold(StepSize::default(), |size, each| StepSize {
             tables: size.tables + 1,

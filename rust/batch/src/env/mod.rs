@@ -37,6 +37,12 @@ pub struct EnvOptions {
     pub threads: usize,
 }
 
+impl EnvOptions {
+    fn block_size(&self) -> usize {
+        self.line_up.hands_per_task().min(block::MOST_TABLES)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InvalidActions {
     #[error("expected {tables} actions, one for each table, not {given}")]
@@ -77,7 +83,7 @@ impl BatchEnv {
         mut first: FirstHands,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<BatchEnv, Stopped> {
-        let (rules, size) = (&options.rules, options.line_up.hands_per_task());
+        let (rules, size) = (&options.rules, options.block_size());
         let mut dealer = Dealer { seed, first_seeds: Vec::new(), first_openings: Vec::new() };
         let mut sampler = None;
         match &mut first {
@@ -129,7 +135,7 @@ impl BatchEnv {
         if actions.len() != self.tables {
             return Err(InvalidActions::Count { tables: self.tables, given: actions.len() });
         }
-        let size = self.options.line_up.hands_per_task();
+        let size = self.options.block_size();
         for (index, (block, actions)) in self.blocks.iter().zip(actions.chunks(size)).enumerate() {
             for (row, (decision, &action)) in block.decisions.iter().zip(actions).enumerate() {
                 let moves = decision.move_count;
@@ -150,7 +156,7 @@ impl BatchEnv {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let (options, dealer, step) = (&self.options, &self.dealer, self.committed_steps + 1);
-        let size = options.line_up.hands_per_task();
+        let size = options.block_size();
         parallel::for_each(
             self.blocks.iter_mut().enumerate(),
             options.threads,
@@ -171,10 +177,7 @@ impl BatchEnv {
     /// Takes every table back to where the last committed step left it.
     pub fn roll_back(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<(), Stopped> {
         for block in self.blocks.iter_mut().filter(|block| block.step > self.committed_steps) {
-            for slot in &mut block.slots {
-                slot.return_to_checkpoint(&self.options.rules, &self.dealer);
-            }
-            block.list_moves(&self.options.rules)?;
+            block.undo(&self.options.rules, &self.dealer)?;
             block.step = self.committed_steps;
             if !keep_going() {
                 return Err(Interrupted.into());
@@ -264,7 +267,7 @@ impl BatchEnv {
 
     /// A table's hand so far, and its seed if it was dealt from one.
     pub fn game(&self, table: usize) -> Option<(Game, Option<u64>)> {
-        let size = self.options.line_up.hands_per_task();
+        let size = self.options.block_size();
         let slot = self.blocks.get(table / size)?.slots.get(table % size)?;
         let is_dealt = self.dealer.given(slot.number).is_none();
         Some((
@@ -290,12 +293,11 @@ impl BatchEnv {
     /// Instead of starting, gives a table the [snapshot](BatchEnv::snapshots) of its twin in an
     /// environment that was made alike. [`BatchEnv::roll_back`] then makes the tables ready.
     pub fn restore(&mut self, table: usize, snapshot: Snapshot) -> Result<(), IllegalMove> {
-        let size = self.options.line_up.hands_per_task();
+        let size = self.options.block_size();
         let block = &mut self.blocks[table / size];
         let slot = &mut block.slots[table % size];
         slot.resume(&self.options.rules, &self.dealer, snapshot.hands_before, snapshot.turns)?;
         slot.streams = snapshot.streams.map(Rng::new);
-        slot.save_checkpoint();
         block.step = self.committed_steps + 1;
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{LoggedTurn, Position};
 use crate::seating::{Streams, streams};
 use crate::try_push;
 
-/// Where a table stood before the step that is under way.
+/// Where a table stood before its bots, its forced turns or its next deal.
 #[derive(Debug)]
 struct Checkpoint {
     hand: u64,
@@ -76,17 +76,16 @@ impl Slot {
         &self.log[self.first_turn..]
     }
 
-    /// Makes a legal move for `seat`, which is to move.
+    /// Makes a legal move.
     #[inline(always)]
     pub fn play(
         &mut self,
         rules: &Rules,
         dealer: &Dealer,
-        seat: Seat,
         play: Play,
     ) -> Result<(), TryReserveError> {
-        let out_of_turn = !self.state.offers().is_empty();
-        try_push(&mut self.log, LoggedTurn::new(seat, play.cards(), out_of_turn))?;
+        let (seat, offers) = (self.state.to_move().unwrap_or_default(), self.state.offers());
+        try_push(&mut self.log, LoggedTurn::new(seat, play.cards(), !offers.is_empty()))?;
         // A reshuffle can bring played cards into any hand.
         self.seen = self.seen.map(|seen| seen - play.cards());
         let reshuffles = dealer.given(self.number).map_or(&[][..], |given| &given.known_reshuffles);
@@ -94,12 +93,18 @@ impl Slot {
         Ok(())
     }
 
+    /// The cards that `seat` knows to be in each other hand.
+    #[inline(always)]
+    pub fn known(&self, seat: Seat) -> [CardSet; MAX_SEATS] {
+        self.state.known_hands(seat, self.seen[seat])
+    }
+
     /// The table as `seat`, which is to move, finds it.
     #[inline(always)]
     pub fn position<'a>(&'a self, rules: &Rules, seat: Seat, moves: &'a [CardSet]) -> Position<'a> {
         Position {
             sight: self.state.sight_to_move(rules, seat),
-            known: self.state.known_hands(seat, self.seen[seat]),
+            known: self.known(seat),
             hands: self.state.hands(),
             moves,
             turns: self.turns(),
@@ -133,18 +138,21 @@ impl Slot {
     }
 
     /// Notes where the table stands, which is far less work than a copy of it.
-    #[inline]
     pub fn save_checkpoint(&mut self) {
-        if self.first_turn > 0 {
-            self.log.drain(..std::mem::take(&mut self.first_turn));
-        }
         let streams = self.streams.clone();
         self.checkpoint = Checkpoint { hand: self.number.hand, turns: self.log.len(), streams };
     }
 
-    pub fn return_to_checkpoint(&mut self, rules: &Arc<Rules>, dealer: &Dealer) {
+    pub fn drop_checkpoint(&mut self) {
+        if self.first_turn > 0 {
+            self.log.drain(..std::mem::take(&mut self.first_turn));
+        }
+    }
+
+    /// Goes back to so many turns before the checkpoint.
+    pub fn return_to_checkpoint(&mut self, rules: &Arc<Rules>, dealer: &Dealer, turns: usize) {
         let mut log = std::mem::take(&mut self.log);
-        log.truncate(self.checkpoint.turns);
+        log.truncate(self.checkpoint.turns - turns);
         self.streams = self.checkpoint.streams.clone();
         self.resume(rules, dealer, self.checkpoint.hand, log)
             .expect("the moves were legal when they were made");

@@ -1,6 +1,6 @@
 //! Tables, described to the seats that are to move there.
 
-use bigtwo_core::cpu::Cpu;
+use bigtwo_core::cpu::{Cpu, Plain};
 use bigtwo_core::encode::{self, ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
 use bigtwo_core::{CardSet, MAX_SEATS, Rules, SeatSet, Sight, View, with_cpu};
 use bigtwo_search::{Interrupted, Partitioner};
@@ -79,8 +79,10 @@ impl<'a> StepArrays<'a> {
         let (sight, known, hands) = (view.sight, view.known, &[CardSet::EMPTY; MAX_SEATS]);
         let position = Position { sight, known, hands, moves: &moves, turns: &turns };
         self.move_ends[0] = moves.len() as i64;
-        let partitioner = &mut Partitioner::new(rules);
-        with_cpu!(|cpu| self.write(cpu, rules, (0, 0), &position, partitioner, keep_going))
+        self.moves.iter_mut().zip(&moves).for_each(|(mask, cards)| *mask = cards.mask());
+        self.seats[0] = sight.seat.index() as i8;
+        encode::observation(Plain, rules, &sight, &known, &mut self.observations[0]);
+        self.write_extras(Plain, rules, (0, 0), &position, &mut Partitioner::new(rules), keep_going)
     }
 
     /// Describes the tables of a block that wait for `seats`, whose moves follow `moves_before`.
@@ -93,28 +95,58 @@ impl<'a> StepArrays<'a> {
         partitioner: &mut Partitioner,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
+        let tables = || {
+            let all = block.slots.iter().zip(&block.decisions);
+            all.filter(move |(_, decision)| decision.is_among(seats))
+        };
         with_cpu!(|cpu| {
-            let (mut row, mut moves) = (0, 0);
-            for (index, decision) in block.decisions.iter().enumerate() {
-                if !decision.is_among(seats) {
-                    continue;
-                }
-                match &block.position(rules, index) {
-                    Some(position) => {
-                        self.write(cpu, rules, (row, moves), position, partitioner, keep_going)?;
+            let (masks, mut moves) = (&mut *self.moves, 0);
+            for (((_, decision), seat), end) in
+                tables().zip(&mut *self.seats).zip(&mut *self.move_ends)
+            {
+                *seat = decision.seat.map_or(-1, |seat| seat.index() as i8);
+                block.copy_moves(decision, &mut masks[moves..]);
+                moves += decision.move_count as usize;
+                *end = (moves_before + moves) as i64;
+            }
+            for ((slot, decision), observation) in tables().zip(&mut *self.observations) {
+                match decision.seat {
+                    Some(seat) => {
+                        let sight = slot.state.sight_to_move(rules, seat);
+                        encode::observation(cpu, rules, &sight, &slot.known(seat), observation);
                     }
-                    None => self.write_finished(row),
+                    None => observation.fill(0),
+                }
+            }
+        });
+        if self.all_hands.is_empty() && self.move_features.is_empty() && self.history == 0 {
+            return Ok(());
+        }
+        with_cpu!(|cpu| {
+            let mut moves = 0;
+            for (row, (slot, decision)) in tables().enumerate() {
+                match decision.seat {
+                    Some(seat) => {
+                        let position = &slot.position(rules, seat, block.moves_of(decision));
+                        self.write_extras(
+                            cpu,
+                            rules,
+                            (row, moves),
+                            position,
+                            partitioner,
+                            keep_going,
+                        )?;
+                    }
+                    None => self.clear_extras(row),
                 }
                 moves += decision.move_count as usize;
-                self.move_ends[row] = (moves_before + moves) as i64;
-                row += 1;
             }
             Ok(())
         })
     }
 
     #[inline(always)]
-    fn write(
+    fn write_extras(
         &mut self,
         cpu: impl Cpu,
         rules: &Rules,
@@ -123,12 +155,7 @@ impl<'a> StepArrays<'a> {
         partitioner: &mut Partitioner,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
-        let Position { sight, known, hands, moves, turns } = position;
-        self.seats[row] = sight.seat.index() as i8;
-        encode::observation(cpu, rules, sight, known, &mut self.observations[row]);
-        for (mask, cards) in self.moves[first_move..].iter_mut().zip(*moves) {
-            *mask = cards.mask();
-        }
+        let Position { sight, hands, moves, turns, .. } = position;
         if let Some(all_hands) = self.all_hands.get_mut(row) {
             encode::all_hands(cpu, rules, sight, hands, all_hands);
         }
@@ -162,9 +189,7 @@ impl<'a> StepArrays<'a> {
         seats[..padding].fill(-1);
     }
 
-    fn write_finished(&mut self, row: usize) {
-        self.seats[row] = -1;
-        self.observations[row].fill(0);
+    fn clear_extras(&mut self, row: usize) {
         if let Some(all_hands) = self.all_hands.get_mut(row) {
             all_hands.fill(0);
         }
