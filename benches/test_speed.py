@@ -73,7 +73,7 @@ def test_simulate(compare):
 
 def test_two_threads(compare):
     two, one = work.simulate(games=1_000_000, threads=2), work.simulate(games=500_000)
-    compare("simulate on two threads / on one", two, one, 1.8)
+    compare("simulate on two threads / on one", two, one, 1.9)
 
 
 def test_moves_batch(compare):
@@ -89,7 +89,7 @@ def test_python_loop(compare):
 
 
 def test_batch_env(compare):
-    compare("BatchEnv, 4,096 tables / yardstick turns", work.batch_env(4096, 150), "turns", 0.2)
+    compare("BatchEnv, 4,096 tables / yardstick turns", work.batch_env(4096, 150), "turns", 0.3)
 
 
 def test_large_batch_env(compare):

@@ -19,6 +19,7 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.notation import in_order
 from bigtwo._hand import notes, position
 from bigtwo._hand.drawing import game_html, turn_in_words, view_html
+from bigtwo._hand.step import Step, step_of_view
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.score_outcome import Scorer, score_outcome
@@ -304,6 +305,14 @@ class View(_core.View):
         """The rules that the hand is played by."""
         return self._rules
 
+    def as_step(self, *, move_features: bool = False, history: int = 0) -> Step:
+        """This one table, as a `BatchEnv` with the same arguments would give it.
+
+        Its `moves` are in the environment's order, not in that of `legal_moves()`. Raises
+        `BigTwoError` unless this seat is to move.
+        """
+        return step_of_view(view_to_move(self), self._rules.players, move_features, history)
+
     def sample(self, seed: int | None = None) -> Game:
         """A whole game, with its history, drawn uniformly from those that fit this view."""
         return Game._of(self._rules, self._sample(seed_or_fresh(seed)))
@@ -374,6 +383,13 @@ def checked_game(game: object) -> Game:
 def checked_view(view: object) -> View:
     if not isinstance(view, View):
         raise TypeError(f"expected a View, such as game.view(), not {type(view).__name__}")
+    return view
+
+
+def view_to_move(view: View) -> View:
+    if checked_view(view).to_move != view.seat:
+        why = "the hand is over" if view.is_over else f"seat {view.to_move} is to move"
+        raise BigTwoError(f"seat {view.seat} has no move to make: {why}")
     return view
 
 

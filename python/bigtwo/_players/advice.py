@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from bigtwo._base.checks import checked_seed, one_of
 from bigtwo._core import Move
-from bigtwo._hand import View
+from bigtwo._hand import View, view_to_move
 from bigtwo._players import bots
-from bigtwo._players.bots import SEARCHING_BOTS, Aim, checked_aim, native_bot, view_to_move
+from bigtwo._players.bots import SEARCHING_BOTS, Aim, checked_aim, native_bot
 
 _USUAL_DEALS = 500
 _MOST_USUAL_SIMULATIONS = 40_000

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from bigtwo._base.arrays import whole_numbers
 from bigtwo._base.checks import flag, whole
 from bigtwo._base.errors import IllegalMoveError
-from bigtwo._hand.step import MAX_HISTORY, Step, step_of_view
-from bigtwo._players.bots import view_to_move
+from bigtwo._hand import view_to_move
+from bigtwo._hand.step import MAX_HISTORY, Step
 
 if TYPE_CHECKING:
     from bigtwo._core import Move
@@ -54,8 +54,8 @@ class Batched:
 
     def __call__(self, view: View) -> Move:
         """The move at one table. Raises `IllegalMoveError` if the action is no move's index."""
-        moves, players = view_to_move(view).legal_moves(), view.rules.players
-        step = step_of_view(view, players, self._move_features, self._history)
+        moves = view_to_move(view).legal_moves()
+        step = view.as_step(move_features=self._move_features, history=self._history)
         (action,) = self._actions(step)
         if not 0 <= action < len(moves):
             raise IllegalMoveError(no_such_move(action, len(moves)))

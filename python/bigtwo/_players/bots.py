@@ -13,7 +13,8 @@ import numpy as np
 from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._base.errors import BigTwoError
-from bigtwo._hand import View, checked_view
+from bigtwo._hand import View
+from bigtwo._hand import view_to_move as view_to_move
 from bigtwo._players.weights import read_weights
 
 if TYPE_CHECKING:
@@ -161,10 +162,3 @@ def checked_budget(simulations: object, seconds: object) -> Budget:
     if seconds is not None:
         raise BigTwoError("give a budget in simulations or in seconds, not both")
     return whole("simulations", simulations, 1, MAX_SIMULATIONS), None
-
-
-def view_to_move(view: View) -> View:
-    if checked_view(view).to_move != view.seat:
-        why = "the hand is over" if view.is_over else f"seat {view.to_move} is to move"
-        raise BigTwoError(f"seat {view.seat} has no move to make: {why}")
-    return view

@@ -11,8 +11,8 @@ from bigtwo import _core
 from bigtwo._base.arrays import no_memory
 from bigtwo._base.checks import checked_seed, checked_threads, sequence, whole
 from bigtwo._base.errors import BigTwoError
-from bigtwo._hand import Game, View
-from bigtwo._players.bots import Bot, as_bot, native_bot, view_to_move
+from bigtwo._hand import Game, View, view_to_move
+from bigtwo._players.bots import Bot, as_bot, native_bot
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

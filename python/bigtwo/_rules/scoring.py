@@ -9,8 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
-from bigtwo._rules.facts import CARD_VALUES as CARD_VALUES
-from bigtwo._rules.facts import score_facts as score_facts
 from bigtwo._rules.options import Options, ScoringOptions
 
 if TYPE_CHECKING:

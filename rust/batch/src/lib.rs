@@ -15,7 +15,6 @@ mod simulate;
 use std::collections::TryReserveError;
 
 use bigtwo_core::InvalidTranscript;
-pub use bigtwo_core::encode;
 use bigtwo_search::Interrupted;
 pub use env::{
     BatchEnv, EnvOptions, FirstHands, InvalidActions, LoggedTurn, Position, Snapshot, StepArrays,

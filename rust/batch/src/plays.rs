@@ -77,14 +77,14 @@ pub fn beats(rules: &Rules, a: CardSet, b: CardSet) -> bool {
     rules.beats(rules.read(a), table) & !table.is_pass()
 }
 
-/// [`beats`] for each pair of masks. One with stray bits is no play.
+/// Writes [`beats`] for each pair of masks. One with stray bits is no play.
 pub fn beats_each(
     rules: &Rules,
     a: &[u64],
     b: &[u64],
+    results: &mut [bool],
     keep_going: &mut dyn FnMut() -> bool,
-) -> Result<Vec<bool>, Interrupted> {
-    let mut results = vec![false; a.len()];
+) -> Result<(), Interrupted> {
     let chunks = a.chunks(COMPARISONS_PER_CHECK).zip(b.chunks(COMPARISONS_PER_CHECK));
     for ((a, b), results) in chunks.zip(results.chunks_mut(COMPARISONS_PER_CHECK)) {
         if !keep_going() {
@@ -99,7 +99,7 @@ pub fn beats_each(
             };
         });
     }
-    Ok(results)
+    Ok(())
 }
 
 #[inline(always)]

@@ -177,13 +177,11 @@ impl Rules {
         let (py, a, b) = (a.py(), borrow_masks("a", a)?, borrow_masks("b", b)?);
         let (a, b) = (a.as_slice()?, b.as_slice()?);
         same_length("a and b", a.len(), b.len())?;
-        let results =
-            interruptible(py, |keep_going| plays::beats_each(&self.0, a, b, keep_going).ok())?;
-        Ok(PyArray1::from_vec(py, results))
-    }
-
-    fn best_honours<'py>(&self, hands: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<u32>>> {
-        let power = |hand| self.0.best_honour(hand).map_or(0, Play::power);
-        Ok(PyArray1::from_iter(hands.py(), self.read_hands(hands)?.into_iter().map(power)))
+        let results = unfilled(py, a.len())?;
+        let mut cells = results.readwrite();
+        let cells = cells.as_slice_mut()?;
+        cells.fill(false);
+        interruptible(py, |keep_going| plays::beats_each(&self.0, a, b, cells, keep_going).ok())?;
+        Ok(results.clone())
     }
 }

@@ -7,6 +7,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
+use crate::arrays::copy_of;
 use crate::cards::Move;
 use crate::game::Game;
 use crate::interrupt::interruptible;
@@ -36,11 +37,13 @@ pub fn partition_batch<'py>(
     hands: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyArray1<i8>>> {
     let (py, hands) = (hands.py(), rules.read_hands(hands)?);
-    let counts = interruptible(py, |keep_going| {
+    let mut counts = copy_of(hands.iter().map(|_| 0))?;
+    interruptible(py, |keep_going| {
         let mut partitioner = Partitioner::new(&rules.0);
-        let count =
-            |&hand| Some(partitioner.count(hand, keep_going).ok()?.map_or(-1, |plays| plays as i8));
-        hands.iter().map(count).collect()
+        for (count, &hand) in counts.iter_mut().zip(&hands) {
+            *count = partitioner.count(hand, keep_going).ok()?.map_or(-1, |plays| plays as i8);
+        }
+        Some(())
     })?;
     Ok(PyArray1::from_vec(py, counts))
 }

@@ -1,6 +1,6 @@
 //! The native half of `bigtwo.View`.
 
-use bigtwo_batch::encode;
+use bigtwo_core::encode;
 use bigtwo_core::{
     CardSet, InvalidTranscript, MAX_SEATS, Rng, Rotation, Seat, SeenMove, Start, with_cpu,
 };

@@ -5,7 +5,7 @@
 use std::hint::select_unpredictable;
 
 use crate::cpu::Cpu;
-use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, Sight};
+use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, SeatSet, Sight};
 
 /// Goes up whenever the meaning of a byte changes.
 pub const OBSERVATION_VERSION: u32 = 1;
@@ -36,6 +36,14 @@ fn write_planes(cpu: impl Cpu, planes: &[CardSet], out: &mut [u8]) {
     }
 }
 
+/// For each byte of `seat_bits`, which is one seat's bit, 1 if the set has that seat.
+#[inline(always)]
+fn members(set: SeatSet, seat_bits: u32) -> [u8; MAX_SEATS] {
+    const ONES: u32 = u32::MAX / 255;
+    // Adding 15 carries any of a byte's four low bits into the fifth.
+    ((((u32::from(set.mask()) * ONES) & seat_bits) + 15 * ONES) >> 4 & ONES).to_le_bytes()
+}
+
 /// What a seat sees, with the cards that it knows each other seat to hold.
 #[inline(always)]
 pub fn observation(
@@ -57,14 +65,12 @@ pub fn observation(
     } else {
         write_planes(cpu, &[known[a], known[b], known[c]], rest);
     }
+    out[COUNTS..OWNER].copy_from_slice(&seats.map(|seat| sight.counts[seat]));
+    let owner = select_unpredictable(table.is_pass(), SeatSet::EMPTY, sight.trick.owner.alone());
+    let seat_bits = u32::from_le_bytes(seats.map(|seat| seat.alone().mask()));
+    out[OWNER..PASSED].copy_from_slice(&members(owner, seat_bits));
+    out[PASSED..TABLE_KIND].copy_from_slice(&members(sight.passed(), seat_bits));
     out[TABLE_KIND..STOCK].fill(0);
-    let owner = select_unpredictable(table.is_pass(), MAX_SEATS, sight.trick.owner.index());
-    let passed = sight.passed();
-    for (index, seat) in seats.into_iter().enumerate() {
-        out[COUNTS + index] = sight.counts[seat];
-        out[OWNER + index] = u8::from(seat.index() == owner);
-        out[PASSED + index] = passed.contains(seat).into();
-    }
     out[TABLE_KIND + table.kind() as usize] = 1;
     out[STOCK] = sight.stock_size;
     out[FLAGS] = sight.choices.is_some().into();

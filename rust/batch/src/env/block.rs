@@ -58,29 +58,25 @@ impl Iterator for Rows {
 /// Appends the singles, and then the pass if there is one.
 #[inline(always)]
 fn append_singles(
+    cpu: impl Cpu,
     singles: CardSet,
     may_pass: bool,
     moves: &mut Vec<CardSet>,
 ) -> Result<(), TryReserveError> {
-    let (end, mut left) = (moves.len() + singles.len() + usize::from(may_pass), singles);
-    loop {
-        // Past the last single these are no cards, which is the pass.
-        let mut run = [CardSet::EMPTY; RUN];
-        for cards in &mut run {
-            *cards = left
-                & CardSet::new(left.mask().wrapping_neg() & CardSet::ALL.mask())
-                    .unwrap_or_default();
-            left -= *cards;
-        }
-        if moves.capacity() - moves.len() < RUN {
-            moves.try_reserve(RUN)?;
-        }
-        moves.extend_from_slice(&run);
-        if moves.len() >= end {
-            moves.truncate(end);
-            return Ok(());
-        }
+    const MOST: usize = CardSet::ALL.len() + RUN;
+    if moves.capacity() - moves.len() < MOST {
+        moves.try_reserve(MOST)?;
     }
+    let count = singles.len() + usize::from(may_pass);
+    let (end, mut first) = (moves.len() + count, 0);
+    // Past the last single there are no cards, which is the pass.
+    moves.extend((0..RUN).map(|n| singles.nth(cpu, n as u32)));
+    while moves.len() < end {
+        first += RUN;
+        moves.extend((0..RUN).map(|n| singles.nth(cpu, (first + n) as u32)));
+    }
+    moves.truncate(end);
+    Ok(())
 }
 
 /// Appends the moves in the order of [`Choices::each`], which starts with the singles.
@@ -93,7 +89,7 @@ fn append_moves(
 ) -> Result<(), TryReserveError> {
     let (singles, mut result) = (choices.singles(rules), Ok(()));
     if !singles.is_empty() {
-        append_singles(singles, false, moves)?;
+        append_singles(cpu, singles, false, moves)?;
     }
     choices.at_least(Kind::Pair).each(
         rules,
@@ -305,7 +301,7 @@ impl Block {
                 match state.choices(rules) {
                     Some(choices) if choices.at_least(Kind::Pair).is_void() => {
                         let first_move = moves.len();
-                        append_singles(choices.singles(rules), choices.may_pass(), moves)?;
+                        append_singles(cpu, choices.singles(rules), choices.may_pass(), moves)?;
                         self.decisions[row] = Decision::new(state, first_move, moves.len());
                     }
                     _ => others.add_if(row, true),
@@ -324,19 +320,25 @@ impl Block {
         })
     }
 
-    /// Writes a table's moves at the start of `masks`, and may overwrite a few after them.
+    /// Writes the moves of these decisions end to end.
     #[inline(always)]
-    pub fn copy_moves(&self, decision: &Decision, masks: &mut [u64]) {
-        let moves = &self.moves[decision.first_move as usize..];
-        match (moves.first_chunk::<RUN>(), masks.first_chunk_mut::<RUN>()) {
-            (Some(moves), Some(masks)) if decision.move_count as usize <= RUN => {
-                *masks = moves.map(CardSet::mask);
+    pub fn copy_moves<'d>(
+        &self,
+        decisions: impl Iterator<Item = &'d Decision>,
+        mut masks: &mut [u64],
+    ) {
+        let all = &self.moves[..];
+        for decision in decisions {
+            let (moves, count) =
+                (&all[decision.first_move as usize..], decision.move_count as usize);
+            match (moves.first_chunk::<RUN>(), masks.first_chunk_mut::<RUN>()) {
+                (Some(moves), Some(masks)) if count <= RUN => *masks = moves.map(CardSet::mask),
+                _ => masks
+                    .iter_mut()
+                    .zip(&moves[..count])
+                    .for_each(|(mask, cards)| *mask = cards.mask()),
             }
-            _ => {
-                for (mask, cards) in masks.iter_mut().zip(self.moves_of(decision)) {
-                    *mask = cards.mask();
-                }
-            }
+            masks = &mut masks[count..];
         }
     }
 

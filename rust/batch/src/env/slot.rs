@@ -96,6 +96,9 @@ impl Slot {
     /// The cards that `seat` knows to be in each other hand.
     #[inline(always)]
     pub fn known(&self, seat: Seat) -> [CardSet; MAX_SEATS] {
+        if self.seen[seat].is_empty() {
+            return [CardSet::EMPTY; MAX_SEATS];
+        }
         self.state.known_hands(seat, self.seen[seat])
     }
 

@@ -6,7 +6,8 @@ use bigtwo_core::{CardSet, MAX_SEATS, Rules, SeatSet, Sight, View, with_cpu};
 use bigtwo_search::{Interrupted, Partitioner};
 
 use super::LoggedTurn;
-use super::block::Block;
+use super::block::{Block, Decision};
+use super::slot::Slot;
 use crate::front;
 
 /// A table as its seat to move finds it.
@@ -95,36 +96,19 @@ impl<'a> StepArrays<'a> {
         partitioner: &mut Partitioner,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
-        let tables = || {
-            let all = block.slots.iter().zip(&block.decisions);
-            all.filter(move |(_, decision)| decision.is_among(seats))
-        };
-        with_cpu!(|cpu| {
-            let (masks, mut moves) = (&mut *self.moves, 0);
-            for (((_, decision), seat), end) in
-                tables().zip(&mut *self.seats).zip(&mut *self.move_ends)
-            {
-                *seat = decision.seat.map_or(-1, |seat| seat.index() as i8);
-                block.copy_moves(decision, &mut masks[moves..]);
-                moves += decision.move_count as usize;
-                *end = (moves_before + moves) as i64;
-            }
-            for ((slot, decision), observation) in tables().zip(&mut *self.observations) {
-                match decision.seat {
-                    Some(seat) => {
-                        let sight = slot.state.sight_to_move(rules, seat);
-                        encode::observation(cpu, rules, &sight, &slot.known(seat), observation);
-                    }
-                    None => observation.fill(0),
-                }
-            }
-        });
+        let all = block.slots.iter().zip(&block.decisions);
+        let tables = all.clone().filter(|(_, decision)| decision.is_among(seats));
+        // Apart, so that the usual case has no test for each table.
+        match seats {
+            None => self.write_tables(rules, block, all, moves_before),
+            Some(_) => self.write_tables(rules, block, tables.clone(), moves_before),
+        }
         if self.all_hands.is_empty() && self.move_features.is_empty() && self.history == 0 {
             return Ok(());
         }
         with_cpu!(|cpu| {
             let mut moves = 0;
-            for (row, (slot, decision)) in tables().enumerate() {
+            for (row, (slot, decision)) in tables.enumerate() {
                 match decision.seat {
                     Some(seat) => {
                         let position = &slot.position(rules, seat, block.moves_of(decision));
@@ -143,6 +127,33 @@ impl<'a> StepArrays<'a> {
             }
             Ok(())
         })
+    }
+
+    fn write_tables<'b>(
+        &mut self,
+        rules: &Rules,
+        block: &Block,
+        tables: impl Iterator<Item = (&'b Slot, &'b Decision)> + Clone,
+        moves_before: usize,
+    ) {
+        with_cpu!(|cpu| {
+            let decisions = tables.clone().map(|(_, decision)| decision);
+            let (rows, mut moves) = (self.seats.iter_mut().zip(&mut *self.move_ends), moves_before);
+            for (decision, (seat, end)) in decisions.clone().zip(rows) {
+                moves += decision.move_count as usize;
+                (*seat, *end) = (decision.seat.map_or(-1, |seat| seat.index() as i8), moves as i64);
+            }
+            block.copy_moves(decisions, self.moves);
+            for ((slot, decision), observation) in tables.clone().zip(&mut *self.observations) {
+                match decision.seat {
+                    Some(seat) => {
+                        let sight = slot.state.sight_to_move(rules, seat);
+                        encode::observation(cpu, rules, &sight, &slot.known(seat), observation);
+                    }
+                    None => observation.fill(0),
+                }
+            }
+        });
     }
 
     #[inline(always)]
