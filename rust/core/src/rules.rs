@@ -43,8 +43,8 @@ pub struct Rules {
     pub(crate) bombs: u16,
     /// The cards that may not finish a hand alone.
     banned_finish: CardSet,
-    /// No jokers, and after the opening no option limits a turn or makes it do more than lay cards down.
-    pub(crate) has_plain_tricks: bool,
+    /// The cards that change no one's legal moves by being a seat's last.
+    calm_last_cards: CardSet,
 }
 
 impl Default for Rules {
@@ -108,12 +108,10 @@ impl Rules {
             above_card: strength.map(|place| above_strength[usize::from(place)]),
             banned_finish,
             deal_sizes: options.deal_sizes(),
-            has_plain_tricks: !options.jokers
-                && options.bombs == Bombs::Off
-                && options.passing == Passing::Free
-                && options.last_card == LastCard::Off
-                && banned_finish.is_empty()
-                && options.draw_on_pass == DrawOnPass::Off,
+            calm_last_cards: match options.last_card {
+                LastCard::Off => CardSet::NATURALS - banned_finish,
+                _ => CardSet::EMPTY,
+            },
             options,
             strength,
             above_strength,
@@ -226,6 +224,13 @@ impl Rules {
         self.banned_finish.contains(hand) && hand.len() == 1
     }
 
+    /// Whether the hand has two cards or more, or one that changes no one's legal moves.
+    #[inline]
+    pub(crate) fn is_calm_to_hold(&self, hand: CardSet) -> bool {
+        hand.0 & (hand.0.wrapping_sub(1) | self.calm_last_cards.0) != 0
+    }
+
+    /// Whether the play beats plays of any size.
     #[inline(always)]
     pub fn is_bomb(&self, play: Play) -> bool {
         self.bombs & play.kind().bit() != 0

@@ -40,6 +40,12 @@ impl Rules {
         (hand.len() >= 5) & (self.may_hold_five(hand.naturals(), u16::MAX) | hand.has_joker())
     }
 
+    /// False if the hand surely makes no bomb.
+    #[inline(always)]
+    pub(crate) fn may_hold_bomb(&self, hand: CardSet) -> bool {
+        (hand.len() >= 5) & (self.may_hold_five(hand.naturals(), 0) | hand.has_joker())
+    }
+
     /// False if the cards, which are no jokers, surely make none of these kinds with five or more.
     #[inline(always)]
     pub(super) fn may_hold_five(&self, hand: CardSet, kinds: u16) -> bool {

@@ -20,31 +20,45 @@ pub struct Checked {
 
 /// Plays a seed's deal with checked random moves, and returns the first fault if there is one.
 pub fn check_random_hand(rules: &Rules, seed: u64) -> Result<Checked, &'static str> {
-    // One hand in sixteen is played on the plain CPU path and then again on the best one.
+    // One hand in sixteen is played on the plain CPU path, and then again on the best one.
     if seed.is_multiple_of(16) {
-        check(rules, Plain, seed, true)
+        check(rules, Plain, seed)
     } else {
-        with_cpu!(|cpu| check(rules, cpu, seed, rules.has_plain_tricks))
+        with_cpu!(|cpu| check(rules, cpu, seed))
     }
 }
 
+fn play_out(rules: &Rules, state: &mut State, rng: &mut Rng) -> Vec<(Seat, CardSet)> {
+    let mut turns = Vec::new();
+    let mut record = |seat, cards| turns.push((seat, cards));
+    with_cpu!(|cpu| state.play_out_recording(rules, cpu, rng, &mut record));
+    turns
+}
+
 #[inline(always)]
-fn check(rules: &Rules, cpu: impl Cpu, seed: u64, replay: bool) -> Result<Checked, &'static str> {
+fn check(rules: &Rules, cpu: impl Cpu, seed: u64) -> Result<Checked, &'static str> {
     let mut rng = Rng::new(seed);
     let rotation = if seed / 16 % 2 == 1 { Rotation::Clockwise } else { rules.rotation() };
     let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rotation);
     ensure(deal.check(rules).is_ok(), "the deal is invalid")?;
     let (mut state, mut moves) = (State::new(rules, &deal), 0);
 
-    let (mut fast, mut fast_rng) = (state, rng.clone());
+    // Half the time the fast loop takes over in mid-hand.
+    let handover = if seed / 32 % 2 == 1 { (seed / 64 % 60) as u32 } else { 0 };
+    let (mut fast, mut fast_rng, mut turns) = (state, rng.clone(), Vec::new());
     let (mut stock, mut stock_size) = (state.stock().set(), state.stock().len());
     while let Some(choices) = state.choices(rules) {
         ensure(state.turns() < TURN_LIMIT, "the hand does not end")?;
+        if state.turns() == handover {
+            (fast, fast_rng) = (state, rng.clone());
+        }
         let count = choices.count(rules, cpu);
         ensure(count > 0, "there is no legal move")?;
         moves += u64::from(count);
         let play = choices.check(rules, choices.nth(rules, cpu, rng.below(count)));
-        state.play_unchecked(rules, play.or(Err("an illegal move was generated"))?);
+        let play = play.or(Err("an illegal move was generated"))?;
+        turns.extend(state.to_move().map(|seat| (seat, play.cards())));
+        state.play_unchecked(rules, play);
         if rules.options.reshuffle || state.stock().len() != stock_size {
             (stock, stock_size) = (state.stock().set(), state.stock().len());
         }
@@ -55,10 +69,12 @@ fn check(rules: &Rules, cpu: impl Cpu, seed: u64, replay: bool) -> Result<Checke
             "a card was lost or doubled",
         )?;
     }
-    if replay {
-        with_cpu!(|cpu| fast.play_out_randomly(rules, cpu, &mut fast_rng));
-        ensure(fast == state, "the fast loop and checked moves disagree")?;
-    }
+    let expected = &turns[fast.turns() as usize..];
+    let recorded = play_out(rules, &mut fast, &mut fast_rng);
+    ensure(
+        fast == state && fast_rng == rng && recorded == expected,
+        "the fast loop and checked moves disagree",
+    )?;
 
     let order = || state.outcome.order.into_iter().flatten();
     let is_placed_if_out =

@@ -42,7 +42,7 @@ fn random_options(rng: &mut Rng) -> Options {
     options.banned_last_singles =
         pick(rng, &[CardSet::EMPTY, CardSet::EMPTY, CardSet::TWOS, half_the_deck]);
 
-    // Chance alone would seldom turn off all that the fastest loop needs off.
+    // Chance alone would seldom turn off all that the standard game has off.
     if rng.below(4) == 0 {
         options = Options {
             jokers: false,

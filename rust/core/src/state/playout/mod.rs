@@ -1,0 +1,107 @@
+//! Uniformly random play, which is the engine's hottest loop.
+//!
+//! Most turns only lay cards down or pass, whatever the options. While the hand is *calm*, so that
+//! no turn can do more, [`CalmTricks`] plays them. The rest go through [`State::advance`].
+
+mod calm;
+mod small;
+
+use calm::CalmTricks;
+
+use super::{State, Trick};
+use crate::cpu::Cpu;
+use crate::options::DrawOnPass;
+use crate::{CardSet, Rng, Rules, Seat, on_cpu, with_cpu};
+
+impl State {
+    /// Plays the hand to its end, exactly as [`Choices::pick`](crate::Choices::pick) at every turn
+    /// would.
+    pub fn play_out(&mut self, rules: &Rules, rng: &mut Rng) {
+        with_cpu!(|cpu| self.play_out_randomly(rules, cpu, rng));
+    }
+
+    /// The kernel of [`State::play_out`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_out_randomly(&mut self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) {
+        self.play_out_recording(rules, cpu, rng, ignore_turn);
+    }
+
+    /// [`State::play_out_randomly`] that tells `record` each turn's seat and cards, in order.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_out_recording(
+        &mut self,
+        rules: &Rules,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+        mut record: impl FnMut(Seat, CardSet),
+    ) {
+        while let Some(choices) = self.choices(rules) {
+            let mut play = choices.random(rules, cpu, rng);
+            if !play.is_pass() && self.is_calm(rules) {
+                let cards = play.cards();
+                play = rules.read(on_cpu!(cpu, self.play_calmly(rules, cpu, rng, cards, &mut record)));
+            }
+            record(self.mover(), play.cards());
+            self.play_unchecked(rules, play);
+        }
+    }
+
+    /// Whether no seat can draw, bomb, beat a special play or be bound by someone's last card.
+    /// Hands only shrink from here, so only the last of these can come back.
+    #[inline(always)]
+    fn is_calm(&self, rules: &Rules) -> bool {
+        let options = &rules.options;
+        let may_draw = options.draw_on_pass != DrawOnPass::Off
+            && (options.reshuffle || !self.stock().is_empty());
+        let [a, b, c, d] = self.hands;
+        let is_calm = |hand: CardSet| hand.is_empty() | rules.is_calm_to_hold(hand);
+        !may_draw
+            && self.trick.table.special().is_none()
+            && is_calm(a) & is_calm(b) & is_calm(c) & is_calm(d)
+            && (rules.bombs == 0
+                || !(rules.may_hold_bomb(a)
+                    | rules.may_hold_bomb(b)
+                    | rules.may_hold_bomb(c)
+                    | rules.may_hold_bomb(d)))
+    }
+
+    /// Plays on from the mover's `cards` until a seat picks a play that has consequences. It returns
+    /// those cards, and leaves that seat to move.
+    #[inline(always)]
+    fn play_calmly(
+        &mut self,
+        rules: &Rules,
+        cpu: impl Cpu,
+        rng: &mut Rng,
+        cards: CardSet,
+        record: &mut impl FnMut(Seat, CardSet),
+    ) -> CardSet {
+        let Trick { next, contenders, rotation, .. } = self.trick;
+        let (before, active) = (self.hands, self.active);
+        // A copy of the generator can stay in a register.
+        let mut tricks = CalmTricks {
+            rules,
+            cpu,
+            rng: rng.clone(),
+            record,
+            hands: &mut self.hands,
+            active,
+            contenders,
+            rotation,
+        };
+        let (seat, cards) = tricks.play((next, cards));
+        // What a play leads to does not depend on the table that it beat.
+        self.trick = Trick { contenders: tricks.contenders, ..Trick::led_by(seat, active, rotation) };
+        // Each turn takes a word. The first turn's was taken before, and the last turn is not yet made.
+        self.turns += tricks.rng.words_since(rng) as u32;
+        *rng = tricks.rng;
+        for seat in Seat::ALL {
+            self.played[seat] |= before[seat] - self.hands[seat];
+        }
+        cards
+    }
+}
+
+fn ignore_turn(_: Seat, _: CardSet) {}
