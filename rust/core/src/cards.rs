@@ -23,23 +23,23 @@ impl Card {
         (index < 54).then_some(Card(index as u8))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
 
     /// 0 for a 3 up to 12 for a 2; 13 for a joker.
-    #[inline(always)]
+    #[inline]
     pub fn rank(self) -> usize {
         self.index() / 4
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn suit(self) -> usize {
         self.index() % 4
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn alone(self) -> CardSet {
         CardSet(1 << self.0)
     }
@@ -86,70 +86,70 @@ impl CardSet {
     pub const TWOS: CardSet = CardSet::of_rank(12);
 
     /// None if the mask has a bit that is no card.
-    #[inline(always)]
+    #[inline]
     pub const fn new(mask: u64) -> Option<CardSet> {
         if mask >> 54 == 0 { Some(CardSet(mask)) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn of_rank(rank: usize) -> CardSet {
         CardSet(15 << (4 * rank) & CardSet::ALL.0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn of_suit(suit: usize) -> CardSet {
         CardSet(LANES << (suit % 4))
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn mask(self) -> u64 {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn contains(self, other: CardSet) -> bool {
         other.0 & !self.0 == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn intersects(self, other: CardSet) -> bool {
         self.0 & other.0 != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn naturals(self) -> CardSet {
         self & CardSet::NATURALS
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn jokers(self) -> CardSet {
         self & CardSet::JOKERS
     }
 
     /// Whether either joker is among the cards.
-    #[inline(always)]
+    #[inline]
     pub fn has_joker(self) -> bool {
         self.intersects(CardSet::JOKERS)
     }
 
     /// The first card in mask order.
-    #[inline(always)]
+    #[inline]
     pub fn first(self) -> Option<Card> {
         (self.0 != 0).then(|| Card(self.0.trailing_zeros() as u8))
     }
 
     /// The last card in mask order.
-    #[inline(always)]
+    #[inline]
     pub fn last(self) -> Option<Card> {
         self.0.checked_ilog2().map(|index| Card(index as u8))
     }
@@ -162,13 +162,13 @@ impl CardSet {
     }
 
     /// The cards in mask order.
-    #[inline(always)]
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Card> {
         bits(self.0).map(|bit| Card(bit.trailing_zeros() as u8))
     }
 
     /// The ranks held at least once, twice, three times and four times. Jokers are no rank.
-    #[inline(always)]
+    #[inline]
     pub fn ranks_held(self) -> [RankSet; 4] {
         let lane = |suit: u32| self.0 >> suit & LANES;
         let (d, c, h, s) = (lane(0), lane(1), lane(2), lane(3));
@@ -181,14 +181,21 @@ impl CardSet {
         ]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn ranks(self) -> RankSet {
         let halves = self.0 | self.0 >> 2;
         RankSet((halves | halves >> 1) & LANES)
     }
 
+    /// In how many suits the cards have all of these ranks.
+    #[inline]
+    pub(crate) fn suits_with(self, ranks: RankSet) -> u32 {
+        let has = |suit: u32| u32::from(self.contains(CardSet(ranks.0 << suit)));
+        has(0) + has(1) + has(2) + has(3)
+    }
+
     /// Whether the cards, jokers aside, are all of one suit.
-    #[inline(always)]
+    #[inline]
     pub fn is_suited(self) -> bool {
         CardSet::of_suit(self.0.trailing_zeros() as usize).contains(self.naturals())
     }
@@ -199,46 +206,46 @@ impl CardSet {
 pub struct RankSet(pub(crate) u64);
 
 impl RankSet {
-    #[inline(always)]
+    #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// All four suits of each rank.
-    #[inline(always)]
+    #[inline]
     pub fn cards(self) -> CardSet {
         CardSet(self.0 * 15)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn without_lowest(self) -> RankSet {
         RankSet(self.0 & self.0.wrapping_sub(1))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn without_highest(self) -> RankSet {
         RankSet(self.0 & !(1 << (4 * self.top())))
     }
 
     /// The highest rank; 0 if there is none.
-    #[inline(always)]
+    #[inline]
     pub fn top(self) -> usize {
         (self.0 | 1).ilog2() as usize / 4
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {
         bits(self.0).map(|bit| bit.trailing_zeros() as usize / 4)
     }
 }
 
 /// Each set bit of a mask on its own, lowest first.
-#[inline(always)]
+#[inline]
 pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(
         #[inline(always)]
@@ -254,7 +261,7 @@ macro_rules! set_operators {
     ($set:ident) => {
         impl BitOr for $set {
             type Output = $set;
-            #[inline(always)]
+            #[inline]
             fn bitor(self, other: $set) -> $set {
                 $set(self.0 | other.0)
             }
@@ -262,7 +269,7 @@ macro_rules! set_operators {
 
         impl BitAnd for $set {
             type Output = $set;
-            #[inline(always)]
+            #[inline]
             fn bitand(self, other: $set) -> $set {
                 $set(self.0 & other.0)
             }
@@ -270,21 +277,21 @@ macro_rules! set_operators {
 
         impl Sub for $set {
             type Output = $set;
-            #[inline(always)]
+            #[inline]
             fn sub(self, other: $set) -> $set {
                 $set(self.0 & !other.0)
             }
         }
 
         impl BitOrAssign for $set {
-            #[inline(always)]
+            #[inline]
             fn bitor_assign(&mut self, other: $set) {
                 *self = *self | other;
             }
         }
 
         impl SubAssign for $set {
-            #[inline(always)]
+            #[inline]
             fn sub_assign(&mut self, other: $set) {
                 *self = *self - other;
             }
@@ -297,7 +304,7 @@ set_operators!(CardSet);
 set_operators!(RankSet);
 
 impl FromIterator<Card> for CardSet {
-    #[inline(always)]
+    #[inline]
     fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> CardSet {
         cards.into_iter().map(Card::alone).collect()
     }
@@ -305,7 +312,7 @@ impl FromIterator<Card> for CardSet {
 
 /// The union of the sets.
 impl FromIterator<CardSet> for CardSet {
-    #[inline(always)]
+    #[inline]
     fn from_iter<I: IntoIterator<Item = CardSet>>(sets: I) -> CardSet {
         sets.into_iter().fold(CardSet::EMPTY, BitOr::bitor)
     }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::cpu::Cpu;
 use crate::moves::Query;
+use crate::moves::counts::Leads;
 use crate::moves::groups::{Flow, GO_ON};
 use crate::moves::visitors::{Count, Each, Including, Pick, Visitor};
 use crate::options::Opening;
@@ -59,7 +60,7 @@ pub struct Choices {
 
 impl Choices {
     /// Every play in the hand that beats the table, which is [`Play::PASS`] for a lead. No pass.
-    #[inline(always)]
+    #[inline]
     pub fn plays(rules: &Rules, hand: CardSet, table: Play) -> Choices {
         let hand = hand & rules.deck();
         Choices {
@@ -74,7 +75,7 @@ impl Choices {
     }
 
     /// Requires a card of the opening play; no card requires nothing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bind_opening(&mut self, rules: &Rules, required: CardSet) {
         self.required = required;
         if !required.is_empty() && rules.options.opening == Opening::LowestAlone {
@@ -83,19 +84,19 @@ impl Choices {
     }
 
     /// Leaves out the kinds below `kind`, and the pass.
-    #[inline(always)]
+    #[inline]
     pub fn at_least(self, kind: Kind) -> Choices {
         Choices { kinds: self.kinds & u16::MAX << kind as u16, may_pass: false, ..self }
     }
 
     /// Leaves out `kind` and the kinds above it.
-    #[inline(always)]
+    #[inline]
     pub fn below(self, kind: Kind) -> Choices {
         Choices { kinds: self.kinds & (kind.bit() - 1), ..self }
     }
 
     /// The cards that are moves on their own.
-    #[inline(always)]
+    #[inline]
     pub fn singles(&self, rules: &Rules) -> CardSet {
         let allowed =
             if self.required.is_empty() { self.singles } else { self.singles & self.required };
@@ -107,23 +108,23 @@ impl Choices {
     }
 
     /// Whether no kind of move is allowed, whatever the hand.
-    #[inline(always)]
+    #[inline]
     pub fn is_void(&self) -> bool {
         self.kinds == 0 && !self.may_pass
     }
 
     /// The card that the opening play must have; none at any other time.
-    #[inline(always)]
+    #[inline]
     pub fn required(&self) -> CardSet {
         self.required
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn may_pass(&self) -> bool {
         self.may_pass
     }
 
-    #[inline(always)]
+    #[inline]
     fn query<'a>(&self, rules: &'a Rules) -> Query<'a> {
         Query {
             rules,
@@ -174,6 +175,14 @@ impl Choices {
     #[doc(hidden)]
     #[inline(always)]
     pub fn random(&self, rules: &Rules, cpu: impl Cpu, rng: &mut Rng) -> Play {
+        let (hand, required) = (self.hand, self.required);
+        let is_usual_opening = !required.is_empty() && self.kinds == rules.kinds && !self.may_pass;
+        if is_usual_opening && rules.is_ordinary(hand) {
+            return on_cpu!(cpu, {
+                let leads = Leads::including(rules, cpu, hand, required);
+                rules.read(leads.nth(rules, cpu, hand, required, rng.below(leads.count())))
+            });
+        }
         let count = self.count(rules, cpu);
         let n = rng.below(count);
         if self.may_pass && n + 1 == count {
@@ -228,7 +237,7 @@ impl Choices {
     }
 
     /// Whether a play, which must be made of cards in the hand, is one of the moves.
-    #[inline(always)]
+    #[inline]
     pub fn allows(&self, play: Play) -> bool {
         if play.is_pass() {
             return self.may_pass;

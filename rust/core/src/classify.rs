@@ -11,7 +11,7 @@ use crate::{Card, CardSet, Kind, Play, RankSet, Rules};
 const TOP_SUIT: usize = 3;
 const TOP_RANK: usize = 12;
 
-#[inline(always)]
+#[inline]
 fn flush_grade(order: Flush, ranks: RankSet, suit_strength: usize) -> usize {
     match order {
         Flush::SuitFirst => 13 * suit_strength + ranks.top(),
@@ -28,6 +28,8 @@ pub(crate) struct FivePowers {
     /// By the top card, unless `flushes_need_all_ranks` is 1.
     flushes: [u32; 64],
     flushes_need_all_ranks: u64,
+    /// For each grade of flush, the cards that make a better one as its top card.
+    tops_above: [CardSet; 64],
 }
 
 impl FivePowers {
@@ -39,14 +41,26 @@ impl FivePowers {
             let grade = flush_grade(options.flush, CardSet(1 << top).ranks(), suit_strength);
             power(options.flush != Flush::Off, Kind::Flush, grade)
         };
+        let flushes: [u32; 64] = std::array::from_fn(flush);
+        let tops_above = |grade| {
+            let is_above = |top: &Card| flushes[top.index()] > Play::power_of(Kind::Flush, grade);
+            CardSet::NATURALS.iter().filter(is_above).collect()
+        };
         FivePowers {
             houses: [
                 power(true, Kind::FullHouse, 0),
                 power(options.quads != Quads::Bare, Kind::Quads, 0),
             ],
-            flushes: std::array::from_fn(flush),
+            flushes,
+            tops_above: std::array::from_fn(tops_above),
             flushes_need_all_ranks: (options.flush == Flush::AllRanks).into(),
         }
+    }
+
+    /// The cards that top a flush which beats this one; None where all five ranks count.
+    #[inline]
+    pub fn tops_above(&self, flush: Play) -> Option<CardSet> {
+        (self.flushes_need_all_ranks == 0).then(|| self.tops_above[flush.grade() % 64])
     }
 }
 
@@ -75,20 +89,20 @@ impl Rules {
     }
 
     /// The play of one card that is no joker.
-    #[inline(always)]
+    #[inline]
     pub fn single(&self, card: CardSet) -> Play {
         Play::new(card, Kind::Single, self.strength(Card(card.0.trailing_zeros() as u8)))
     }
 
     /// Two cards of a rank.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pair(&self, cards: CardSet) -> Play {
         let first = Card(cards.0.trailing_zeros() as u8);
         let last = Card((cards.0 | 1).ilog2() as u8);
         Play::new(cards, Kind::Pair, self.strength(first).max(self.strength(last)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn of_one_rank(&self, cards: CardSet, kind: Kind) -> Option<Play> {
         let ranks = cards.ranks();
         (self.allows(kind) && ranks.len() == 1).then(|| Play::new(cards, kind, ranks.top()))
@@ -115,7 +129,7 @@ impl Rules {
 
     /// Which kind five cards are cannot be predicted, so it takes the best power of each, unbranched.
     #[inline(always)]
-    fn classify_five(&self, cards: CardSet) -> Option<Play> {
+    pub(crate) fn classify_five(&self, cards: CardSet) -> Option<Play> {
         let (held, is_suited) = (cards.ranks(), cards.is_suited());
         let start = self.runs.within(held, 0);
         let run = self.runs.at(start);
@@ -153,7 +167,7 @@ impl Rules {
         runs.map(as_run).max().max(flush)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn straight(&self, cards: CardSet, run: &RunInfo) -> Play {
         let suit = (cards & run.deciders).first().map_or(TOP_SUIT, |card| self.strength(card) % 4);
         Play::new(cards, Kind::Straight, 4 * run.level + suit)
@@ -166,7 +180,7 @@ impl Rules {
         self.runs.around(cards.ranks()).map(|run| self.straight(cards, run)).max()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn flush(&self, cards: CardSet, ranks: RankSet, suit: usize) -> Play {
         Play::new(
             cards,
@@ -175,7 +189,7 @@ impl Rules {
         )
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn straight_flush(&self, cards: CardSet, run: &RunInfo, suit: usize) -> Play {
         let suit_strength = self.strength(Card(suit as u8));
         let grade = match self.options.straight_flush_order {

@@ -1,7 +1,13 @@
 //! The choice, at run time, between portable code and code that uses popcnt, BMI2 and AVX2.
 //!
-//! Hot code is generic over [`Cpu`] and `#[inline(always)]`, so that [`with_cpu!`](crate::with_cpu)
-//! compiles it once for each. Both give the same results. `BIGTWO_CPU=plain` forces the portable one.
+//! [`with_cpu!`](crate::with_cpu) compiles its work once for each, and only code that is inlined
+//! into it gets the faster instructions. So a kernel is generic over [`Cpu`] and `#[inline(always)]`;
+//! the small functions that it calls are inlined anyway, and need only `#[inline]`. Both paths give
+//! the same results. `BIGTWO_CPU=plain` forces the portable one.
+
+use crate::CardSet;
+use crate::cards::bits;
+use crate::runs::five_in_a_row;
 
 /// The instructions that hot code may use.
 pub trait Cpu: Copy + Send + Sync {
@@ -10,6 +16,18 @@ pub trait Cpu: Copy + Send + Sync {
 
     /// Each bit as a byte, lowest first.
     fn bits_to_bytes(self, bits: u32) -> [u8; 32];
+
+    /// The ways to take one of the cards from each rank of a run, summed over some runs. Those are
+    /// bit `4 * start` of `starts`, where 0 is A2345, and the cards are no jokers.
+    #[inline(always)]
+    fn count_runs(self, cards: CardSet, starts: u64) -> u32 {
+        let ring = u128::from(cards.0) << 8 | u128::from(cards.0) << 60 | u128::from(cards.0 >> 44);
+        let ways = |start: u64| {
+            let run = (ring >> start.trailing_zeros()) as u32;
+            (0..5).map(|step| (run >> (4 * step) & 15).count_ones()).product::<u32>()
+        };
+        bits(five_in_a_row(cards.ranks().0) & starts).map(ways).sum()
+    }
 
     /// Calls `work` out of line. What is inlined into it is compiled for this CPU.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
@@ -60,6 +78,8 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::sync::LazyLock;
 
+    use crate::CardSet;
+
     /// Proof that the processor has popcnt, lzcnt, BMI1, BMI2 and AVX2: only [`detect`] makes one.
     #[derive(Clone, Copy, Debug)]
     pub struct Fast(());
@@ -95,6 +115,49 @@ mod x86 {
                 let kept =
                     _mm256_and_si256(copies, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
                 std::mem::transmute::<__m256i, [u8; 32]>(_mm256_min_epu8(kept, _mm256_set1_epi8(1)))
+            }
+        }
+
+        /// All 13 runs at once, one in each lane, since how many a hand has cannot be predicted.
+        #[inline(always)]
+        fn count_runs(self, cards: CardSet, starts: u64) -> u32 {
+            /// For each step of a run, the shuffle that puts its rank's byte in the run's lane.
+            const STEPS: [[u16; 16]; 5] = {
+                let (mut steps, mut entry) = ([[0; 16]; 5], 0);
+                while entry < 80 {
+                    let (step, start) = (entry / 16, entry % 16);
+                    steps[step][start] = 0x8000 | ((start + step + 11) % 13) as u16;
+                    entry += 1;
+                }
+                steps
+            };
+            // SAFETY: a `Fast` exists only once AVX2 has been detected, and any 32 bytes are valid.
+            unsafe {
+                let both = _mm_set_epi64x(starts as i64, cards.0 as i64);
+                let low = _mm_and_si128(both, _mm_set1_epi8(15));
+                let high = _mm_and_si128(_mm_srli_epi64::<4>(both), _mm_set1_epi8(15));
+                let ones = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+                let counts = _mm_shuffle_epi8(ones, _mm_unpacklo_epi8(low, high));
+                let counts = _mm256_broadcastsi128_si256(counts);
+                let is_wanted = _mm256_cvtepu8_epi16(_mm_unpackhi_epi8(low, high));
+
+                let [a, b, c, d, e] = std::mem::transmute::<[[u16; 16]; 5], [__m256i; 5]>(STEPS);
+                let ab = _mm256_mullo_epi16(
+                    _mm256_shuffle_epi8(counts, a),
+                    _mm256_shuffle_epi8(counts, b),
+                );
+                let cd = _mm256_mullo_epi16(
+                    _mm256_shuffle_epi8(counts, c),
+                    _mm256_shuffle_epi8(counts, d),
+                );
+                let e = _mm256_mullo_epi16(_mm256_shuffle_epi8(counts, e), is_wanted);
+                let sums = _mm256_madd_epi16(_mm256_mullo_epi16(ab, cd), e);
+                let sums = _mm_add_epi32(
+                    _mm256_castsi256_si128(sums),
+                    _mm256_extracti128_si256::<1>(sums),
+                );
+                let sums = _mm_cvtsi128_si64(_mm_add_epi32(sums, _mm_unpackhi_epi64(sums, sums)));
+                (sums + (sums >> 32)) as u32
             }
         }
 

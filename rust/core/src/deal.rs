@@ -1,6 +1,6 @@
 //! The position before the first turn.
 
-use crate::options::{DealSizes, SpareCards};
+use crate::options::{DealSizes, DrawOnPass, SpareCards};
 use crate::{
     Card, CardSet, InvalidPosition, MAX_SEATS, Midway, NoJokers, Position, Rng, Rotation, Rules,
     Seat, Stock,
@@ -65,11 +65,12 @@ pub struct Deal {
     pub midway: Option<Midway>,
 }
 
-const SORTED_DECK: [Card; 54] = {
-    let mut deck = [Card(0); 54];
+/// Each card alone. It is padded, so that a remainder can stand in for a bounds check.
+const SORTED_DECK: [CardSet; 64] = {
+    let mut deck = [CardSet::EMPTY; 64];
     let mut index = 0;
     while index < 54 {
-        deck[index] = Card(index as u8);
+        deck[index] = CardSet(1 << index);
         index += 1;
     }
     deck
@@ -84,43 +85,82 @@ impl Deal {
     /// Shuffles the deck and gives each seat a packet from the top, `first` first.
     #[inline(always)]
     pub fn shuffled(rules: &Rules, rng: &mut Rng, first: Seat, rotation: Rotation) -> Deal {
-        let DealSizes { deck: deck_size, hand, .. } = rules.deal_sizes();
-        let dealt = rules.players() * hand;
-        let reshuffle_seed = rng.word();
-        let mut deck = SORTED_DECK;
-        // The order within the last packet does not matter.
-        rng.shuffle(
-            &mut deck[..deck_size],
-            if dealt == deck_size { dealt - hand } else { deck_size },
-        );
-        Deal { reshuffle_seed, ..Deal::in_packets(rules, deck, first, rotation) }
+        Deal::shuffled_with(rules, rng, first, rotation, true)
     }
 
-    /// Deals the whole deck in this order: each seat gets a packet from the top, seat 0 first.
-    pub fn of_deck(rules: &Rules, cards: &Stock) -> Result<Deal, InvalidDeal> {
-        rules.check_jokers("the deck", cards.set())?;
-        if cards.len() != rules.deck().len() {
-            return Err(InvalidDeal::DeckSize(rules.deck().len(), cards.len()));
-        }
-        let mut deck = SORTED_DECK;
-        deck[..cards.len()].copy_from_slice(cards.cards());
-        let deal = Deal::in_packets(rules, deck, Seat::FIRST, Rotation::Anticlockwise);
-        Ok(Deal { rotation: rules.rotation(), ..deal })
+    /// [`Deal::shuffled`] from seat 0, without a stock that no one can draw from. The hand plays
+    /// the same and `rng` ends in the same place, but a view would show no stock.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn shuffled_for_play_out(rules: &Rules, rng: &mut Rng) -> Deal {
+        let is_used =
+            rules.deal_sizes().spares > 0 || rules.options.draw_on_pass != DrawOnPass::Off;
+        Deal::shuffled_with(rules, rng, Seat::FIRST, rules.rotation(), is_used)
     }
 
     #[inline(always)]
-    fn in_packets(rules: &Rules, deck: [Card; 54], first: Seat, rotation: Rotation) -> Deal {
-        let sizes = rules.deal_sizes();
-        let dealt = rules.players() * sizes.hand;
-        let mut hands = [CardSet::EMPTY; MAX_SEATS];
-        let mut seat = first;
-        for packet in deck[..dealt].chunks_exact(sizes.hand) {
-            hands[seat] = packet.iter().copied().collect();
-            seat = rules.seats().after(seat, rotation);
+    fn shuffled_with(
+        rules: &Rules,
+        rng: &mut Rng,
+        first: Seat,
+        rotation: Rotation,
+        left_over: bool,
+    ) -> Deal {
+        let DealSizes { deck: deck_size, hand: size, .. } = rules.deal_sizes();
+        let dealt = rules.players() * size;
+        let reshuffle_seed = rng.word();
+        let end = if left_over { deck_size } else { dealt };
+        // A last packet needs no shuffling: it is all that is left.
+        let steps = if dealt == deck_size { dealt - size } else { deck_size };
+        let (mut deck, mut drawn) = (SORTED_DECK, CardSet::EMPTY);
+        // Once its card is drawn, a place holds all the cards down to it.
+        rng.each_swap(
+            deck_size,
+            steps.min(end),
+            #[inline(always)]
+            |place, partner| {
+                let above = deck[place];
+                drawn |= std::mem::replace(&mut deck[partner % 64], above);
+                deck[place] = drawn;
+            },
+        );
+        rng.skip(steps.div_ceil(4) - steps.min(end).div_ceil(4));
+        deck[deck_size - 1] = rules.deck();
+
+        let (mut hands, mut before) = ([CardSet::EMPTY; MAX_SEATS], CardSet::EMPTY);
+        let seats = rules.turn_order(first, rotation);
+        for (&seat, packet) in seats[..rules.players()].iter().zip(1..) {
+            hands[seat] = deck[packet * size - 1] - before;
+            before |= hands[seat];
         }
-        let stock = Stock::of_deck(deck, dealt, sizes.deck);
+        let next_card = |places: &[CardSet]| Card((places[1] - places[0]).0.trailing_zeros() as u8);
+        let stock = Stock::of_distinct(deck[dealt - 1..end].windows(2).map(next_card));
+        Deal { reshuffle_seed, ..Deal::with_left_over(rules, hands, stock, rotation) }
+    }
+
+    /// Deals the whole deck in this order: each seat gets a packet from the top, seat 0 first.
+    pub fn of_deck(rules: &Rules, deck: &Stock) -> Result<Deal, InvalidDeal> {
+        rules.check_jokers("the deck", deck.set())?;
+        if deck.len() != rules.deck().len() {
+            return Err(InvalidDeal::DeckSize(rules.deck().len(), deck.len()));
+        }
+        let (mut hands, mut cards) = ([CardSet::EMPTY; MAX_SEATS], deck.cards().iter().copied());
+        for hand in &mut hands[..rules.players()] {
+            *hand = cards.by_ref().take(rules.hand_size()).collect();
+        }
+        Ok(Deal::with_left_over(rules, hands, Stock::of_distinct(cards), rules.rotation()))
+    }
+
+    /// The cards left over stay a stock, or go to a hand as spares.
+    #[inline(always)]
+    fn with_left_over(
+        rules: &Rules,
+        hands: [CardSet; MAX_SEATS],
+        stock: Stock,
+        rotation: Rotation,
+    ) -> Deal {
         let mut deal = Deal::without_past(hands, stock, None, rotation);
-        if sizes.spares > 0 && deal.dragon(rules).is_none() {
+        if rules.deal_sizes().spares > 0 && deal.dragon(rules).is_none() {
             let spares = Spares { holder: lowest_holder(rules, &hands), cards: stock.set() };
             deal.hands[spares.holder] |= spares.cards;
             (deal.spares, deal.stock) = (Some(spares), Stock::EMPTY);
@@ -128,7 +168,7 @@ impl Deal {
         deal
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn without_past(
         hands: [CardSet; MAX_SEATS],
         stock: Stock,
@@ -248,7 +288,7 @@ impl Deal {
     }
 
     /// The seat that wins before any play. Spares and tribute come only after there was none.
-    #[inline(always)]
+    #[inline]
     pub fn dragon(&self, rules: &Rules) -> Option<Seat> {
         if self.spares.is_some() || self.tribute.is_some() || self.midway.is_some() {
             None
@@ -258,7 +298,7 @@ impl Deal {
     }
 
     /// The seat that has the first turn.
-    #[inline(always)]
+    #[inline]
     pub fn starter(&self, rules: &Rules) -> Seat {
         match self.leader {
             Some(leader) => leader,
@@ -267,14 +307,14 @@ impl Deal {
     }
 
     /// The spare cards, if `seat` saw them.
-    #[inline(always)]
+    #[inline]
     pub fn spares_seen_by(&self, rules: &Rules, seat: Seat) -> CardSet {
         let seen = self.spares.filter(|spares| rules.sees_spares(seat, spares.holder));
         seen.map_or(CardSet::EMPTY, |spares| spares.cards)
     }
 
     /// The cards that `seat` can place in another hand: spares that it saw, and the tribute.
-    #[inline(always)]
+    #[inline]
     pub fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
         let spares = self.spares_seen_by(rules, seat);
         let Some(tribute) = self.tribute else { return spares };
@@ -297,14 +337,14 @@ fn by_seat(rules: &Rules, hands: &[CardSet]) -> Result<[CardSet; MAX_SEATS], Inv
 }
 
 /// Seat 0 if only jokers are held.
-#[inline(always)]
+#[inline]
 fn lowest_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Seat {
     let lowest = rules.lowest(hands.iter().copied().collect()).map_or(CardSet::EMPTY, Card::alone);
     let index = (1..MAX_SEATS).map(|seat| seat * usize::from(hands[seat].intersects(lowest))).sum();
     Seat::new(index, MAX_SEATS).unwrap_or_default()
 }
 
-#[inline(always)]
+#[inline]
 fn dragon_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Option<Seat> {
     if !rules.options.dragon {
         return None;

@@ -54,13 +54,13 @@ impl Kind {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_honour(self) -> bool {
         self >= Kind::Quads
     }
 
     /// The kind's bit in a set of kinds.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn bit(self) -> u16 {
         1 << self as u16
     }
@@ -102,30 +102,30 @@ static KIND_OF_TIER: [Kind; 32] = {
 impl Play {
     pub const PASS: Play = Play { power: 0, cards: CardSet::EMPTY };
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(cards: CardSet, kind: Kind, grade: usize) -> Play {
         Play { power: Play::power_of(kind, grade), cards }
     }
 
     /// None for a power that has a grade but no tier.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_power(cards: CardSet, power: u32) -> Option<Play> {
         (power >> 16 != 0).then_some(Play { power, cards })
     }
 
     /// A straight flush that ranks between the full houses and quads.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn below_quads(self) -> Play {
         Play { power: (LOW_STRAIGHT_FLUSH_TIER << 16 | self.grade()) as u32, ..self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn power_of(kind: Kind, grade: usize) -> u32 {
         (2 * kind as u32) << 16 | grade as u32
     }
 
     /// Chooses field by field, which keeps both plays in registers and needs no branch.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn select(condition: bool, then: Play, otherwise: Play) -> Play {
         Play {
             power: select_unpredictable(condition, then.power, otherwise.power),
@@ -133,35 +133,35 @@ impl Play {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cards(self) -> CardSet {
         self.cards
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn kind(self) -> Kind {
         KIND_OF_TIER[(self.power >> 16) as usize % 32]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_pass(self) -> bool {
         self.cards.is_empty()
     }
 
     /// Of two plays, only the one with more power can beat the other.
-    #[inline(always)]
+    #[inline]
     pub fn power(self) -> u32 {
         self.power
     }
 
     /// The strength within the kind. For singles, pairs and two pair it is the top card's, 0 to 51;
     /// for triples, full houses and quads, the rank.
-    #[inline(always)]
+    #[inline]
     pub fn grade(self) -> usize {
         usize::from(self.power as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn special(self) -> Option<Special> {
         match self.kind() {
             Kind::Quads | Kind::BareQuads if self.grade() == 12 => Some(Special::FourTwos),

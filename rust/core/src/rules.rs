@@ -122,17 +122,17 @@ impl Rules {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn players(&self) -> usize {
         self.options.players
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn seats(&self) -> SeatSet {
         SeatSet::all(self.players())
     }
@@ -142,7 +142,7 @@ impl Rules {
     }
 
     /// The 52 cards, and the jokers if the rules have them.
-    #[inline(always)]
+    #[inline]
     pub fn deck(&self) -> CardSet {
         if self.options.jokers { CardSet::ALL } else { CardSet::NATURALS }
     }
@@ -169,7 +169,7 @@ impl Rules {
     }
 
     /// The way that turns go in a single hand, or the first of a match.
-    #[inline(always)]
+    #[inline]
     pub fn rotation(&self) -> Rotation {
         self.rotation_of_hand(0)
     }
@@ -185,29 +185,29 @@ impl Rules {
     }
 
     /// Whether `seat` sees the spare cards that `holder` takes.
-    #[inline(always)]
+    #[inline]
     pub fn sees_spares(&self, seat: Seat, holder: Seat) -> bool {
         self.options.spare_face_up || seat == holder
     }
 
     /// The seats in the order that they play from `first` on, and then any that the table lacks.
-    #[inline(always)]
+    #[inline]
     pub fn turn_order(&self, first: Seat, rotation: Rotation) -> [Seat; MAX_SEATS] {
         self.turn_orders[rotation as usize][first]
     }
 
     /// Whether `play` may be played on `table`. Every play beats a pass, which stands for a lead.
-    #[inline(always)]
+    #[inline]
     pub fn beats(&self, play: Play, table: Play) -> bool {
         (play.power() > table.power()) & (self.answers_to(table) & play.kind().bit() != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn answers_to(&self, table: Play) -> u16 {
         self.answers[table.kind() as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn allows(&self, kind: Kind) -> bool {
         self.kinds & kind.bit() != 0
     }
@@ -219,7 +219,7 @@ impl Rules {
     }
 
     /// Whether the hand is one card, and that may not be played.
-    #[inline(always)]
+    #[inline]
     pub fn is_banned_finish(&self, hand: CardSet) -> bool {
         self.banned_finish.contains(hand) && hand.len() == 1
     }
@@ -231,45 +231,45 @@ impl Rules {
     }
 
     /// Whether the play beats plays of any size.
-    #[inline(always)]
+    #[inline]
     pub fn is_bomb(&self, play: Play) -> bool {
         self.bombs & play.kind().bit() != 0
     }
 
     /// The card's place in the order of singles, 0 to 51. The jokers come after those.
-    #[inline(always)]
+    #[inline]
     pub fn strength(&self, card: Card) -> usize {
         self.strength[card.index() % 64].into()
     }
 
     /// One bit for each of the cards, jokers aside, at its [strength](Rules::strength).
-    #[inline(always)]
+    #[inline]
     pub fn by_strength(&self, cards: CardSet) -> u64 {
         let moved = |suit: usize| (cards.0 >> suit & LANES) << self.strength[suit];
         moved(0) | moved(1) | moved(2) | moved(3)
     }
 
     /// The cards that beat `card` as singles.
-    #[inline(always)]
+    #[inline]
     pub fn above(&self, card: Card) -> CardSet {
         self.above_card[card.index() % 64]
     }
 
     /// The cards of more than this [strength](Rules::strength).
-    #[inline(always)]
+    #[inline]
     pub fn above_strength(&self, strength: usize) -> CardSet {
         self.above_strength[strength % 64]
     }
 
     /// The weakest of the cards, jokers aside.
-    #[inline(always)]
+    #[inline]
     pub fn lowest(&self, cards: CardSet) -> Option<Card> {
         let base = cards.naturals().first()?.0 & !3;
         Some(Card(base + self.suit_range[(cards.0 >> base & 15) as usize].0))
     }
 
     /// The strongest of the cards, jokers aside.
-    #[inline(always)]
+    #[inline]
     pub fn highest(&self, cards: CardSet) -> Option<Card> {
         let base = cards.naturals().last()?.0 & !3;
         Some(Card(base + self.suit_range[(cards.0 >> base & 15) as usize].1))

@@ -9,26 +9,52 @@ pub const MAX_SEATS: usize = 4;
 
 /// A seat, numbered anticlockwise from 0. It indexes any array of [`MAX_SEATS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Seat(u8);
+pub struct Seat(Number);
+
+/// With only four values, an index needs no bounds check and an `Option<Seat>` is one byte.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Number {
+    #[default]
+    Zero,
+    One,
+    Two,
+    Three,
+}
+
+impl fmt::Debug for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        (*self as u8).fmt(f)
+    }
+}
 
 impl Seat {
-    pub const FIRST: Seat = Seat(0);
-    pub(crate) const ALL: [Seat; MAX_SEATS] = [Seat(0), Seat(1), Seat(2), Seat(3)];
+    pub const FIRST: Seat = Seat(Number::Zero);
+    pub(crate) const ALL: [Seat; MAX_SEATS] =
+        [Seat(Number::Zero), Seat(Number::One), Seat(Number::Two), Seat(Number::Three)];
 
     /// None unless `index` is a seat at a table of `players`.
     pub fn new(index: usize, players: usize) -> Option<Seat> {
-        (index < players.min(MAX_SEATS)).then_some(Seat(index as u8))
+        (index < players.min(MAX_SEATS)).then_some(Seat::wrapping(index))
     }
 
-    #[inline(always)]
+    #[inline]
+    const fn wrapping(index: usize) -> Seat {
+        Seat(match index % MAX_SEATS {
+            0 => Number::Zero,
+            1 => Number::One,
+            2 => Number::Two,
+            _ => Number::Three,
+        })
+    }
+
+    #[inline]
     pub fn index(self) -> usize {
-        // The remainder changes nothing, and spares every array its bounds check.
-        usize::from(self.0) % MAX_SEATS
+        self.0 as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn alone(self) -> SeatSet {
-        SeatSet(1 << self.0)
+        SeatSet(1 << self.index())
     }
 
     /// See [`Rules::turn_order`](crate::Rules::turn_order).
@@ -44,20 +70,20 @@ impl Seat {
 
 impl fmt::Display for Seat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "seat {}", self.0)
+        write!(f, "seat {}", self.index())
     }
 }
 
 impl<T> Index<Seat> for [T; MAX_SEATS] {
     type Output = T;
-    #[inline(always)]
+    #[inline]
     fn index(&self, seat: Seat) -> &T {
         &self[seat.index()]
     }
 }
 
 impl<T> IndexMut<Seat> for [T; MAX_SEATS] {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, seat: Seat) -> &mut T {
         &mut self[seat.index()]
     }
@@ -78,7 +104,7 @@ set_operators!(SeatSet);
 
 /// `AFTER[rotation][set][seat]`: see [`SeatSet::after`].
 static AFTER: [[[Seat; MAX_SEATS]; 16]; 2] = {
-    let mut successors = [[[Seat(0); MAX_SEATS]; 16]; 2];
+    let mut successors = [[[Seat::FIRST; MAX_SEATS]; 16]; 2];
     let mut entry = 0;
     while entry < 128 {
         let (rotation, set, seat) = (entry / 64, entry / 4 % 16, entry % 4);
@@ -87,7 +113,7 @@ static AFTER: [[[Seat; MAX_SEATS]; 16]; 2] = {
         while set >> next & 1 == 0 && next != seat {
             next = (next + step) % 4;
         }
-        successors[rotation][set][seat] = Seat(next as u8);
+        successors[rotation][set][seat] = Seat::wrapping(next);
         entry += 1;
     }
     successors
@@ -96,52 +122,52 @@ static AFTER: [[[Seat; MAX_SEATS]; 16]; 2] = {
 impl SeatSet {
     pub const EMPTY: SeatSet = SeatSet(0);
 
-    #[inline(always)]
+    #[inline]
     pub fn all(players: usize) -> SeatSet {
         SeatSet((1 << players.min(MAX_SEATS)) - 1)
     }
 
     /// Those of all four seats that pass a test, found without a branch.
-    #[inline(always)]
+    #[inline]
     pub fn matching(test: impl Fn(Seat) -> bool) -> SeatSet {
-        let bit = |seat| u8::from(test(Seat(seat))) << seat;
+        let bit = |seat| u8::from(test(Seat::wrapping(seat))) << seat;
         SeatSet(bit(0) | bit(1) | bit(2) | bit(3))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mask(self) -> u8 {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn contains(self, seat: Seat) -> bool {
-        self.0 >> seat.0 & 1 == 1
+        self.0 >> seat.index() & 1 == 1
     }
 
     /// The next member in turn order from `seat`; `seat` itself if there is no other.
-    #[inline(always)]
+    #[inline]
     pub fn after(self, seat: Seat, rotation: Rotation) -> Seat {
         AFTER[rotation as usize][usize::from(self.0 % 16)][seat]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Seat> {
-        bits(self.0.into()).map(|bit| Seat(bit.trailing_zeros() as u8))
+        bits(self.0.into()).map(|bit| Seat::wrapping(bit.trailing_zeros() as usize))
     }
 }
 
 impl FromIterator<Seat> for SeatSet {
-    #[inline(always)]
+    #[inline]
     fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> SeatSet {
         seats.into_iter().fold(SeatSet::EMPTY, |set, seat| set | seat.alone())
     }

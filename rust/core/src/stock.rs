@@ -38,15 +38,17 @@ impl Stock {
     /// The cards in mask order.
     #[inline]
     pub fn sorted(cards: CardSet) -> Stock {
-        let mut stock = Stock::EMPTY;
-        cards.iter().for_each(|card| stock.push_bottom(card));
-        stock
+        Stock::of_distinct(cards.iter())
     }
 
-    /// The part `top..end` of a deck.
-    #[inline(always)]
-    pub(crate) fn of_deck(cards: [Card; 54], top: usize, end: usize) -> Stock {
-        Stock { cards, top: top as u8, end: end as u8 }
+    /// [`Stock::new`] for cards that are known to differ.
+    #[inline]
+    pub(crate) fn of_distinct(cards: impl Iterator<Item = Card>) -> Stock {
+        let (mut stock, mut end) = (Stock::EMPTY, 0);
+        for (place, card) in stock.cards.iter_mut().zip(cards) {
+            (*place, end) = (card, end + 1);
+        }
+        Stock { end, ..stock }
     }
 
     fn push_bottom(&mut self, card: Card) {
@@ -55,7 +57,7 @@ impl Stock {
     }
 
     /// Top first.
-    #[inline(always)]
+    #[inline]
     pub fn cards(&self) -> &[Card] {
         &self.cards[self.top.into()..self.end.into()]
     }
@@ -64,12 +66,12 @@ impl Stock {
         self.cards().iter().copied().collect()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn len(&self) -> usize {
         usize::from(self.end - self.top)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.top == self.end
     }

@@ -49,7 +49,7 @@ impl Start {
     }
 
     /// A deal with no cards yet, and this start's leader and rotation.
-    #[inline(always)]
+    #[inline]
     pub fn empty_deal(&self) -> Deal {
         let (hands, leader) =
             ([CardSet::EMPTY; MAX_SEATS], self.starter_named.then_some(self.starter));

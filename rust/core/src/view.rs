@@ -30,7 +30,7 @@ pub struct Sight {
 
 impl Sight {
     /// The cards that are in other hands, in the stock or out of play.
-    #[inline(always)]
+    #[inline]
     pub fn unseen(&self, rules: &Rules) -> CardSet {
         rules.deck() - self.hand - self.played.into_iter().collect()
     }
@@ -43,13 +43,13 @@ impl Sight {
     }
 
     /// The seats that have cards.
-    #[inline(always)]
+    #[inline]
     pub fn holders(&self) -> SeatSet {
         SeatSet::matching(|seat| self.counts[seat] > 0)
     }
 
     /// The seats that have passed on the table, or are locked out of the trick.
-    #[inline(always)]
+    #[inline]
     pub fn passed(&self) -> SeatSet {
         let passed = self.holders() - self.trick.waiting - self.trick.owner.alone();
         std::hint::select_unpredictable(self.trick.table.is_pass(), SeatSet::EMPTY, passed)
@@ -96,7 +96,7 @@ impl State {
     }
 
     /// Of the cards that `seat` has [seen go to a hand](crate::Deal::known_to), those still in each other one.
-    #[inline(always)]
+    #[inline]
     pub fn known_hands(&self, seat: Seat, seen: CardSet) -> [CardSet; MAX_SEATS] {
         let known = seen - self.hands[seat];
         let [a, b, c, d] = self.hands;

@@ -8,16 +8,17 @@ use super::visitors::Visitor;
 use crate::cards::bits;
 use crate::cpu::Cpu;
 use crate::options::StraightFlush;
+use crate::runs::RunInfo;
 use crate::{CardSet, Kind, Rules, on_cpu};
 
 /// The suits, one bit each, of which five or more are held.
-#[inline(always)]
+#[inline]
 fn long_suits(hand: CardSet) -> u64 {
     let is_long = |suit| u64::from((hand & CardSet::of_suit(suit)).len() >= 5) << suit;
     is_long(0) | is_long(1) | is_long(2) | is_long(3)
 }
 
-#[inline(always)]
+#[inline]
 fn flushes_in(hand: CardSet) -> u32 {
     let in_suit = |suit| Subsets(hand & CardSet::of_suit(suit), 5).count();
     in_suit(0) + in_suit(1) + in_suit(2) + in_suit(3)
@@ -31,6 +32,21 @@ fn houses_in(hand: CardSet, high: CardSet) -> u32 {
     let threes = tripled - fours;
     // Each triple goes with each pair but those of its own rank. Four cards make 4 triples and 6 pairs.
     (threes + 4 * fours) * Pairs::of(hand).count() - 3 * threes - 4 * 6 * fours
+}
+
+/// Visits a group but for its sets of one suit, of which there are `suited`.
+#[inline(always)]
+pub(super) fn visit_unsuited(
+    cpu: impl Cpu,
+    group: impl Group,
+    suited: u32,
+    to: &mut impl Visitor,
+) -> Flow {
+    if suited == 0 {
+        to.visit(cpu, group)
+    } else {
+        to.visit(cpu, group.only(|cards| !cards.is_suited()).numbering(group.count() - suited))
+    }
 }
 
 impl Rules {
@@ -66,7 +82,7 @@ impl Query<'_> {
     pub(super) fn fives(&self, cpu: impl Cpu, to: &mut impl Visitor) -> Flow {
         let hand = self.hand.naturals();
         if self.rules.runs.suited_within(hand) == 0 {
-            self.straights(cpu, hand, to)?;
+            self.straights(cpu, hand, false, to)?;
             self.flushes(cpu, hand, to)?;
         } else {
             on_cpu!(cpu, self.around_suited_runs(cpu, hand, to))?;
@@ -74,14 +90,35 @@ impl Query<'_> {
         self.houses_and_quads(cpu, hand, to)
     }
 
+    /// Whether any five cards of a suit will do, whatever they are read as.
+    #[inline]
+    pub(super) fn wants_all_suited(&self) -> bool {
+        self.wants(Kind::Flush)
+            && self.wants(Kind::StraightFlush)
+            && self.table.kind() < Kind::Flush
+    }
+
+    /// For a run on the level of the table's, the hand without the deciding cards that are too low.
+    #[inline]
+    pub(super) fn usable_in(&self, run: &RunInfo, hand: CardSet) -> CardSet {
+        let table_decider = run.deciders.0.trailing_zeros() as usize + self.table.grade() % 4;
+        hand - (run.deciders - self.rules.above_strength(table_decider))
+    }
+
     /// The lowest level of run that may beat the table.
-    #[inline(always)]
+    #[inline]
     pub(super) fn lowest_level(&self) -> usize {
         if self.table.kind() == Kind::Straight { self.table.grade() / 4 } else { 0 }
     }
 
     #[inline(always)]
-    fn straights(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+    pub(super) fn straights(
+        &self,
+        cpu: impl Cpu,
+        hand: CardSet,
+        has_suited_run: bool,
+        to: &mut impl Visitor,
+    ) -> Flow {
         if !self.wants(Kind::Straight) {
             return GO_ON;
         }
@@ -90,19 +127,20 @@ impl Query<'_> {
         let unwanted = to.required().map_or(0, without);
         for start in bits(rules.runs.within(hand.ranks(), self.lowest_level()) & !unwanted) {
             let run = rules.runs.at(start);
-            let mut usable = hand;
-            if self.table.power() >= run.power {
-                let table_decider =
-                    run.deciders.0.trailing_zeros() as usize + self.table.grade() % 4;
-                usable -= run.deciders - rules.above_strength(table_decider);
+            let usable =
+                if self.table.power() >= run.power { self.usable_in(run, hand) } else { hand };
+            let runs = Spread::<5>::of(usable, run.ranks.0);
+            if has_suited_run {
+                visit_unsuited(cpu, runs, usable.suits_with(run.ranks), to)?;
+            } else {
+                to.visit(cpu, runs)?;
             }
-            to.visit(cpu, Spread::<5>::of(usable, run.ranks.0))?;
         }
         GO_ON
     }
 
     #[inline(always)]
-    fn flushes(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+    pub(super) fn flushes(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
         if !self.wants(Kind::Flush) {
             return GO_ON;
         }
@@ -112,11 +150,14 @@ impl Query<'_> {
         for suit in bits(long_suits(hand)) {
             let suit = suit.trailing_zeros() as usize;
             let flushes = Subsets(hand & CardSet::of_suit(suit), 5);
-            if self.table.kind() == Kind::Flush {
+            if self.table.kind() != Kind::Flush {
+                to.visit(cpu, flushes)?;
+            } else if let Some(tops) = self.rules.fives.tops_above(self.table) {
+                let count = flushes.count() - Subsets(flushes.0 - tops, 5).count();
+                to.visit(cpu, flushes.only(|cards| cards.intersects(tops)).numbering(count))?;
+            } else {
                 let power = |cards: CardSet| self.rules.flush(cards, cards.ranks(), suit).power();
                 to.visit(cpu, flushes.only(|cards| power(cards) > self.table.power()))?;
-            } else {
-                to.visit(cpu, flushes)?;
             }
         }
         GO_ON
@@ -125,23 +166,31 @@ impl Query<'_> {
     /// Straights, flushes and straight flushes for the rare hand in which they overlap.
     #[inline(always)]
     fn around_suited_runs(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
-        let rules = self.rules;
-        let accepted = |cards| self.accepts(rules.classify(cards));
-        if self.wants(Kind::Straight) {
-            for start in bits(rules.runs.within(hand.ranks(), self.lowest_level())) {
-                let straights = Spread::<5>::of(hand, rules.runs.at(start).ranks.0);
-                to.visit(cpu, straights.only(|cards| !cards.is_suited() && accepted(cards)))?;
-            }
-        }
+        self.straights(cpu, hand, true, to)?;
         for suit in bits(long_suits(hand)) {
-            let suited = hand & CardSet::of_suit(suit.trailing_zeros() as usize);
-            to.visit(cpu, Subsets(suited, 5).only(accepted))?;
+            let suited = Subsets(hand & CardSet::of_suit(suit.trailing_zeros() as usize), 5);
+            if self.wants_all_suited() {
+                to.visit(cpu, suited)?;
+            } else {
+                to.visit(
+                    cpu,
+                    suited.only(
+                        #[inline(always)]
+                        |cards| self.accepts(self.rules.classify_five(cards)),
+                    ),
+                )?;
+            }
         }
         self.sevens(cpu, CardSet::EMPTY, to)
     }
 
     #[inline(always)]
-    fn houses_and_quads(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
+    pub(super) fn houses_and_quads(
+        &self,
+        cpu: impl Cpu,
+        hand: CardSet,
+        to: &mut impl Visitor,
+    ) -> Flow {
         let [.., fours] = hand.ranks_held();
         let high = self.ranks_above_table(Kind::FullHouse);
         if self.wants(Kind::FullHouse)

@@ -21,15 +21,21 @@ pub(crate) trait Group: Copy {
     fn including(self, card: CardSet) -> impl Group;
 
     /// Adds the same cards to each set.
-    #[inline(always)]
+    #[inline]
     fn plus(self, cards: CardSet) -> Plus<Self> {
         Plus(self, cards)
     }
 
     /// Keeps the sets that pass a test, at the price of looking at each.
-    #[inline(always)]
+    #[inline]
     fn only<F: Fn(CardSet) -> bool + Copy>(self, test: F) -> Only<Self, F> {
         Only(self, test)
+    }
+
+    /// Spares the counting, where there is a quicker way to know how many sets there are.
+    #[inline]
+    fn numbering(self, count: u32) -> Numbering<Self> {
+        Numbering(self, count)
     }
 }
 
@@ -38,7 +44,7 @@ pub(crate) trait Group: Copy {
 pub(crate) struct Singles(pub CardSet);
 
 impl Group for Singles {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         if card.is_empty() { self } else { Singles(self.0 & card) }
     }
@@ -63,12 +69,12 @@ impl Group for Singles {
 }
 
 /// Moves each card one suit down within its rank, diamonds going round to spades.
-#[inline(always)]
+#[inline]
 fn suit_down(cards: u64) -> u64 {
     cards >> 1 & (LANES * 7) | (cards & LANES) << 3
 }
 
-#[inline(always)]
+#[inline]
 fn suit_up(cards: u64) -> u64 {
     (cards & (LANES * 7)) << 1 | cards >> 3 & LANES
 }
@@ -82,7 +88,7 @@ pub(crate) struct Pairs {
 }
 
 impl Pairs {
-    #[inline(always)]
+    #[inline]
     pub fn of(cards: CardSet) -> Pairs {
         Pairs {
             neighbours: cards.0 & suit_down(cards.0),
@@ -91,7 +97,7 @@ impl Pairs {
     }
 
     /// Keeps the pairs that have one of `cards`.
-    #[inline(always)]
+    #[inline]
     pub fn touching(self, cards: CardSet) -> Pairs {
         Pairs {
             neighbours: self.neighbours & (cards.0 | suit_down(cards.0)),
@@ -101,7 +107,7 @@ impl Pairs {
 }
 
 impl Group for Pairs {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         if card.is_empty() { self } else { self.touching(card) }
     }
@@ -137,20 +143,20 @@ impl Group for Pairs {
 pub(crate) struct Triples(u64);
 
 impl Triples {
-    #[inline(always)]
+    #[inline]
     pub fn of(cards: CardSet) -> Triples {
         let next = suit_down(cards.0);
         Triples(suit_up(cards.0) & next & suit_down(next))
     }
 
-    #[inline(always)]
+    #[inline]
     fn without(card: u64) -> CardSet {
         CardSet(card).ranks().cards() - CardSet(card)
     }
 }
 
 impl Group for Triples {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         if card.is_empty() { self } else { Triples(self.0 & Triples::without(card.0).0) }
     }
@@ -180,7 +186,7 @@ pub(crate) struct Spread<const N: usize>([u64; N]);
 
 impl<const N: usize> Spread<N> {
     /// The cards of `hand` in the `N` ranks whose lowest bits make up `ranks`.
-    #[inline(always)]
+    #[inline]
     pub fn of(hand: CardSet, mut ranks: u64) -> Spread<N> {
         let mut pools = [0; N];
         for pool in &mut pools {
@@ -192,7 +198,7 @@ impl<const N: usize> Spread<N> {
 }
 
 impl<const N: usize> Group for Spread<N> {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         let is_possible = self.0.into_iter().map(CardSet).collect::<CardSet>().contains(card);
         let narrowed = self.0.map(|pool| if pool & card.0 == 0 { pool } else { card.0 });
@@ -256,12 +262,18 @@ static CHOOSE: [[u32; 64]; 8] = {
     ways
 };
 
+/// The ways to choose `k`, at most 7, of `n`.
+#[inline]
+pub(crate) fn choose(n: usize, k: usize) -> u32 {
+    CHOOSE[k % 8][n % 64]
+}
+
 /// Every choice of so many cards, at most 7, from a pool, in ascending order of mask.
 #[derive(Clone, Copy)]
 pub(crate) struct Subsets(pub CardSet, pub usize);
 
 impl Group for Subsets {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         match self.1.checked_sub(card.len()).filter(|_| self.0.contains(card)) {
             Some(others) => Subsets(self.0 - card, others),
@@ -272,7 +284,7 @@ impl Group for Subsets {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        CHOOSE[self.1 % 8][self.0.len() % 64]
+        choose(self.0.len(), self.1)
     }
 
     #[inline(always)]
@@ -280,7 +292,7 @@ impl Group for Subsets {
         // The combinatorial number system, read from the last card of the pool down.
         let (mut cards, mut wanted) = (0, self.1);
         for position in (0..self.0.len()).rev() {
-            let without = CHOOSE[wanted % 8][position % 64];
+            let without = choose(position, wanted);
             let taken = n >= without;
             cards |= cpu.nth_bit(self.0.0, position as u32) * u64::from(taken);
             n -= without * u32::from(taken);
@@ -311,7 +323,7 @@ impl Group for Subsets {
 pub(crate) struct Plus<G>(G, CardSet);
 
 impl<G: Group> Group for Plus<G> {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         Plus(self.0.including(card - self.1), self.1)
     }
@@ -339,7 +351,7 @@ impl<G: Group> Group for Plus<G> {
 pub(crate) struct Only<G, F>(G, F);
 
 impl<G: Group, F: Fn(CardSet) -> bool + Copy> Group for Only<G, F> {
-    #[inline(always)]
+    #[inline]
     fn including(self, card: CardSet) -> impl Group {
         Only(self.0.including(card), self.1)
     }
@@ -378,5 +390,30 @@ impl<G: Group, F: Fn(CardSet) -> bool + Copy> Group for Only<G, F> {
             #[inline(always)]
             |cards| if self.1(cards) { visit(cards) } else { GO_ON },
         )
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Numbering<G>(G, u32);
+
+impl<G: Group> Group for Numbering<G> {
+    #[inline]
+    fn including(self, card: CardSet) -> impl Group {
+        self.0.including(card)
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.1
+    }
+
+    #[inline(always)]
+    fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
+        self.0.nth(cpu, n)
+    }
+
+    #[inline(always)]
+    fn each(self, visit: impl FnMut(CardSet) -> Flow) -> Flow {
+        self.0.each(visit)
     }
 }

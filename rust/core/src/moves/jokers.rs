@@ -1,10 +1,11 @@
 //! Plays that use a joker. They are told apart by the shape of their other cards, so none comes twice.
 
+use super::fives::visit_unsuited;
 use super::groups::{Flow, GO_ON, Group, Pairs, Singles, Spread, Subsets, Triples};
 use super::visitors::Visitor;
 use super::{FOUR_CARD_KINDS, LARGE_KINDS, Query, below_rank_of};
 use crate::cpu::Cpu;
-use crate::{CardSet, Kind, RankSet};
+use crate::{CardSet, Kind};
 
 impl Query<'_> {
     #[inline(always)]
@@ -89,26 +90,16 @@ impl Query<'_> {
             return GO_ON;
         }
         let (rules, hand) = (self.rules, self.hand.naturals());
-        for run in rules.runs.ascending.iter().filter(|run| run.level >= self.lowest_level()) {
-            let surely_beats = run.power > self.table.power();
-            let accepted =
-                |cards: CardSet| !cards.is_suited() && self.accepts(rules.wild_straight(cards));
-            Subsets(CardSet((hand.ranks() & run.ranks).0), N).each(
-                #[inline(always)]
-                |ranks| {
-                    let ranks = RankSet(ranks.0);
-                    if rules.runs.best_around(ranks).is_none_or(|best| best.start != run.start) {
-                        return GO_ON;
-                    }
-                    let straights = Spread::<N>::of(hand, ranks.0).plus(jokers);
-                    let can_be_suited = (0..4).any(|suit| hand.contains(CardSet(ranks.0 << suit)));
-                    if surely_beats && !can_be_suited {
-                        to.visit(cpu, straights)
-                    } else {
-                        to.visit(cpu, straights.only(accepted))
-                    }
-                },
-            )?;
+        let gapped = &rules.runs.gapped[4 - N];
+        let mut held = gapped.within(hand.ranks(), self.lowest_level());
+        while let Some((ranks, least_power)) = gapped.take(&mut held) {
+            let straights = Spread::<N>::of(hand, ranks.0).plus(jokers);
+            if least_power > self.table.power() {
+                visit_unsuited(cpu, straights, hand.suits_with(ranks), to)?;
+            } else {
+                let accepted = |cards: CardSet| !cards.is_suited() && self.accepts_wild_five(cards);
+                to.visit(cpu, straights.only(accepted))?;
+            }
         }
         GO_ON
     }
@@ -116,12 +107,15 @@ impl Query<'_> {
     /// Cards of one suit: a flush, a straight flush, or a straight where it can be neither.
     #[inline(always)]
     fn wild_suited(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
-        let all_will_do = self.wants(Kind::Flush) && self.table.kind() < Kind::Flush;
+        let gapped = &self.rules.runs.gapped[jokers.len() - 1];
         for suit in 0..4 {
-            let suited = Subsets(self.hand & CardSet::of_suit(suit), 5 - jokers.len()).plus(jokers);
-            if all_will_do {
+            let held = self.hand & CardSet::of_suit(suit);
+            let suited = Subsets(held, 5 - jokers.len()).plus(jokers);
+            if self.wants_all_suited() {
                 to.visit(cpu, suited)?;
-            } else {
+            } else if suited.count() > 0
+                && (self.wants(Kind::Flush) || gapped.within(held.ranks(), 0) != 0)
+            {
                 to.visit(cpu, suited.only(|cards| self.accepts_wild_five(cards)))?;
             }
         }
@@ -132,7 +126,10 @@ impl Query<'_> {
     #[inline(always)]
     fn wild_houses_and_quads(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
         let hand = self.hand.naturals();
-        let accepted = |cards| self.accepts_wild_five(cards);
+        let all_will_do = self.wants(Kind::FullHouse)
+            && self.wants(Kind::Quads)
+            && self.table.kind() < Kind::FullHouse;
+        let accepted = |cards| all_will_do || self.accepts_wild_five(cards);
         let other_ranks =
             |cards: CardSet| Singles(hand - cards.ranks().cards()).plus(cards | jokers);
         if jokers == CardSet::JOKERS {

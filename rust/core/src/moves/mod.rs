@@ -1,6 +1,7 @@
 //! The move generator. It hands groups of plays to a visitor, so that one piece of code serves
 //! counting, picking and listing. Each set of cards comes once, in a fixed order.
 
+pub(crate) mod counts;
 mod fives;
 pub(crate) mod groups;
 mod jokers;
@@ -57,13 +58,13 @@ impl Query<'_> {
         GO_ON
     }
 
-    #[inline(always)]
+    #[inline]
     fn wants(&self, kind: Kind) -> bool {
         self.kinds & kind.bit() != 0
     }
 
     /// For a table that its top card ranks, the cards above that. On a lead, every card.
-    #[inline(always)]
+    #[inline]
     pub fn above_table(&self) -> CardSet {
         if self.table.is_pass() {
             CardSet::NATURALS
@@ -73,14 +74,14 @@ impl Query<'_> {
     }
 
     /// For a kind that goes by rank, the cards of the ranks that beat the table.
-    #[inline(always)]
+    #[inline]
     fn ranks_above_table(&self, kind: Kind) -> CardSet {
         let lowest = (self.table.power() + 1).saturating_sub(Play::power_of(kind, 0)).min(13);
         CardSet(u64::MAX << (4 * lowest)).naturals()
     }
 
     /// The slow and sure test, for sets whose reading is not plain from how they were built.
-    #[inline(always)]
+    #[inline]
     fn accepts(&self, play: Option<Play>) -> bool {
         play.is_some_and(|play| self.wants(play.kind()) && play.power() > self.table.power())
     }
@@ -105,13 +106,13 @@ impl Query<'_> {
 }
 
 /// The cards of all ranks below that of `cards`, which are of one rank.
-#[inline(always)]
+#[inline]
 fn below_rank_of(cards: CardSet) -> CardSet {
     CardSet(cards.ranks().0 - 1)
 }
 
 impl Rules {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn query(&self, hand: CardSet, table: Play) -> Query<'_> {
         Query { rules: self, hand, singles: hand, table, kinds: self.answers_to(table) }
     }

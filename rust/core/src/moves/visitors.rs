@@ -8,7 +8,7 @@ pub(crate) trait Visitor {
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow;
 
     /// A card that all the plays it wants have. The generator need not offer it others.
-    #[inline(always)]
+    #[inline]
     fn required(&self) -> Option<CardSet> {
         None
     }
@@ -79,7 +79,7 @@ impl<F: FnMut(CardSet) -> Flow> Visitor for Each<F> {
 pub(crate) struct Including<'a, V>(pub CardSet, pub &'a mut V);
 
 impl<V: Visitor> Visitor for Including<'_, V> {
-    #[inline(always)]
+    #[inline]
     fn required(&self) -> Option<CardSet> {
         Some(self.0)
     }

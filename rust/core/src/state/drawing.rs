@@ -19,7 +19,7 @@ pub(crate) struct Piles {
 }
 
 impl Piles {
-    #[inline(always)]
+    #[inline]
     pub fn new(deal: &Deal) -> Piles {
         Piles {
             stock: deal.stock,

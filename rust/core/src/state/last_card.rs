@@ -19,7 +19,7 @@ pub(super) struct Breaches([Option<Breach>; MAX_SEATS]);
 
 impl State {
     /// Whether the duty falls on `seat`, which is to move.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_on_duty(&self, seat: Seat, out_of_turn: bool) -> bool {
         let answerer = self.trick.answerer(seat);
         answerer != seat && self.hands[answerer].len() == 1 && self.turns > 0 && !out_of_turn
@@ -52,7 +52,7 @@ impl State {
 
 impl Choices {
     /// Puts the mover on duty.
-    #[inline(always)]
+    #[inline]
     pub(super) fn bind_duty(&mut self, rules: &Rules) {
         let last_card = rules.options.last_card;
         self.on_duty = true;

@@ -74,24 +74,24 @@ impl State {
 
     /// This state with other hidden cards. Nothing that has been decided may depend on them.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     pub fn with_cards(mut self, hands: [CardSet; MAX_SEATS], stock: Stock) -> State {
         (self.hands, self.piles.stock) = (hands, stock);
         self
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn hands(&self) -> &[CardSet; MAX_SEATS] {
         &self.hands
     }
 
     /// What each seat has played, less what has been reshuffled.
-    #[inline(always)]
+    #[inline]
     pub fn played(&self) -> &[CardSet; MAX_SEATS] {
         &self.played
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn trick(&self) -> &Trick {
         &self.trick
     }
@@ -101,45 +101,45 @@ impl State {
     }
 
     /// The seats that have yet to be offered a bomb out of turn. Only these seats know it.
-    #[inline(always)]
+    #[inline]
     pub fn offers(&self) -> SeatSet {
         self.offers
     }
 
     /// The moves made so far, passes and declined offers included.
-    #[inline(always)]
+    #[inline]
     pub fn turns(&self) -> u32 {
         self.turns
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_over(&self) -> bool {
         self.active.is_empty()
     }
 
     /// The first seat to go out, which is known before the end where play goes to the last.
-    #[inline(always)]
+    #[inline]
     pub fn winner(&self) -> Option<Seat> {
         self.outcome.winner()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn outcome(&self) -> Option<&Outcome> {
         self.is_over().then_some(&self.outcome)
     }
 
     /// Once there is a [winner](State::winner), only its finishing order can still change.
-    #[inline(always)]
+    #[inline]
     pub fn outcome_so_far(&self) -> &Outcome {
         &self.outcome
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn to_move(&self) -> Option<Seat> {
         (!self.is_over()).then(|| self.mover())
     }
 
-    #[inline(always)]
+    #[inline]
     fn mover(&self) -> Seat {
         if self.offers.is_empty() {
             self.trick.next
@@ -286,7 +286,7 @@ impl State {
             (self.trick.waiting - self.trick.next.alone()).iter().filter(holds_bomb).collect();
     }
 
-    #[inline(always)]
+    #[inline]
     fn count_specials(&mut self, seat: Seat, play: Play) {
         // Only a special play beats one, and the count stops when the first seat is out.
         let Some(special) = play.special().filter(|_| self.winner().is_none()) else { return };
@@ -315,13 +315,13 @@ impl State {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn take_facts(&mut self) {
         self.outcome.remaining = self.hands;
         self.outcome.unplayed = self.unplayed();
     }
 
-    #[inline(always)]
+    #[inline]
     fn end(&mut self) {
         if self.winner().is_none() {
             self.take_facts();

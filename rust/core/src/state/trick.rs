@@ -21,7 +21,7 @@ pub struct Trick {
 }
 
 impl Trick {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn led_by(leader: Seat, active: SeatSet, rotation: Rotation) -> Trick {
         Trick {
             table: Play::PASS,
@@ -34,7 +34,7 @@ impl Trick {
     }
 
     /// Takes a play or a pass. It has no branch, since which one comes cannot be predicted.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take(&mut self, seat: Seat, play: Play) {
         let passed = play.is_pass();
         self.table = Play::select(passed, self.table, play);
@@ -44,7 +44,7 @@ impl Trick {
     }
 
     /// The seat that would answer a play by `seat`; `seat` itself if all others are out or locked.
-    #[inline(always)]
+    #[inline]
     pub fn answerer(&self, seat: Seat) -> Seat {
         self.contenders.after(seat, self.rotation)
     }

@@ -1,6 +1,7 @@
 //! What must hold of every hand.
 
 use crate::cpu::{Cpu, Plain};
+use crate::options::DrawOnPass;
 use crate::{CardSet, Deal, Rng, Rotation, Rules, Seat, State, with_cpu};
 
 /// Three reshuffles put at most four decks through the hands, and a card costs a few turns at most.
@@ -39,7 +40,13 @@ fn play_out(rules: &Rules, state: &mut State, rng: &mut Rng) -> Vec<(Seat, CardS
 fn check(rules: &Rules, cpu: impl Cpu, seed: u64) -> Result<Checked, &'static str> {
     let mut rng = Rng::new(seed);
     let rotation = if seed / 16 % 2 == 1 { Rotation::Clockwise } else { rules.rotation() };
+    let mut quick_rng = rng.clone();
+    let quick = Deal::shuffled_for_play_out(rules, &mut quick_rng);
     let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rotation);
+    let has_no_draws = rules.options.draw_on_pass == DrawOnPass::Off;
+    let stock = if has_no_draws && quick.stock.is_empty() { deal.stock } else { quick.stock };
+    let is_alike = rotation != quick.rotation || Deal { stock, ..quick } == deal;
+    ensure(is_alike && quick_rng == rng, "the deal for a play-out is another")?;
     ensure(deal.check(rules).is_ok(), "the deal is invalid")?;
     let (mut state, mut moves) = (State::new(rules, &deal), 0);
 

@@ -5,9 +5,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::small::{OfPairs, OfSingles, SmallTrick};
 use crate::cpu::Cpu;
-use crate::moves::groups::{Group, Pairs, Singles};
+use crate::moves::counts::{Fives, Leads};
+use crate::moves::groups::Group;
 use crate::options::{Passing, SuitOrder};
-use crate::{CardSet, Choices, Kind, MAX_SEATS, Play, Rng, Rotation, Rules, Seat, SeatSet, on_cpu};
+use crate::{CardSet, Choices, MAX_SEATS, Play, Rng, Rotation, Rules, Seat, SeatSet, on_cpu};
 
 /// A seat, and the cards that it is about to play.
 type Pending = (Seat, CardSet);
@@ -24,6 +25,8 @@ pub(super) struct CalmTricks<'a, C, R> {
     pub active: SeatSet,
     pub contenders: SeatSet,
     pub rotation: Rotation,
+    /// Whether every hand was [ordinary](crate::moves::counts) at the start, and so still is.
+    pub are_all_ordinary: bool,
 }
 
 impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
@@ -136,7 +139,7 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         }
     }
 
-    /// A trick of any size, through the whole generator.
+    /// A trick of any size.
     #[inline(always)]
     fn any_trick(&mut self, (mut seat, mut cards): Pending) -> TrickEnd {
         let (rules, passing) = (self.rules, self.rules.options.passing);
@@ -151,11 +154,8 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
                 if seat == owner && passing != Passing::LockedSelfBeat {
                     return Continue(owner);
                 }
-                let answers = Choices::plays(rules, self.hands[seat], table);
-                let count = answers.count(rules, self.cpu);
-                let n = self.rng.below(count + 1);
-                if n < count {
-                    break answers.nth(rules, self.cpu, n);
+                if let Some(answer) = self.answer_any(self.hands[seat], table) {
+                    break answer;
                 }
                 (self.record)(seat, CardSet::EMPTY);
                 if seat == owner {
@@ -167,28 +167,48 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         }
     }
 
-    /// With the table and the lack of jokers known here, much of the generator compiles away.
+    /// None for a pass.
+    #[inline(always)]
+    fn answer_any(&mut self, hand: CardSet, table: Play) -> Option<CardSet> {
+        let (rules, cpu) = (self.rules, self.cpu);
+        if Fives::can_answer(rules, table) && self.is_ordinary(hand) {
+            let query = rules.query(hand, table);
+            let answers = Fives::answering(cpu, &query);
+            let n = self.rng.below(answers.count() + 1);
+            return if n < answers.count() {
+                Some(answers.nth(cpu, query, CardSet::EMPTY, n))
+            } else {
+                None
+            };
+        }
+        Some(self.pick(hand, table)).filter(|cards| !cards.is_empty())
+    }
+
     #[inline(always)]
     fn lead(&mut self, hand: CardSet) -> CardSet {
         let (rules, cpu) = (self.rules, self.cpu);
-        if hand.has_joker() {
-            let mut rng = self.rng.clone();
-            self.rng.skip(1);
-            return on_cpu!(cpu, {
-                let leads = Choices::plays(rules, hand, Play::PASS);
-                leads.nth(rules, cpu, rng.below(leads.count(rules, cpu)))
-            });
+        if self.is_ordinary(hand) {
+            let leads = Leads::of(rules, cpu, hand);
+            return leads.nth(rules, cpu, hand, CardSet::EMPTY, self.rng.below(leads.count()));
         }
-        let (singles, pairs) = (Singles(hand), Pairs::of(hand));
-        let larger = Choices::plays(rules, hand.naturals(), Play::PASS).at_least(Kind::Triple);
-        let small = singles.count() + pairs.count();
-        let n = self.rng.below(small + larger.count(rules, cpu));
-        if n < singles.count() {
-            singles.nth(cpu, n)
-        } else if n < small {
-            pairs.nth(cpu, n - singles.count())
-        } else {
-            larger.nth(rules, cpu, n - small)
-        }
+        self.pick(hand, Play::PASS)
+    }
+
+    #[inline(always)]
+    fn is_ordinary(&self, hand: CardSet) -> bool {
+        self.are_all_ordinary || self.rules.is_ordinary(hand)
+    }
+
+    /// Any move, through the whole generator.
+    #[inline(always)]
+    fn pick(&mut self, hand: CardSet, table: Play) -> CardSet {
+        let (rules, cpu, mut rng) = (self.rules, self.cpu, self.rng.clone());
+        self.rng.skip(1);
+        on_cpu!(cpu, {
+            let plays = Choices::plays(rules, hand, table);
+            let count = plays.count(rules, cpu);
+            let n = rng.below(count + u32::from(!table.is_pass()));
+            if n < count { plays.nth(rules, cpu, n) } else { CardSet::EMPTY }
+        })
     }
 }

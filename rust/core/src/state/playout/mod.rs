@@ -41,7 +41,8 @@ impl State {
             let mut play = choices.random(rules, cpu, rng);
             if !play.is_pass() && self.is_calm(rules) {
                 let cards = play.cards();
-                play = rules.read(on_cpu!(cpu, self.play_calmly(rules, cpu, rng, cards, &mut record)));
+                play =
+                    rules.read(on_cpu!(cpu, self.play_calmly(rules, cpu, rng, cards, &mut record)));
             }
             record(self.mover(), play.cards());
             self.play_unchecked(rules, play);
@@ -80,6 +81,7 @@ impl State {
     ) -> CardSet {
         let Trick { next, contenders, rotation, .. } = self.trick;
         let (before, active) = (self.hands, self.active);
+        let are_all_ordinary = before.iter().fold(true, |all, &hand| all & rules.is_ordinary(hand));
         // A copy of the generator can stay in a register.
         let mut tricks = CalmTricks {
             rules,
@@ -90,10 +92,12 @@ impl State {
             active,
             contenders,
             rotation,
+            are_all_ordinary,
         };
         let (seat, cards) = tricks.play((next, cards));
         // What a play leads to does not depend on the table that it beat.
-        self.trick = Trick { contenders: tricks.contenders, ..Trick::led_by(seat, active, rotation) };
+        self.trick =
+            Trick { contenders: tricks.contenders, ..Trick::led_by(seat, active, rotation) };
         // Each turn takes a word. The first turn's was taken before, and the last turn is not yet made.
         self.turns += tricks.rng.words_since(rng) as u32;
         *rng = tricks.rng;
