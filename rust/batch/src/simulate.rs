@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use bigtwo_core::{
-    CardSet, Deal, Game, MAX_SEATS, Rng, Rules, Seat, State, derive_seed, on_cpu, with_cpu,
+    CardSet, Deal, Game, MAX_SEATS, Rng, Rules, State, derive_seed, on_cpu, with_cpu,
 };
 use bigtwo_search::Interrupted;
 
@@ -121,7 +121,7 @@ impl Simulation {
         let rules = &*self.rules;
         with_cpu!(|cpu| for row in 0..results.turns.len() {
             let mut rng = Rng::new(derive_seed(self.seed, first + row as u64));
-            let deal = Deal::shuffled(rules, &mut rng, Seat::FIRST, rules.rotation());
+            let deal = Deal::shuffled_for_play_out(rules, &mut rng);
             results.write_deal(row, &deal);
             let mut state = State::new(rules, &deal);
             if self.recorded {

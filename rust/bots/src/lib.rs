@@ -5,9 +5,9 @@
 //!
 //! ```
 //! use bigtwo_bots::Bot;
-//! use bigtwo_core::{Deal, Rng, Rules, State, testing::four_player_options};
+//! use bigtwo_core::{Deal, Rng, Rules, State};
 //!
-//! let (rules, bot) = (Rules::new(four_player_options())?, Bot::named("heuristic").unwrap());
+//! let (rules, bot) = (Rules::default(), Bot::named("heuristic").unwrap());
 //! let mut state = State::new(&rules, &Deal::seeded(&rules, 7));
 //! let (mut player, mut rng) = (bot.player(&rules), Rng::new(0));
 //! while let Some(seat) = state.to_move() {

@@ -19,10 +19,12 @@ pub(crate) const LANES: u64 = 0x1_1111_1111_1111;
 pub struct Card(pub(crate) u8);
 
 impl Card {
+    /// None if the index is no card's.
     pub fn new(index: usize) -> Option<Card> {
         (index < 54).then_some(Card(index as u8))
     }
 
+    /// Its bit in a [`CardSet`], 0 to 53.
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
@@ -34,11 +36,13 @@ impl Card {
         self.index() / 4
     }
 
+    /// 0 to 3 for D, C, H and S, whatever the suit order.
     #[inline]
     pub fn suit(self) -> usize {
         self.index() % 4
     }
 
+    /// The set of just this card.
     #[inline]
     pub fn alone(self) -> CardSet {
         CardSet(1 << self.0)
@@ -78,11 +82,15 @@ impl fmt::Debug for Card {
 pub struct CardSet(pub(crate) u64);
 
 impl CardSet {
+    /// No cards, which as a move is a pass.
     pub const EMPTY: CardSet = CardSet(0);
     /// The 52 cards that are no jokers.
     pub const NATURALS: CardSet = CardSet((1 << 52) - 1);
+    /// X1 and X2.
     pub const JOKERS: CardSet = CardSet(3 << 52);
+    /// The 52 cards and both jokers.
     pub const ALL: CardSet = CardSet((1 << 54) - 1);
+    /// The four 2s.
     pub const TWOS: CardSet = CardSet::of_rank(12);
 
     /// None if the mask has a bit that is no card.
@@ -91,46 +99,55 @@ impl CardSet {
         if mask >> 54 == 0 { Some(CardSet(mask)) } else { None }
     }
 
+    /// The cards of a [rank](Card::rank), 0 to 13.
     #[inline]
     pub const fn of_rank(rank: usize) -> CardSet {
         CardSet(15 << (4 * rank) & CardSet::ALL.0)
     }
 
+    /// The 13 cards of a [suit](Card::suit).
     #[inline]
     pub const fn of_suit(suit: usize) -> CardSet {
         CardSet(LANES << (suit % 4))
     }
 
+    /// One bit at each card's [index](Card::index).
     #[inline]
     pub const fn mask(self) -> u64 {
         self.0
     }
 
+    /// How many cards there are.
     #[inline]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether there are none.
     #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether it has all of the other cards.
     #[inline]
     pub const fn contains(self, other: CardSet) -> bool {
         other.0 & !self.0 == 0
     }
 
+    /// Whether it has any of the other cards.
     #[inline]
     pub const fn intersects(self, other: CardSet) -> bool {
         self.0 & other.0 != 0
     }
 
+    /// The cards that are no jokers.
     #[inline]
     pub fn naturals(self) -> CardSet {
         self & CardSet::NATURALS
     }
 
+    /// The jokers among the cards.
     #[inline]
     pub fn jokers(self) -> CardSet {
         self & CardSet::JOKERS
@@ -181,6 +198,7 @@ impl CardSet {
         ]
     }
 
+    /// The ranks held. Jokers are no rank.
     #[inline]
     pub fn ranks(self) -> RankSet {
         let halves = self.0 | self.0 >> 2;
@@ -206,11 +224,13 @@ impl CardSet {
 pub struct RankSet(pub(crate) u64);
 
 impl RankSet {
+    /// How many ranks there are.
     #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether there are none.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
@@ -222,11 +242,13 @@ impl RankSet {
         CardSet(self.0 * 15)
     }
 
+    /// All but the lowest rank.
     #[inline]
     pub fn without_lowest(self) -> RankSet {
         RankSet(self.0 & self.0.wrapping_sub(1))
     }
 
+    /// All but the highest rank.
     #[inline]
     pub fn without_highest(self) -> RankSet {
         RankSet(self.0 & !(1 << (4 * self.top())))
@@ -238,6 +260,7 @@ impl RankSet {
         (self.0 | 1).ilog2() as usize / 4
     }
 
+    /// The [ranks](Card::rank) from low to high.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {
         bits(self.0).map(|bit| bit.trailing_zeros() as usize / 4)
@@ -333,6 +356,7 @@ impl fmt::Debug for CardSet {
     }
 }
 
+/// Text that is no [`CardSet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected different cards with single spaces between them, such as \"3D TH X1\"")]
 pub struct NotCards;

@@ -12,6 +12,7 @@ use crate::{CardSet, Kind, Play, Rng, Rules, on_cpu};
 
 /// Why a move is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its message")]
 pub enum IllegalMove {
     #[error("the hand is over")]
     HandOver,
@@ -119,6 +120,7 @@ impl Choices {
         self.required
     }
 
+    /// Whether a pass is one of the moves.
     #[inline]
     pub fn may_pass(&self) -> bool {
         self.may_pass

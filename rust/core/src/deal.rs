@@ -9,16 +9,22 @@ use crate::{
 /// Left-over cards that joined a hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spares {
+    /// The seat that was dealt the lowest card.
     pub holder: Seat,
+    /// The cards that it took.
     pub cards: CardSet,
 }
 
 /// The loser's highest card went to the winner, who gave one back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tribute {
+    /// The loser of the last hand.
     pub loser: Seat,
+    /// The winner of the last hand.
     pub winner: Seat,
+    /// The loser's highest card.
     pub given: Card,
+    /// The winner's choice, which may be the same card.
     pub returned: Card,
 }
 
@@ -29,7 +35,9 @@ fn hand_over(hands: &mut [CardSet; MAX_SEATS], card: Card, from: Seat, to: Seat)
     })
 }
 
+/// Why a hand cannot be played from a [`Deal`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its message")]
 pub enum InvalidDeal {
     #[error("the rules have {players} players, but {hands} hands were given")]
     HandCount { players: usize, hands: usize },
@@ -52,12 +60,17 @@ pub enum InvalidDeal {
 /// The hands after spares and tribute, and all else that fixes a hand before its first turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deal {
+    /// By seat. A seat that the game lacks has no cards.
     pub hands: [CardSet; MAX_SEATS],
+    /// The face-down cards.
     pub stock: Stock,
     /// A named leader. Without one the lowest card's holder opens.
     pub leader: Option<Seat>,
+    /// The way that turns go.
     pub rotation: Rotation,
+    /// The spare cards, which are already in their hand.
     pub spares: Option<Spares>,
+    /// The exchange, which has already been made.
     pub tribute: Option<Tribute>,
     /// Fixes the order of each reshuffled stock.
     pub reshuffle_seed: u64,

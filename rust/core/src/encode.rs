@@ -21,8 +21,11 @@ const TABLE_KIND: usize = PASSED + MAX_SEATS;
 const STOCK: usize = TABLE_KIND + Kind::ALL.len();
 const FLAGS: usize = STOCK + 1;
 
+/// The bytes of an [`observation`].
 pub const OBSERVATION_SIZE: usize = FLAGS + 3;
+/// The bytes of [`all_hands`].
 pub const ALL_HANDS_SIZE: usize = MAX_SEATS * PLANE;
+/// The bytes of one move's [features](move_features).
 pub const MOVE_FEATURE_SIZE: usize = PLANE + Kind::ALL.len() + 2;
 
 #[inline(always)]

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use crate::{CardSet, Deal, IllegalMove, InvalidDeal, Play, Rules, Seat, State, Stock};
+use crate::{CardSet, Deal, IllegalMove, InvalidDeal, Play, Rules, Seat, State, Stock, Trick};
 
 /// One move of a hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
+    /// The seat that moved.
     pub seat: Seat,
+    /// Its play, or a pass.
     pub play: Play,
     /// The table that it answered; a pass for a lead.
     pub table: Play,
     /// A bomb out of turn, or the declining of one.
     pub out_of_turn: bool,
+    /// Whether the play had to be announced, and was not.
     pub missed_announcement: bool,
     /// Whether the seat that would answer had one card, so that the last-card rules applied.
     pub on_duty: bool,
@@ -67,6 +70,7 @@ pub struct Game {
 }
 
 impl Game {
+    /// A game before its first turn, if the rules can be played from the deal.
     pub fn new(rules: Arc<Rules>, deal: Deal) -> Result<Game, InvalidDeal> {
         Game::with_reshuffles(rules, deal, Vec::new())
     }
@@ -82,22 +86,27 @@ impl Game {
         Ok(Game { rules, deal, known_reshuffles, state, history: Vec::with_capacity(96) })
     }
 
+    /// The rules that it is played by.
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
 
+    /// Where it started.
     pub fn deal(&self) -> &Deal {
         &self.deal
     }
 
+    /// The stocks that were [given](Game::with_reshuffles) for the first reshuffles.
     pub fn known_reshuffles(&self) -> &[Stock] {
         &self.known_reshuffles
     }
 
+    /// Where it stands.
     pub fn state(&self) -> &State {
         &self.state
     }
 
+    /// The turns so far, in order.
     pub fn history(&self) -> &[Turn] {
         &self.history
     }
@@ -136,21 +145,19 @@ impl Game {
 
     /// The plays that [`Outcome::unbeaten`](crate::Outcome::unbeaten) counts.
     pub fn unbeaten(&self) -> Vec<(Seat, Play)> {
-        let mut unbeaten: Vec<(Seat, Play)> = Vec::new();
-        let start = State::new(&self.rules, &self.deal);
-        let (mut hands, trick) = (start.hands, start.trick);
-        if start.winner().is_some() {
-            return unbeaten;
-        }
-        unbeaten.extend(trick.table.special().map(|_| (trick.owner, trick.table)));
-        for turn in &self.history {
-            hands[turn.seat] = (hands[turn.seat] - turn.play.cards()) | turn.drawn;
-            if turn.play.special().is_some() {
-                unbeaten.pop_if(|&mut (owner, play)| play == turn.table && owner != turn.seat);
-                unbeaten.push((turn.seat, turn.play));
+        let counts = |state: &State| state.outcome.unbeaten.map(|plays| plays.iter().sum::<u8>());
+        let mut state = State::new(&self.rules, &self.deal);
+        let Trick { owner, table, .. } = state.trick;
+        let mut unbeaten = Vec::from_iter((counts(&state)[owner] > 0).then_some((owner, table)));
+        let last_special = self.history.iter().rposition(|turn| turn.play.special().is_some());
+        for turn in &self.history[..last_special.map_or(0, |last| last + 1)] {
+            let (before, owner) = (counts(&state), state.trick.owner);
+            state.advance(&self.rules, turn.play, &self.known_reshuffles);
+            if counts(&state)[owner] < before[owner] {
+                unbeaten.pop();
             }
-            if hands[turn.seat].is_empty() {
-                break;
+            if counts(&state)[turn.seat] > before[turn.seat] {
+                unbeaten.push((turn.seat, turn.play));
             }
         }
         unbeaten

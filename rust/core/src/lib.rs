@@ -15,6 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod cards;
 mod choices;
 mod classify;
@@ -60,3 +62,8 @@ pub use state::{State, Trick};
 pub use stock::Stock;
 pub use transcript::{Start, Transcript};
 pub use view::{Sight, View};
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -13,11 +13,15 @@ use crate::{
 pub struct SeenMove {
     /// Needed only out of turn.
     pub seat: Option<Seat>,
+    /// No cards for a pass.
     pub cards: CardSet,
+    /// False if the play had to be announced, and was not.
     pub announced: bool,
 }
 
+/// Why notes cannot be those of a hand.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its message")]
 pub enum InvalidTranscript {
     #[error("{0}")]
     Start(&'static str),

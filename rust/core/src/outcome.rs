@@ -11,9 +11,13 @@ pub struct Outcome {
     pub last_play: Play,
     /// The seats that went out, then a single remaining seat where play goes to the last.
     pub order: [Option<Seat>; MAX_SEATS],
+    /// The seat that had the first turn.
     pub starter: Seat,
+    /// The seat whose breach of the last-card duty let the winner out.
     pub liable: Option<Seat>,
+    /// The seats, other than the winner, that played no card.
     pub unplayed: SeatSet,
+    /// The seats that missed an announcement.
     pub missed_announcements: SeatSet,
     /// By seat and [`Special`](crate::Special), the plays that no other seat beat.
     pub unbeaten: [[u8; 3]; MAX_SEATS],
@@ -34,6 +38,7 @@ impl Outcome {
         }
     }
 
+    /// The first seat to go out, if any did.
     #[inline(always)]
     pub fn winner(&self) -> Option<Seat> {
         self.order[0]

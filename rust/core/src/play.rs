@@ -5,22 +5,35 @@ use std::hint::select_unpredictable;
 
 use crate::CardSet;
 
+/// What a move is. Plays of one size go from the weakest kind to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
+    /// No cards.
     Pass,
+    /// One card.
     Single,
+    /// Two of a rank.
     Pair,
+    /// Three of a rank.
     Triple,
+    /// Two pairs of different ranks.
     TwoPair,
+    /// Four of a rank, alone.
     BareQuads,
+    /// Five in a run.
     Straight,
+    /// Five of a suit.
     Flush,
+    /// A triple and a pair.
     FullHouse,
+    /// Four of a rank, with any fifth card.
     Quads,
+    /// A run in one suit, with two more cards where the rules say so.
     StraightFlush,
 }
 
 impl Kind {
+    /// Every kind, in order.
     pub const ALL: [Kind; 11] = {
         use Kind::*;
         [
@@ -38,6 +51,7 @@ impl Kind {
         ]
     };
 
+    /// Its name in the manual, such as "full_house".
     pub fn name(self) -> &'static str {
         match self {
             Kind::Pass => "pass",
@@ -54,6 +68,7 @@ impl Kind {
         }
     }
 
+    /// Whether it is quads or a straight flush.
     #[inline]
     pub fn is_honour(self) -> bool {
         self >= Kind::Quads
@@ -70,8 +85,11 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Special {
+    /// Four of any rank but the 2, bare or not.
     FourOfAKind,
+    /// Any straight flush.
     StraightFlush,
+    /// Four 2s, bare or not.
     FourTwos,
 }
 
@@ -100,6 +118,7 @@ static KIND_OF_TIER: [Kind; 32] = {
 };
 
 impl Play {
+    /// The pass. As a table, it stands for a lead.
     pub const PASS: Play = Play { power: 0, cards: CardSet::EMPTY };
 
     #[inline]
@@ -133,16 +152,19 @@ impl Play {
         }
     }
 
+    /// The cards that it lays down.
     #[inline]
     pub fn cards(self) -> CardSet {
         self.cards
     }
 
+    /// What the cards are read as.
     #[inline]
     pub fn kind(self) -> Kind {
         KIND_OF_TIER[(self.power >> 16) as usize % 32]
     }
 
+    /// Whether it has no cards.
     #[inline]
     pub fn is_pass(self) -> bool {
         self.cards.is_empty()
@@ -161,6 +183,7 @@ impl Play {
         usize::from(self.power as u16)
     }
 
+    /// Which special play it is, if any.
     #[inline]
     pub fn special(self) -> Option<Special> {
         match self.kind() {

@@ -21,10 +21,12 @@ pub fn derive_seed(seed: u64, index: u64) -> u64 {
     mix(mix(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(GAMMA)))
 }
 
+/// A stream of random words, which is the same on every platform and in every release.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rng(u64);
 
 impl Rng {
+    /// The stream of a seed.
     #[inline]
     pub fn new(seed: u64) -> Rng {
         Rng(seed)
@@ -35,6 +37,7 @@ impl Rng {
         self.0
     }
 
+    /// The next 64 bits.
     #[inline]
     pub fn word(&mut self) -> u64 {
         self.skip(1);

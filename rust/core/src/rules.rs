@@ -122,21 +122,25 @@ impl Rules {
         })
     }
 
+    /// The options that they were made from.
     #[inline]
     pub fn options(&self) -> &Options {
         &self.options
     }
 
+    /// How many seats there are.
     #[inline]
     pub fn players(&self) -> usize {
         self.options.players
     }
 
+    /// All the seats.
     #[inline]
     pub fn seats(&self) -> SeatSet {
         SeatSet::all(self.players())
     }
 
+    /// The seat with this number, if there is one.
     pub fn seat(&self, index: usize) -> Option<Seat> {
         Seat::new(index, self.players())
     }
@@ -207,6 +211,7 @@ impl Rules {
         self.answers[table.kind() as usize]
     }
 
+    /// Whether plays of this kind can be made.
     #[inline]
     pub fn allows(&self, kind: Kind) -> bool {
         self.kinds & kind.bit() != 0

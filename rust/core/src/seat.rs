@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
 
 use crate::cards::{bits, set_operators};
 
+/// The most players of any rules.
 pub const MAX_SEATS: usize = 4;
 
 /// A seat, numbered anticlockwise from 0. It indexes any array of [`MAX_SEATS`].
@@ -28,6 +29,7 @@ impl fmt::Debug for Number {
 }
 
 impl Seat {
+    /// Seat 0.
     pub const FIRST: Seat = Seat(Number::Zero);
     pub(crate) const ALL: [Seat; MAX_SEATS] =
         [Seat(Number::Zero), Seat(Number::One), Seat(Number::Two), Seat(Number::Three)];
@@ -47,11 +49,13 @@ impl Seat {
         })
     }
 
+    /// Its number, 0 to 3.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    /// The set of just this seat.
     #[inline]
     pub fn alone(self) -> SeatSet {
         SeatSet(1 << self.index())
@@ -92,7 +96,9 @@ impl<T> IndexMut<Seat> for [T; MAX_SEATS] {
 /// The way that turns go in one hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rotation {
+    /// To the seat with the next higher number.
     Anticlockwise,
+    /// To the seat with the next lower number.
     Clockwise,
 }
 
@@ -120,8 +126,10 @@ static AFTER: [[[Seat; MAX_SEATS]; 16]; 2] = {
 };
 
 impl SeatSet {
+    /// No seats.
     pub const EMPTY: SeatSet = SeatSet(0);
 
+    /// The seats of so many players.
     #[inline]
     pub fn all(players: usize) -> SeatSet {
         SeatSet((1 << players.min(MAX_SEATS)) - 1)
@@ -134,21 +142,25 @@ impl SeatSet {
         SeatSet(bit(0) | bit(1) | bit(2) | bit(3))
     }
 
+    /// One bit at each seat's number.
     #[inline]
     pub fn mask(self) -> u8 {
         self.0
     }
 
+    /// How many seats there are.
     #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether there are none.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether the seat is one of them.
     #[inline]
     pub fn contains(self, seat: Seat) -> bool {
         self.0 >> seat.index() & 1 == 1
@@ -160,6 +172,7 @@ impl SeatSet {
         AFTER[rotation as usize][usize::from(self.0 % 16)][seat]
     }
 
+    /// The seats by number.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Seat> {
         bits(self.0.into()).map(|bit| Seat::wrapping(bit.trailing_zeros() as usize))

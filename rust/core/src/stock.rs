@@ -13,6 +13,7 @@ pub struct Stock {
 }
 
 impl Stock {
+    /// No cards.
     pub const EMPTY: Stock = Stock { cards: [Card(0); 54], top: 0, end: 0 };
 
     /// The cards as given, top first. The error is a card that appears twice.
@@ -62,15 +63,18 @@ impl Stock {
         &self.cards[self.top.into()..self.end.into()]
     }
 
+    /// The cards without their order.
     pub fn set(&self) -> CardSet {
         self.cards().iter().copied().collect()
     }
 
+    /// How many cards there are.
     #[inline]
     pub fn len(&self) -> usize {
         usize::from(self.end - self.top)
     }
 
+    /// Whether there are none.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.top == self.end

@@ -5,15 +5,21 @@ use crate::{Card, CardSet, Deal, MAX_SEATS, Midway, Rotation, Rules, Seat, Stock
 /// What a seat knows of the [`Deal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Start {
+    /// The seat whose knowledge this is.
     pub seat: Seat,
     /// Its hand after spares and tribute.
     pub hand: CardSet,
+    /// The size of each hand, after spares.
     pub counts: [u8; MAX_SEATS],
+    /// How many cards lie face down.
     pub stock_size: u8,
+    /// The seat that has the first turn.
     pub starter: Seat,
     /// Whether the starter was named, rather than found by the lowest card.
     pub starter_named: bool,
+    /// The way that turns go.
     pub rotation: Rotation,
+    /// The seat that won on the deal.
     pub dragon: Option<Seat>,
     /// Who took the spare cards, and how many.
     pub spare_holder: Option<(Seat, u8)>,
@@ -28,6 +34,7 @@ pub struct Start {
 }
 
 impl Start {
+    /// What the seat sees of the deal.
     pub fn of(rules: &Rules, deal: &Deal, seat: Seat) -> Start {
         let seen_tribute =
             deal.tribute.filter(|tribute| seat == tribute.loser || seat == tribute.winner);
@@ -105,6 +112,7 @@ fn first_fault<const N: usize>(checks: [(bool, &'static str); N]) -> Option<&'st
 /// A hand as one seat saw it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transcript {
+    /// What it knew before the first turn.
     pub start: Start,
     /// Other seats' declined offers and drawn cards are left out.
     pub turns: Vec<Turn>,

@@ -11,12 +11,17 @@ use crate::{
 /// What a seat can see of the present moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sight {
+    /// The seat that sees this.
     pub seat: Seat,
+    /// Its cards.
     pub hand: CardSet,
+    /// How many cards each seat has.
     pub counts: [u8; MAX_SEATS],
     /// What each seat has played, less what has been reshuffled.
     pub played: [CardSet; MAX_SEATS],
+    /// The table, and whose turn it is.
     pub trick: Trick,
+    /// How many cards lie face down.
     pub stock_size: u8,
     /// The finishing order so far.
     pub order: [Option<Seat>; MAX_SEATS],
@@ -57,6 +62,7 @@ impl Sight {
 }
 
 impl State {
+    /// What the seat can see now.
     #[inline(always)]
     pub fn sight(&self, rules: &Rules, seat: Seat) -> Sight {
         let to_move =
@@ -107,10 +113,13 @@ impl State {
 /// All that one seat knows of a hand, and nothing else: no hidden card and no seed.
 #[derive(Clone, Debug)]
 pub struct View {
+    /// The rules of the hand.
     pub rules: Arc<Rules>,
+    /// The present moment.
     pub sight: Sight,
     /// The cards that each other seat is known to hold: face-up spares and the tribute.
     pub known: [CardSet; MAX_SEATS],
+    /// How it came about.
     pub transcript: Transcript,
     pub(crate) tally: Tally,
 }
@@ -123,6 +132,7 @@ impl PartialEq for View {
 }
 
 impl Game {
+    /// All that the seat knows.
     pub fn view(&self, seat: Seat) -> View {
         let (rules, state) = (self.rules(), self.state());
         let seen = |turn: &Turn| match turn {

@@ -12,7 +12,7 @@ use bigtwo_bots::Bot;
 use bigtwo_bots::small::{EXPERT_UNITS, HEURISTIC_UNITS};
 use bigtwo_core::options::{Bombs, Flush, LastCard, Options, Passing, Quads};
 use bigtwo_core::score::{Liability, Settlement, Terms};
-use bigtwo_core::testing::{four_player_options, random_rules};
+use bigtwo_core::testing::random_rules;
 use bigtwo_core::{Rng, Rules, Scoring};
 use trainer::{Task, Trainer};
 
@@ -32,7 +32,7 @@ fn plain_rules(options: Options) -> Rules {
 
 /// Mostly the usual game under the usual scorings, with enough of the rest to cope with any table.
 fn task(rng: &mut Rng) -> Task {
-    let usual = four_player_options();
+    let usual = Options::default();
     let rules = match rng.below(16) {
         0 => loop {
             let rules = random_rules(rng);
@@ -93,7 +93,7 @@ fn tune<const UNITS: usize>(steps: usize, rate: f32) {
         trainer.step(rate * left);
         if step % steps.div_ceil(5) == 0 {
             let against = |name| {
-                let rules = plain_rules(Options { low_straights: vec![], ..four_player_options() })
+                let rules = plain_rules(Options { low_straights: vec![], ..Options::default() })
                     .with_scoring(penalties(&[], Settlement::WinnerTakes));
                 trainer.test(&Task { rules, opponents: [name; 4].map(Bot::named) }, 20_000)
             };

@@ -18,7 +18,7 @@ use crate::{CardSet, Kind, Play, Rules};
 static TALLIES: [u64; 256] = {
     let (mut tallies, mut entry) = ([0; 256], 0);
     while entry < 512 {
-        let suits = (entry / 2 >> (entry % 2 * 4) & 15) as u8;
+        let suits = ((entry / 2) >> (entry % 2 * 4) & 15) as u8;
         let [pairs, triples, clashes, fours] = match suits.count_ones() {
             0 | 1 => [0; 4],
             2 => [1, 0, 0, 0],

@@ -42,7 +42,7 @@ impl Tally {
         let terms = rules.scoring().terms();
         let mut key = 0;
         let mut push = |is_read: bool, bits: u32, field: u8| {
-            key = key << bits | u128::from(field) * u128::from(is_read);
+            key = key << bits | (u128::from(field) * u128::from(is_read));
         };
         if reads(rules, |fact| matches!(fact, Fact::Unbeaten(_))) {
             self.unbeaten.as_flattened().iter().for_each(|&plays| push(true, 8, plays));

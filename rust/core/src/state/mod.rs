@@ -80,6 +80,7 @@ impl State {
         self
     }
 
+    /// By seat. A seat that is out, or that the game lacks, has no cards.
     #[inline]
     pub fn hands(&self) -> &[CardSet; MAX_SEATS] {
         &self.hands
@@ -91,11 +92,13 @@ impl State {
         &self.played
     }
 
+    /// The table, and whose turn it is.
     #[inline]
     pub fn trick(&self) -> &Trick {
         &self.trick
     }
 
+    /// The face-down cards that are left.
     pub fn stock(&self) -> &Stock {
         &self.piles.stock
     }
@@ -112,6 +115,7 @@ impl State {
         self.turns
     }
 
+    /// Whether no more moves can be made.
     #[inline]
     pub fn is_over(&self) -> bool {
         self.active.is_empty()
@@ -123,6 +127,7 @@ impl State {
         self.outcome.winner()
     }
 
+    /// What scoring works from; None until the hand is over.
     #[inline]
     pub fn outcome(&self) -> Option<&Outcome> {
         self.is_over().then_some(&self.outcome)
@@ -134,6 +139,7 @@ impl State {
         &self.outcome
     }
 
+    /// The seat that must move, in turn or to an offer of a bomb; None once the hand is over.
     #[inline]
     pub fn to_move(&self) -> Option<Seat> {
         (!self.is_over()).then(|| self.mover())

@@ -17,6 +17,7 @@ pub struct Trick {
     pub waiting: SeatSet,
     /// The seats that have cards and are not locked.
     pub contenders: SeatSet,
+    /// The way that turns go.
     pub rotation: Rotation,
 }
 

@@ -6,4 +6,4 @@ mod rules;
 
 pub use invariants::{Checked, check_random_hand};
 pub use position::random_position;
-pub use rules::{four_player_options, random_rules};
+pub use rules::random_rules;

@@ -6,11 +6,6 @@ use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 use crate::options::*;
 use crate::{CardSet, Rng, Rules};
 
-/// The standard game.
-pub fn four_player_options() -> Options {
-    Options::default()
-}
-
 /// Valid rules with every option drawn at random.
 pub fn random_rules(rng: &mut Rng) -> Rules {
     loop {
