@@ -1,5 +1,6 @@
 import pickle
 import random
+from itertools import islice, repeat
 
 import gymnasium
 import numpy as np
@@ -62,8 +63,8 @@ def test_our_own_methods_are_reached_through_wrappers_as_gymnasium_says():
 
 def test_a_forfeit_costs_more_than_any_payoff_and_observations_stay_in_their_space():
     rng = random.Random(4)
-    for rules in (random_rules(rng) for _ in range(4)):
-        env = BigTwoEnv(rules.replace(jokers=False), "heuristic")
+    for rules in islice((r for r in map(random_rules, repeat(rng)) if not r.jokers), 4):
+        env = BigTwoEnv(rules, "heuristic")
         observation, _ = env.reset(seed=0)
         # The weakest action is a pass wherever one is allowed, which leaves the worst of hands.
         terminated = False

@@ -27,7 +27,13 @@ def finish(env, seed=0):
 
 
 # PettingZoo warns of any mask that is empty, as those of a finished hand are.
-@pytest.mark.filterwarnings("error", "ignore:Action mask numpy array is all zeros")
+# Before 1.28 it also warns of a dict of observation and mask, though its own card games use one.
+@pytest.mark.filterwarnings(
+    "error",
+    "ignore:Action mask numpy array is all zeros",
+    "ignore:Observation space for each agent probably",
+    "ignore:Observation is not a NumPy array",
+)
 @pytest.mark.parametrize("name", RULES)
 def test_pettingzoos_own_checks_pass(name):
     api_test(BigTwoEnv(RULES[name]))
