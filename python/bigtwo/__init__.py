@@ -36,6 +36,7 @@ from bigtwo._runs.batch_env import BatchEnv, Step
 from bigtwo._runs.compare import Comparison, compare
 from bigtwo._runs.simulate import Simulation, simulate
 from bigtwo._runs.tournament import Tournament, tournament
+from bigtwo._study import Decision, HandRating, Review, rate_hand, review
 
 __version__ = VERSION
 del VERSION
@@ -56,7 +57,9 @@ __all__ = [
     "Bot",
     "Cards",
     "Comparison",
+    "Decision",
     "Game",
+    "HandRating",
     "HouseRule",
     "IllegalMoveError",
     "Match",
@@ -65,6 +68,7 @@ __all__ = [
     "Outcome",
     "Program",
     "RecordError",
+    "Review",
     "Rules",
     "RulesError",
     "Score",
@@ -86,6 +90,8 @@ __all__ = [
     "partition",
     "partition_batch",
     "perft",
+    "rate_hand",
+    "review",
     "rollout",
     "save",
     "simulate",

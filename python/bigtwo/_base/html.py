@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from bigtwo._base.text import card_face, printable
+from bigtwo._core import Move
 
 _CARD = (
     "display:inline-block;box-sizing:border-box;width:2.4em;margin:1px;border:1px solid #888;"
@@ -43,6 +44,16 @@ def table_html(
     lines = [_row("th", map(_text, headers), "right")]
     lines += [_row("td", map(_text, row), "right") for row in rows]
     return _table(lines, caption)
+
+
+def drawn_table_html(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table of text, in which moves are drawn as their cards."""
+
+    def drawn(cell: object) -> str:
+        return cards_html(cell) if isinstance(cell, Move) and cell else _text(cell)
+
+    lines = [_row("th", map(_text, headers), "left")]
+    return _table(lines + [_row("td", map(drawn, row), "left") for row in rows], "")
 
 
 def _face(name: str) -> str:

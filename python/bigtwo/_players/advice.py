@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 
 from bigtwo._base.checks import checked_seed, one_of
+from bigtwo._base.html import drawn_table_html
 from bigtwo._core import Move
 from bigtwo._hand import View, view_to_move
 from bigtwo._players import bots
 from bigtwo._players.bots import SEARCHING_BOTS, Aim, checked_aim, native_bot
+from bigtwo._players.reasons import reasons_for
 
 _USUAL_DEALS = 500
 _MOST_USUAL_SIMULATIONS = 40_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Advice:
     """What a move is worth, as means over sampled deals, with their standard errors."""
 
@@ -21,6 +23,27 @@ class Advice:
     win_chance: float
     payoff_error: float
     win_error: float
+    reasons: tuple[str, ...] = ()
+    """What is true of the move, such as "breaks a straight" or "cannot be beaten"."""
+
+    def __repr__(self) -> str:
+        _, payoff, wins, reasons = _cells(self)
+        return f"<Advice: {self.move}, payoff {payoff}, wins {wins}{reasons and f' ({reasons})'}>"
+
+    def _repr_html_(self) -> str:
+        return _Ranking([self])._repr_html_()
+
+
+class _Ranking(list[Advice]):
+    """A plain list, but for drawing itself in a notebook."""
+
+    def _repr_html_(self) -> str:
+        return drawn_table_html(("move", "payoff", "wins", "about the move"), map(_cells, self))
+
+
+def _cells(advice: Advice) -> tuple[Move, str, str, str]:
+    payoff = f"{advice.payoff:+.2f} ± {advice.payoff_error:.2f}"
+    return advice.move, payoff, f"{advice.win_chance:.0%}", ", ".join(advice.reasons)
 
 
 def analyze(
@@ -44,7 +67,10 @@ def analyze(
         simulations = min(_USUAL_DEALS * moves, _MOST_USUAL_SIMULATIONS)
     name = one_of("bot that searches", bot, SEARCHING_BOTS)
     adviser = bots.bot(name, aim=aim, simulations=simulations, seconds=seconds)
-    advice = [Advice(*row) for row in native_bot(adviser).analyze(view, checked_seed(seed))]
+    rows = native_bot(adviser).analyze(view, checked_seed(seed))
+    reasons = reasons_for(view, [move for move, *_ in rows])
+    advice = _Ranking(Advice(*row, found) for row, found in zip(rows, reasons, strict=True))
+    advice.sort(key=lambda item: (-item.payoff, -item.win_chance))
     if checked_aim(aim) == "win":
-        return sorted(advice, key=lambda item: (-item.win_chance, -item.payoff))
-    return sorted(advice, key=lambda item: (-item.payoff, -item.win_chance))
+        advice.sort(key=lambda item: -item.win_chance)
+    return advice

@@ -24,6 +24,7 @@ _COMMANDS = {
     "play": "play",
     "replay": "replay",
     "score": "score",
+    "review": "review",
     "rules": "rules",
     "house-rule": "house_rule",
     "moves": "moves",

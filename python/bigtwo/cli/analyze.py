@@ -13,7 +13,8 @@ from rich.text import Text
 import bigtwo as bt
 from bigtwo._base.checks import whole
 from bigtwo._base.text import counted, listed
-from bigtwo._players.bots import Aim
+from bigtwo._players import Aim
+from bigtwo._study import is_dealt_size
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     AimOption,
@@ -75,6 +76,7 @@ def analyze(
     ] = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
+    bot: Annotated[str, typer.Option(metavar="NAME", help="The search to use.")] = "expert",
 ) -> None:
     """Rank your options, from your hand and the moves or a record."""
     if _is_record(source):
@@ -109,9 +111,11 @@ def analyze(
                 f"{error} (unless you open with the lowest card, {hint})"
             ) from None
     ranked = bt.analyze(
-        view, simulations=simulations, seconds=seconds, seed=seed, aim=cast(Aim, aim)
+        view, simulations=simulations, seconds=seconds, seed=seed, aim=cast(Aim, aim), bot=bot
     )
-    (_print_as_json if as_json else _show)(view, ranked)
+    is_as_dealt = not view.played[view.seat] and is_dealt_size(view.hand, view.rules)
+    rating = bt.rate_hand(view.hand, view.rules) if is_as_dealt else None
+    (_print_as_json if as_json else _show)(view, ranked, rating)
 
 
 def _is_record(source: str) -> bool:
@@ -163,7 +167,7 @@ def _recorded_view(path: str, hand: int | None, turn: int | None) -> bt.View:
     return game.view()
 
 
-def _print_as_json(view: bt.View, ranked: list[bt.Advice]) -> None:
+def _print_as_json(view: bt.View, ranked: list[bt.Advice], rating: bt.HandRating | None) -> None:
     advice = [vars(each) | {"move": str(each.move), "kind": each.move.kind} for each in ranked]
     print_json(
         {
@@ -172,15 +176,18 @@ def _print_as_json(view: bt.View, ranked: list[bt.Advice]) -> None:
             "table": str(view.table) if view.table else None,
             "counts": view.counts,
             "advice": advice,
+            "rating": rating and vars(rating),
         }
     )
 
 
-def _show(view: bt.View, ranked: list[bt.Advice]) -> None:
+def _show(view: bt.View, ranked: list[bt.Advice], rating: bt.HandRating | None) -> None:
     console, rules = make_console(), view.rules
     task = Text("beat ") + card_text(view.table, rules, console) if view.table else Text("lead")
     hand = card_text(view.hand, rules, console)
     console.print(Text.assemble(f"Seat {view.seat} to ", task, ", with ", hand))
+    if rating:
+        print(f"Your cards are {rating}.")
     print(f"Cards by seat: {', '.join(map(str, view.counts))}\n")
     rows = [
         (
@@ -189,7 +196,8 @@ def _show(view: bt.View, ranked: list[bt.Advice]) -> None:
             f"{each.payoff_error:.2f}",
             f"{each.win_chance:.1%}",
             f"{each.win_error:.1%}",
+            Text(", ".join(each.reasons), justify="left"),
         )
         for each in ranked
     ]
-    console.print(plain_table(("move", "payoff", "error", "wins", "error"), rows))
+    console.print(plain_table(("move", "payoff", "error", "wins", "error", ""), rows))

@@ -1,0 +1,210 @@
+"""`review`: which of a seat's moves cost what."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bigtwo._base.checks import checked_seat, checked_seed, one_of, whole
+from bigtwo._base.html import drawn_table_html, table_html
+from bigtwo._base.text import counted, listed, text_table
+from bigtwo._core import Move, derive_seed
+from bigtwo._hand import Game, View
+from bigtwo._match import Match
+from bigtwo._players import SEARCHING_BOTS, Advice, Bot
+from bigtwo._players import bot as built_in_bot
+from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand, usual_stake
+from bigtwo._study.losses import Trial, run_trials
+
+GRADES = ("good", "mistake", "blunder")
+MAX_REVIEW_SIMULATIONS = 10**7
+
+_USUAL_SIMULATIONS = 20_000
+_STAKES_LOST = (0.2, 0.6)
+"""A mistake and a blunder lose at least these shares of the rules' usual stake."""
+_ERRORS_OF_NOISE = 2.5
+
+
+@dataclass(frozen=True, repr=False)
+class Decision:
+    """One turn at which the seat had more than one legal move."""
+
+    hand: int
+    """The hand of the match, from 0."""
+    turn: int
+    """Its place in that hand's history, from 1, as `replay` and `analyze` number it."""
+    played: Move
+    best: Move
+    loss: float
+    """How much more payoff `best` could expect than `played`; 0 if they are the same."""
+    error: float
+    """The standard error of `loss`."""
+    grade: str
+    """It is "good" unless the loss is both large and beyond the noise: "mistake" or "blunder"."""
+    alternatives: tuple[Advice, ...]
+    """The moves that were weighed, best first. `played` is among them."""
+    view: View = field(compare=False)
+    """All that the judgement rests on."""
+
+    @property
+    def payoff(self) -> float:
+        """What the seat could expect here, with the best move."""
+        return self.alternatives[0].payoff
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Those of the move that was played."""
+        return next(each.reasons for each in self.alternatives if each.move == self.played)
+
+    def __repr__(self) -> str:
+        better = f", {self.best} gains {self.loss:.1f} ± {self.error:.1f}" if self.loss else ""
+        return f"<Decision at turn {self.turn}: {self.played}, {self.grade}{better}>"
+
+
+class HandSummary(NamedTuple):
+    """One hand of a review."""
+
+    rating: HandRating | None
+    """Of the seat's dealt cards; None if they are not as many as the rules deal."""
+    payoff: int | None
+    """By the rules' scoring; None if the hand is not over."""
+    loss: float
+    """The sum of the losses of its mistakes and blunders."""
+    grades: dict[str, int]
+    """How many decisions got each grade."""
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """What `review` found. It prints as a table, and draws as one in a notebook."""
+
+    seat: int
+    decisions: tuple[Decision, ...]
+    hands: tuple[HandSummary, ...]
+
+    @property
+    def loss(self) -> float:
+        """The sum of the losses of all mistakes and blunders."""
+        return sum(hand.loss for hand in self.hands)
+
+    @property
+    def grades(self) -> dict[str, int]:
+        """How many decisions got each grade."""
+        return {grade: sum(hand.grades[grade] for hand in self.hands) for grade in GRADES}
+
+    @property
+    def summary(self) -> str:
+        """The whole review in a sentence."""
+        faults = listed((counted(self.grades[grade], grade) for grade in GRADES[1:]), "and")
+        cost = f", which cost about {self.loss:.1f} points" if self.loss else ""
+        return (
+            f"Seat {self.seat} made {faults} in {counted(len(self.decisions), 'decision')}{cost}."
+        )
+
+    def __repr__(self) -> str:
+        return f"<Review: {self.summary}>"
+
+    def __str__(self) -> str:
+        rows = [[*map(str, row)] for row in (_HEADERS, *map(_cells, self.decisions))]
+        return f"{text_table(rows)}\n{self.summary}"
+
+    def _repr_html_(self) -> str:
+        hands = table_html(HAND_HEADERS, hand_cells(self), self.summary)
+        return drawn_table_html(_HEADERS, map(_cells, self.decisions)) + hands
+
+
+_HEADERS = ("hand", "turn", "played", "best", "loss", "grade", "about the move")
+HAND_HEADERS = ("hand", "deal beats", "payoff", "mistakes", "blunders", "loss")
+
+
+def _cells(decision: Decision) -> tuple[object, ...]:
+    loss = f"{decision.loss:.1f} ± {decision.error:.1f}" if decision.loss else ""
+    moves = decision.played, decision.best if decision.loss else ""
+    reasons = ", ".join(decision.reasons)
+    return decision.hand + 1, decision.turn, *moves, loss, decision.grade, reasons
+
+
+def hand_cells(found: Review) -> Iterator[list[str]]:
+    for number, (rating, payoff, loss, grades) in enumerate(found.hands, 1):
+        yield [
+            str(number),
+            f"{rating.better_than:.0%}" if rating else "",
+            "" if payoff is None else f"{payoff:+}",
+            *(str(grades[grade]) for grade in GRADES[1:]),
+            f"{loss:.1f}",
+        ]
+
+
+def review(
+    game: Game | Match,
+    seat: int = 0,
+    *,
+    seed: int = 0,
+    simulations: int | None = None,
+    bot: str = "expert",
+    progress: Callable[[float], object] | None = None,
+) -> Review:
+    """Judge each decision of a seat, in a game or in every hand of a match.
+
+    A decision is judged only on what the seat could see, so a sound move that turned out badly is
+    still good.
+
+    Args:
+        game: It need not be over, and is not changed.
+        seat: Whose decisions to judge.
+        seed: Fixes the sampled deals.
+        simulations: The play-outs to spend on each hand; 20,000 by default.
+        bot: The bot whose search does the judging.
+        progress: Called often, with the share of a hand that has been done since the last call.
+
+    Raises:
+        BigTwoError: For a seat that the table lacks, or a bot that does not search.
+    """
+    if not isinstance(game, Game | Match):
+        raise TypeError(f"game must be a Game or a Match, not {type(game).__name__}")
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    rules, seed = game.rules, checked_seed(seed)
+    seat = checked_seat("seat", seat, rules.players)
+    budget = _USUAL_SIMULATIONS if simulations is None else simulations
+    budget = whole("simulations", budget, 1, MAX_REVIEW_SIMULATIONS)
+    adviser = built_in_bot(one_of("bot that searches", bot, SEARCHING_BOTS))
+    thresholds = [share * usual_stake(rules) for share in _STAKES_LOST]
+
+    decisions: list[Decision] = []
+    hands = []
+    for number, played in enumerate(game.games if isinstance(game, Match) else [game]):
+        start = played.copy()
+        trials = _rewind(start, seat, adviser, seed)
+        run_trials([*trials.values()], budget, thresholds, progress or (lambda share: None))
+        found = [_judged(number, turn, trial, thresholds) for turn, trial in trials.items()]
+        dealt = start.hands[seat]
+        hands.append(
+            HandSummary(
+                rate_hand(dealt, rules) if is_dealt_size(dealt, rules) else None,
+                played.score().payoffs[seat] if played.is_over else None,
+                sum(each.loss for each in found if each.grade != "good"),
+                {grade: sum(each.grade == grade for each in found) for grade in GRADES},
+            )
+        )
+        decisions += found
+    return Review(seat, tuple(decisions), tuple(hands))
+
+
+def _rewind(game: Game, seat: int, adviser: Bot, seed: int) -> dict[int, Trial]:
+    """Undo every move, and give a trial for each decision of the seat, by its turn."""
+    trials = {}
+    for turn in range(len(game.history), 0, -1):
+        move = game.undo()
+        if game.to_move == seat and len(game.legal_moves()) > 1:
+            view = game.view()
+            # Not by the turn, which counts others' offers of a bomb that the seat never saw.
+            trials[turn] = Trial(view, move, adviser, derive_seed(seed, len(view.history)))
+    return dict(reversed(trials.items()))
+
+
+def _judged(hand: int, turn: int, trial: Trial, thresholds: list[float]) -> Decision:
+    loss, error = float(trial.gains[trial.best]), float(trial.errors[trial.best])
+    is_noise = loss <= _ERRORS_OF_NOISE * error
+    grade = GRADES[0 if is_noise else sum(loss >= threshold for threshold in thresholds)]
+    played, best = trial.moves[0], trial.moves[trial.best]
+    return Decision(hand, turn, played, best, loss, error, grade, (*trial.advice(),), trial.view)

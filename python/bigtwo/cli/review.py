@@ -1,0 +1,111 @@
+"""`bigtwo review`: which moves of a saved hand or match cost what."""
+
+from itertools import islice
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+import bigtwo as bt
+from bigtwo._base.checks import whole
+from bigtwo._match import as_match, hand_count, line_up_of
+from bigtwo._records import read_records
+from bigtwo._study import HAND_HEADERS, hand_cells
+from bigtwo.cli._shared import (
+    JsonOption,
+    SeedOption,
+    card_text,
+    make_console,
+    plain_table,
+    print_json,
+    progress_bar,
+)
+
+_STYLES = {"good": "", "mistake": "yellow", "blunder": "bold red"}
+
+
+def review(
+    path: Annotated[str, typer.Argument(metavar="FILE", help="A file of records.")],
+    seat: Annotated[
+        int | None,
+        typer.Option("--seat", metavar="SEAT", help="By default the first person's, or 0."),
+    ] = None,
+    record: Annotated[int, typer.Option(metavar="N", help="Which record of the file, from 1.")] = 1,
+    hand: Annotated[
+        int | None, typer.Option(metavar="N", help="Only this hand of a match, from 1.")
+    ] = None,
+    bot: Annotated[str, typer.Option(metavar="NAME", help="The search that judges.")] = "expert",
+    simulations: Annotated[
+        int | None, typer.Option(metavar="N", help="The search's budget a hand.")
+    ] = None,
+    seed: SeedOption = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Grade each decision of one seat, and show what was better."""
+    found = next(islice(read_records(path), whole("--record", record, 1, 2**31) - 1, None), None)
+    if found is None:
+        raise bt.BigTwoError(f"there is no record {record} in {path}")
+    match = as_match(found.played)
+    if seat is None:
+        line_up = line_up_of(match) or ()
+        seat = line_up.index(None) if None in line_up else 0
+    first = 1 if hand is None else whole("--hand", hand, 1, len(match.games))
+    played = match if hand is None else match.games[hand - 1]
+    with progress_bar("Reviewing", hand_count(match) if hand is None else 1) as advance:
+        result = bt.review(
+            played, seat, seed=seed, simulations=simulations, bot=bot, progress=advance
+        )
+    if as_json:
+        _print_as_json(result, first)
+    else:
+        _show(result, first, match.rules)
+
+
+def _print_as_json(result: bt.Review, first_hand: int) -> None:
+    decisions = [
+        {
+            "hand": first_hand + each.hand,
+            "turn": each.turn,
+            "played": str(each.played),
+            "best": str(each.best),
+            "loss": each.loss,
+            "error": each.error,
+            "grade": each.grade,
+            "alternatives": [vars(move) | {"move": str(move.move)} for move in each.alternatives],
+        }
+        for each in result.decisions
+    ]
+    hands = [
+        hand._asdict() | {"rating": hand.rating and vars(hand.rating)} for hand in result.hands
+    ]
+    totals = {"seat": result.seat, "loss": result.loss, "grades": result.grades}
+    print_json(totals | {"hands": hands, "decisions": decisions})
+
+
+def _show(result: bt.Review, first_hand: int, rules: bt.Rules) -> None:
+    console = make_console()
+
+    def explained(decision: bt.Decision, move: bt.Move) -> Text:
+        [reasons] = (each.reasons for each in decision.alternatives if each.move == move)
+        return card_text(move, rules, console) + (f" ({', '.join(reasons)})" if reasons else "")
+
+    for number, hand in enumerate(result.hands):
+        rating = f": your cards were {hand.rating}" if hand.rating else ""
+        console.print(Text(f"Hand {first_hand + number}{rating}", "bold"))
+        rows = [
+            (
+                str(each.turn),
+                Text(each.grade, _STYLES[each.grade]),
+                explained(each, each.played),
+                explained(each, each.best) if each.loss else "",
+                f"{each.loss:.1f} ± {each.error:.1f}" if each.loss else "",
+            )
+            for each in result.decisions
+            if each.hand == number
+        ]
+        headers = ("turn", "grade", "played", "best", "loss")
+        console.print(plain_table(headers, rows, text_columns=4) if rows else "No decision.", "")
+        console.print()
+    if len(result.hands) > 1:
+        console.print(plain_table(HAND_HEADERS, hand_cells(result)))
+    console.print(result.summary)
