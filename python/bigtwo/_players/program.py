@@ -33,16 +33,14 @@ class IllegalAnswerError(FaultError, IllegalMoveError):
 class Program:
     """A player that is another program, which speaks the protocol of docs/protocol.md.
 
-    `command` is the program and its arguments; no shell reads it. It runs in `folder`, by
-    default the one that is current now. `timeout` is how many seconds it may take over an answer.
-
     Call it with a view to get its move. Each seat gets a process of its own at its first move,
     which lives until `close`, the end of a `with` block, or the end of this object. `arena`,
     `compare` and `tournament` start and end their own.
 
-    A program that cannot start, ends, hangs or writes too much raises `BigTwoError`, and one that
-    answers with no legal move `IllegalMoveError`. The message ends with its standard error, and
-    the process is killed.
+    Args:
+        command: The program and its arguments. No shell reads them.
+        timeout: The seconds that it may take over an answer.
+        folder: Where it runs: by default, the folder that is current now.
     """
 
     def __init__(
@@ -73,6 +71,12 @@ class Program:
         return shlex.join(self._command)
 
     def __call__(self, view: View) -> Move:
+        """The program's move. If it fails, it is killed, and the error has its standard error.
+
+        Raises:
+            BigTwoError: If it cannot start, ends, takes too long or writes too much.
+            IllegalMoveError: If it answers with no legal move.
+        """
         seat = view_to_move(view).seat
         with self._lock:
             return self._by_seat.setdefault(seat, Conversation(self)).ask(view)

@@ -10,7 +10,7 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import quoted
 from bigtwo._base.turn import Turn
 from bigtwo._core import Cards
-from bigtwo._hand import View
+from bigtwo._hand import View, spares_seen
 from bigtwo._rules.rules import Rules
 
 VERSION = 1
@@ -51,12 +51,11 @@ def _view_fields(view: View) -> dict[str, Any]:
 
 def _start_fields(view: View) -> dict[str, Any]:
     # A sampled game holds nothing of the true one but the view. Its made-up cards are left out.
-    deal, seat = view.sample(seed=0)._deal, view.seat
-    spares = tribute = None
-    if deal.spares:
-        holder, cards = deal.spares
-        is_seen = view.rules.spare_face_up or holder == seat
-        spares = {"holder": holder, "cards": str(cards) if is_seen else None}
+    game, seat = view.sample(seed=0), view.seat
+    deal, spares, tribute = game._deal, None, None
+    if seen := spares_seen(game, seat):
+        holder, cards = seen
+        spares = {"holder": holder, "cards": cards and str(cards)}
     if deal.tribute:
         loser, winner, *exchanged = deal.tribute
         given, returned = map(str, exchanged) if seat in (loser, winner) else (None, None)

@@ -124,11 +124,18 @@ def compare(
 ) -> Comparison:
     """Play `a`, and then `b`, in every seat of every deal, and test the difference in payoff.
 
-    `field` fills the other seats: one player for all, or a list in the order of the seats that
-    follow. With `sequential`, the run stops as soon as either is shown to be better, and `deals` is
-    its limit; the interval and the p-value allow for that.
+    The arguments that are not listed here are those of `arena`.
 
-    Players, errors and the other arguments are as in `arena`.
+    Args:
+        a: The player on trial.
+        b: The player that it has to beat.
+        field: Who fills the other seats: one player for all, or a list in the order of the seats
+            that follow.
+        sequential: Stops as soon as either is shown to be better, and at `deals` at the latest. The
+            interval and the p-value allow for that.
+
+    Raises:
+        BigTwoError: If an argument is out of range, or a player fails, as in `arena`.
     """
     rules, all_deals = as_rules(rules), checked_deals(deals)
     sequential, advance = flag("sequential", sequential), checked_progress(progress)

@@ -71,7 +71,8 @@ class Tournament(Shown):
             "high": [high for _, high in self.intervals.values()],
             "overruns": list(self.overruns.values()),
             "faults": list(self.faults.values()),
-        } | {f"vs {name}": self.matrix[:, i].tolist() for i, name in enumerate(self.names)}
+            **{f"vs {name}": self.matrix[:, i].tolist() for i, name in enumerate(self.names)},
+        }
 
     def __repr__(self) -> str:
         best_first = (self.names[player] for player in self._ranking())
@@ -111,15 +112,18 @@ def tournament(
     save: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Tournament:
-    """Rate 2 to 64 players, given by name or in a list.
+    """Rate players. Each plays every seat of every deal, alone among copies of each other one.
 
-    Each plays every seat of every deal, alone against a table of each of the others.
+    The arguments that are not listed here are those of `arena`.
 
-    `save` names a file that is kept up to date. If it is there already, the run goes on from it,
-    and `deals` may be larger than before. A file that holds anything else, or a tournament with
-    other players, rules, seed or `move_seconds`, raises `BigTwoError` and is left as it is.
+    Args:
+        players: From 2 to 64, by name or in a list.
+        save: A file that is kept up to date. If it is there already, the run goes on from it, and
+            `deals` may be larger than before.
 
-    Players, errors and the other arguments are as in `arena`.
+    Raises:
+        BigTwoError: If an argument is out of range, or a player fails, as in `arena`. Or if the
+            file holds anything but this tournament; it is then left as it is.
     """
     rules, entrants, advance = as_rules(rules), _entrants(players), checked_progress(progress)
     all_deals, pairs = checked_deals(deals), _Pairs(len(entrants), rules.players)
