@@ -166,6 +166,14 @@ impl Game {
         Move::object(slf.py(), turn.play)
     }
 
+    /// Whether this legal move could make the seat to move liable.
+    fn _is_breach(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let (rules, state) = (self.0.rules(), self.0.state());
+        let Some(seat) = state.to_move() else { return Ok(false) };
+        let play = rules.read(Written::read(r#move)?.resolve(state.hands()[seat])?);
+        Ok(state.sight(rules, seat).breach(rules, play).is_some())
+    }
+
     #[getter]
     fn _deal(&self) -> Deal {
         Deal {

@@ -146,9 +146,14 @@ impl Deal {
             hands[seat] = deck[packet * size - 1] - before;
             before |= hands[seat];
         }
-        let next_card = |places: &[CardSet]| Card((places[1] - places[0]).0.trailing_zeros() as u8);
-        let stock = Stock::of_distinct(deck[dealt - 1..end].windows(2).map(next_card));
-        Deal { reshuffle_seed, ..Deal::with_left_over(rules, hands, stock, rotation) }
+        let mut deal = Deal::without_past(hands, Stock::EMPTY, None, rotation);
+        deal.reshuffle_seed = reshuffle_seed;
+        if end > dealt {
+            let next_card =
+                |places: &[CardSet]| Card((places[1] - places[0]).0.trailing_zeros() as u8);
+            deal.place_left_over(rules, deck[dealt - 1..end].windows(2).map(next_card));
+        }
+        deal
     }
 
     /// Deals the whole deck in this order: each seat gets a packet from the top, seat 0 first.
@@ -161,24 +166,22 @@ impl Deal {
         for hand in &mut hands[..rules.players()] {
             *hand = cards.by_ref().take(rules.hand_size()).collect();
         }
-        Ok(Deal::with_left_over(rules, hands, Stock::of_distinct(cards), rules.rotation()))
+        let mut deal = Deal::without_past(hands, Stock::EMPTY, None, rules.rotation());
+        deal.place_left_over(rules, cards);
+        Ok(deal)
     }
 
-    /// The cards left over stay a stock, or go to a hand as spares.
+    /// The cards left over go to a hand as spares, or are the stock.
     #[inline(always)]
-    fn with_left_over(
-        rules: &Rules,
-        hands: [CardSet; MAX_SEATS],
-        stock: Stock,
-        rotation: Rotation,
-    ) -> Deal {
-        let mut deal = Deal::without_past(hands, stock, None, rotation);
-        if rules.deal_sizes().spares > 0 && deal.dragon(rules).is_none() {
-            let spares = Spares { holder: lowest_holder(rules, &hands), cards: stock.set() };
-            deal.hands[spares.holder] |= spares.cards;
-            (deal.spares, deal.stock) = (Some(spares), Stock::EMPTY);
+    fn place_left_over(&mut self, rules: &Rules, cards: impl Iterator<Item = Card>) {
+        if rules.deal_sizes().spares > 0 && self.dragon(rules).is_none() {
+            let spares =
+                Spares { holder: lowest_holder(rules, &self.hands), cards: cards.collect() };
+            self.hands[spares.holder] |= spares.cards;
+            self.spares = Some(spares);
+        } else {
+            self.stock = Stock::of_distinct(cards);
         }
-        deal
     }
 
     #[inline]

@@ -81,6 +81,14 @@ impl Tally {
     }
 }
 
+/// The full houses and quads that one joker makes with four of the cards.
+#[inline(always)]
+pub(super) fn wild_houses_in(hand: CardSet) -> u32 {
+    let all = Tally::of(hand);
+    // Each triple goes with each card of another rank, and four of a rank are one set, not four.
+    all.triples * (hand.len() as u32).wrapping_sub(3) - 3 * all.fours + all.two_pairs()
+}
+
 impl Rules {
     #[inline]
     pub(crate) fn is_ordinary(&self, hand: CardSet) -> bool {

@@ -168,17 +168,19 @@ impl Query<'_> {
     fn around_suited_runs(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
         self.straights(cpu, hand, true, to)?;
         for suit in bits(long_suits(hand)) {
-            let suited = Subsets(hand & CardSet::of_suit(suit.trailing_zeros() as usize), 5);
+            let held = hand & CardSet::of_suit(suit.trailing_zeros() as usize);
+            let (suited, accepted) =
+                (Subsets(held, 5), |cards| self.accepts(self.rules.classify_five(cards)));
             if self.wants_all_suited() {
                 to.visit(cpu, suited)?;
+            } else if self.wants(Kind::Flush) {
+                to.visit(cpu, suited.only(accepted))?;
             } else {
-                to.visit(
-                    cpu,
-                    suited.only(
-                        #[inline(always)]
-                        |cards| self.accepts(self.rules.classify_five(cards)),
-                    ),
-                )?;
+                let runs = bits(self.rules.runs.suited_within(held));
+                let count = runs
+                    .filter(|&run| accepted(held & self.rules.runs.at(run).ranks.cards()))
+                    .count();
+                to.visit(cpu, suited.only(accepted).numbering(count as u32))?;
             }
         }
         self.sevens(cpu, CardSet::EMPTY, to)

@@ -1,5 +1,6 @@
 //! Plays that use a joker. They are told apart by the shape of their other cards, so none comes twice.
 
+use super::counts::wild_houses_in;
 use super::fives::visit_unsuited;
 use super::groups::{Flow, GO_ON, Group, Pairs, Singles, Spread, Subsets, Triples};
 use super::visitors::Visitor;
@@ -139,13 +140,16 @@ impl Query<'_> {
                 |pair| to.visit(cpu, other_ranks(pair).only(accepted)),
             );
         }
+        if all_will_do && to.passes_over(hand, wild_houses_in) {
+            return GO_ON;
+        }
         let [.., fours] = hand.ranks_held();
         for rank in fours.iter() {
-            to.visit(cpu, Subsets(CardSet::of_rank(rank), 4).plus(jokers).only(accepted))?;
+            self.visit_alike(cpu, Subsets(CardSet::of_rank(rank), 4).plus(jokers), to)?;
         }
         Triples::of(hand).each(
             #[inline(always)]
-            |triple| to.visit(cpu, other_ranks(triple).only(accepted)),
+            |triple| self.visit_alike(cpu, other_ranks(triple), to),
         )?;
         if !self.wants(Kind::FullHouse) {
             return GO_ON;
@@ -154,6 +158,16 @@ impl Query<'_> {
             #[inline(always)]
             |high| to.visit(cpu, Pairs::of(hand & below_rank_of(high)).plus(high | jokers)),
         )
+    }
+
+    /// Visits a group of equally strong plays if the first of them will do.
+    #[inline(always)]
+    fn visit_alike(&self, cpu: impl Cpu, group: impl Group, to: &mut impl Visitor) -> Flow {
+        if group.count() > 0 && self.accepts_wild_five(group.nth(cpu, 0)) {
+            to.visit(cpu, group)
+        } else {
+            GO_ON
+        }
     }
 
     #[inline]

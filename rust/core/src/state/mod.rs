@@ -48,10 +48,10 @@ impl State {
             state.go_out(rules, winner, Play::PASS);
             state.end();
         }
-        match deal.midway {
-            Some(midway) => state.resumed(rules, midway),
-            None => state,
+        if let Some(midway) = &deal.midway {
+            state.resume(rules, midway);
         }
+        state
     }
 
     #[inline(always)]

@@ -4,9 +4,9 @@ use super::State;
 use crate::{CardSet, Midway, Rules};
 
 impl State {
-    /// This state, which is from before the first turn, moved on to the position.
+    /// Moves this state, which is from before the first turn, on to the position.
     #[cold]
-    pub(super) fn resumed(mut self, rules: &Rules, midway: Midway) -> State {
+    pub(super) fn resume(&mut self, rules: &Rules, midway: &Midway) {
         let position = midway.position();
         self.played = midway.played(rules, &self.hands);
         self.trick = midway.trick(rules, self.trick.rotation);
@@ -27,6 +27,5 @@ impl State {
         } else if let Some(special) = self.trick.table.special() {
             self.outcome.unbeaten[self.trick.owner][special as usize] = 1;
         }
-        self
     }
 }
