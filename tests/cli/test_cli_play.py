@@ -186,6 +186,26 @@ def test_the_person_is_asked_whether_to_announce(resumed, answer, is_missed):
     assert turns_after(match, after)[0].missed_announcement == is_missed
 
 
+@pytest.mark.parametrize(
+    ("answers", "at_keyboard", "is_made"),
+    [([], False, True), (["y"], True, True), ([""], True, False)],
+)
+def test_a_move_that_risks_liability_warns_and_asks_a_person_but_not_a_script(
+    resumed, answers, at_keyboard, is_made
+):
+    def may_hold_back(match):
+        view = match.view()
+        singles = [move for move in match.choices() if len(move) == 1]
+        return view.counts[(view.seat + 1) % 4] == 1 and len(singles) > 1
+
+    match = step_until(bt.Match(bt.Rules(last_card="liable"), 0), may_hold_back)
+    text, after = resumed(
+        match, next(filter(None, match.choices())), *answers, at_keyboard=at_keyboard
+    )
+    assert "you are liable" in text
+    assert bool(turns_after(match, after)) == is_made
+
+
 def offered_a_bomb():
     match = bt.Match("bu-bu-gao-sheng", 0)
     return step_until(match, lambda match: match.game.out_of_turn)

@@ -65,6 +65,17 @@ def test_a_check_says_why_a_move_is_illegal_or_what_it_needs_and_makes_none():
     assert controller.match.game.history == ()
 
 
+@pytest.mark.parametrize(
+    ("last_card", "risky"),
+    [("liable", ["4D", "4C", "KD"]), ("liable_singles", ["4D", "4C"]), ("off", [])],
+)
+def test_the_moves_that_break_the_last_card_rule_are_marked(last_card, risky):
+    game = played(["3D 3C 4D 4C KD", "9D"], "3D+3C pass", last_card=last_card)
+    controller = Controller(game, [None, "greedy"])
+    checks = map(controller.check, game.legal_moves())
+    assert [str(check.move) for check in checks if check.risks_liability] == risky
+
+
 def test_a_forced_pass_can_be_made_by_itself_and_undo_goes_back_beyond_it():
     controller = Controller(played(["3D 4D 5D", "6D 7D 8D"]), [None, "greedy"])
     controller.auto_pass = True

@@ -95,10 +95,11 @@ class Controller:
     def check(self, move: CardsLike) -> MoveCheck:
         """Try a move without making it. The error of one that is illegal says why."""
         self._deciding_seat()
-        trial = self.match._waiting_for("move").game.copy()
+        game = self.match._waiting_for("move").game
+        trial = game.copy()
         trial.play(move, announce=False)
         turn = trial.history[-1]
-        return MoveCheck(turn.move, turn.missed_announcement, False)
+        return MoveCheck(turn.move, turn.missed_announcement, game._is_breach(turn.move))
 
     def with_ranks(self, text: str) -> list[Move | Cards] | None:
         """The choices that have just the ranks typed, as in "55"; None if it is not ranks alone."""
