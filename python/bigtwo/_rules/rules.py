@@ -46,8 +46,6 @@ class Rules(Options):
     as in `rules.flush` and `rules.scoring.tiers`. A `RulesError` names every fault at once.
     """
 
-    __module__ = "bigtwo"
-
     def __init__(self, /, *_refused: Never, **options: object) -> None:
         if _refused:
             raise TypeError(
