@@ -1,54 +1,119 @@
-"""The strength of the bots: one against three copies of another, with the seats rotated."""
+"""The strength of the bots: one against copies of another, with the seats rotated.
+
+A row is named RULES/BOT/OPPONENT/AIM. What has been played is kept in a file, so a run that was
+stopped goes on from there, and a row is played afresh once its bots play differently.
+"""
 
 import argparse
+import json
+import math
 import os
-from typing import Literal
+from fnmatch import fnmatch
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import NamedTuple, TypedDict
 
 import bigtwo as bt
+from bigtwo._base.files import written_whole
+from bigtwo._players import SEARCHING_BOTS, Aim
 
 SEED = 20_261_225
-"""Tuning drew its deals from other streams."""
-
-PAIRINGS = [
-    ("greedy", "random"),
-    ("heuristic", "random"),
-    ("heuristic", "greedy"),
-    ("expert", "heuristic"),
-    ("expert", "greedy"),
-    ("expert", "random"),
-]
+"""Tuning and training drew their deals from other streams."""
+OPPONENTS = ("random", "greedy", "heuristic", "expert")
+FEWEST_BLOCKS = 10
+DEALS_CHECKED = 4
 
 
-def report(
-    name: str, opponent: str, aim: Literal["payoff", "win"], preset: str, hands: int, threads: int
-) -> None:
-    players = bt.PRESETS[preset].players
-    line_up = [bt.bot(name, aim=aim), *[bt.bot(opponent)] * (players - 1)]
-    result = bt.arena(line_up, preset, deals=-(-hands // players), seed=SEED, threads=threads)
-    (low, high), (fewest, most) = result.payoff_interval[0], result.win_interval[0]
-    print(
-        f"| {preset} | {name} | {aim} | {opponent} | {result.hands:,}"
-        f" | {result.mean_payoff[0]:+.2f} ± {(high - low) / 2:.2f}"
-        f" | {result.win_rate[0]:.1%} ± {(most - fewest) / 2:.1%}"
-        f" | {1000 * result.seconds_per_move[0]:.3g} |",
-        flush=True,
+class Block(TypedDict):
+    payoffs: list[float]
+    """For each deal, the bot's mean over its seats."""
+    win_rate: float
+
+
+class Row(NamedTuple):
+    rules: str
+    bot: str
+    opponent: str
+    aim: Aim = "payoff"
+
+    @property
+    def seats(self) -> int:
+        return bt.PRESETS[self.rules].players
+
+    @property
+    def deals_in_block(self) -> int:
+        if self.bot in SEARCHING_BOTS or self.opponent in SEARCHING_BOTS:
+            return 25
+        return 2500 if self.rules == "patwa-2026" else 250
+
+    def play(self, block: int, deals: int, threads: int) -> Block:
+        players = [bt.bot(self.bot, aim=self.aim), *[bt.bot(self.opponent)] * (self.seats - 1)]
+        result = bt.arena(players, self.rules, deals, SEED + block, threads)
+        assert result.payoffs is not None
+        payoffs = result.payoffs[:, :, 0].mean(axis=1).tolist()
+        return Block(payoffs=payoffs, win_rate=result.win_rate[0])
+
+    def still_plays_as(self, first: Block, threads: int) -> bool:
+        deals = max(DEALS_CHECKED, self.deals_in_block // 25)
+        return self.play(0, deals, threads)["payoffs"] == first["payoffs"][:deals]
+
+
+def all_rows() -> list[Row]:
+    pairs = [(bot, other) for index, bot in enumerate(bt.BOTS) for other in OPPONENTS[:index]]
+    rows = [Row("patwa-2026", bot, other) for bot, other in pairs]
+    rows += [Row("patwa-2026", bot, other, "win") for bot, other in pairs if bot != "greedy"]
+    for bot, other in ("heuristic", "greedy"), ("neural", "heuristic"):
+        rows += [Row(rules, bot, other) for rules in bt.PRESETS if rules != "patwa-2026"]
+    return rows
+
+
+def payoff(blocks: list[Block]) -> tuple[float, float]:
+    """The mean, and half the width of its 95% interval."""
+    payoffs = [payoff for block in blocks for payoff in block["payoffs"]]
+    return fmean(payoffs), 1.96 * stdev(payoffs) / math.sqrt(len(payoffs))
+
+
+def is_enough(row: Row, blocks: list[Block], options: argparse.Namespace) -> bool:
+    if options.hands is not None:
+        return bool(len(blocks) * row.deals_in_block * row.seats >= max(options.hands, 1))
+    return len(blocks) >= FEWEST_BLOCKS and payoff(blocks)[1] <= options.margin
+
+
+def report(row: Row, blocks: list[Block]) -> str:
+    hands, (mean, margin) = len(blocks) * row.deals_in_block * row.seats, payoff(blocks)
+    wins = fmean(block["win_rate"] for block in blocks)
+    return (
+        f"| `{row.rules}` | `{row.bot}` | {row.aim} | `{row.opponent}` | {hands:,}"
+        f" | {mean:+.2f} ± {margin:.2f}"
+        f" | {wins:.1%} ± {1.96 * math.sqrt(wins * (1 - wins) / hands):.1%} |"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=10_000, help="for each of the expert's rows")
+    parser.add_argument("rows", nargs="*", default=["*"], help="such as 'patwa*/master/*/payoff'")
+    parser.add_argument("--margin", type=float, default=0.2, help="play until the payoff is ± this")
+    parser.add_argument("--hands", type=int, help="play this many hands a row instead")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--file", type=Path, default=Path("target/strength.json"))
     options = parser.parse_args()
+    rows = [row for row in all_rows() if any(fnmatch("/".join(row), p) for p in options.rows)]
+    if not rows:
+        parser.error("no row matches; a row is named like patwa-2026/master/expert/payoff")
 
-    print("| rules | bot | aim | against | hands | payoff | wins | ms a move |")
-    print("|---|---|---|---|---|---|---|---|")
-    for preset in bt.PRESETS:
-        report("heuristic", "greedy", "payoff", preset, options.hands, options.threads)
-    for aim in ("payoff", "win"):
-        for name, opponent in PAIRINGS[aim == "win" :]:
-            hands = options.hands * (1 if name == "expert" else 10)
-            report(name, opponent, aim, "patwa-2026", hands, options.threads)
+    options.file.parent.mkdir(parents=True, exist_ok=True)
+    played = json.loads(options.file.read_text()) if options.file.exists() else {}
+    print("| rules | bot | aim | against | hands | payoff a hand | wins |")
+    print("|---|---|---|---|---|---|---|")
+    for row in rows:
+        blocks = played.setdefault("/".join(row), [])
+        if blocks and not row.still_plays_as(blocks[0], options.threads):
+            blocks.clear()
+        while not is_enough(row, blocks, options):
+            blocks.append(row.play(len(blocks), row.deals_in_block, options.threads))
+            with written_whole(options.file) as file:
+                file.write(json.dumps(played).encode())
+        print(report(row, blocks), flush=True)
 
 
 if __name__ == "__main__":

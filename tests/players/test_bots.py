@@ -1,11 +1,12 @@
 import pickle
 import random
-import statistics
 
+import numpy as np
 import pytest
 from helpers import play_randomly, played
 
 import bigtwo as bt
+from bigtwo._players import SEARCHING_BOTS, within
 
 
 def test_greedy_makes_its_first_play_and_passes_only_when_it_must():
@@ -25,21 +26,51 @@ def test_random_picks_every_legal_move_pass_included():
 @pytest.mark.parametrize("name", bt.BOTS)
 def test_a_seed_repeats_a_bot_whatever_the_hidden_cards(name):
     view = play_randomly(bt.Game(seed=2), random.Random(2), 8).view()
-    player = bt.bot(name, 5, **{"simulations": 60} if name == "expert" else {})
+    player = bt.bot(name, 5, **{"simulations": 60} if name in SEARCHING_BOTS else {})
     twin, other_view = pickle.loads(pickle.dumps(player)), view.sample(0).view(view.seat)
     assert [player(view) for _ in range(5)] == [twin(other_view) for _ in range(5)]
 
 
-@pytest.mark.parametrize("name", ["heuristic", "expert"])
+@pytest.mark.parametrize("name", bt.BOTS[2:])
 @pytest.mark.parametrize("aim", ["payoff", "win"])
-def test_good_bots_take_a_sure_win(name, aim):
-    game = played(["3D 2S", "KD", "5C 6C", "7C 8C"])
-    assert str(bt.bot(name, aim=aim)(game.view())) == "2S"
+def test_good_bots_take_a_certain_win(name, aim):
+    hands = ["9D 9S 2S", "3D 9C 9H JD KC QS", "3C 4C TH JC KD AS", "3H 5C TS JH QD AH"]
+    view, player = bt.Game("hong-kong", hands=hands, leader=0).view(), bt.bot(name, aim=aim)
+    assert str(player(view)) == "2S"
+    assert player.policy(view)[view.legal_moves().index(player(view))] == 1
 
 
-def test_the_expert_can_think_for_a_time():
+def test_heuristic_is_never_liable():
+    liable, players = [], [bt.bot("heuristic"), bt.bot("greedy")] * 2
+    for seed in range(400):
+        game = bt.Game(bt.Rules(last_card="liable"), seed)
+        while not game.is_over:
+            game.play(players[game.to_move](game.view()))
+        liable.append(game.outcome.liable)
+    assert set(liable) == {None, 1, 3}
+
+
+@pytest.mark.parametrize("name", bt.BOTS)
+def test_a_policy_has_a_chance_for_each_legal_move(name):
+    player, game = bt.bot(name), bt.Game("taiwan", seed=4)
+    while not game.is_over:
+        view, chances = game.view(), player.policy(game.view())
+        assert chances.shape == (len(view.legal_moves()),)
+        assert chances.min() >= 0 and chances.sum() == pytest.approx(1, abs=1e-12)
+        likeliest = view.legal_moves()[chances.argmax()]
+        if name == "random":
+            assert chances.min() == chances.max()
+        elif name not in SEARCHING_BOTS:
+            assert chances[view.legal_moves().index(player(view))] == chances.max()
+        game.play(likeliest)
+    assert repr(player) == repr(bt.bot(name))
+
+
+@pytest.mark.parametrize("name", SEARCHING_BOTS)
+def test_a_search_can_be_given_a_time(name):
     view = bt.Game(seed=3).view()
-    assert bt.bot("expert", seconds=0.01)(view) in view.legal_moves()
+    assert bt.bot(name, seconds=0.01)(view) in view.legal_moves()
+    assert within(bt.bot(name, simulations=10**9), 0.01)(view) in view.legal_moves()
 
 
 def test_the_bots_come_in_order_of_strength():
@@ -58,27 +89,6 @@ def test_heuristic_beats_greedy_under_every_preset(preset):
     assert result.mean_payoff[0] > max(result.mean_payoff[1:])
 
 
-def test_analysis_has_every_legal_move_with_the_sure_win_first():
-    view = played(["3D 2S", "KD", "5C", "7C"]).view()
-    best, other = bt.analyze(view, simulations=400)
-    assert (str(best.move), best.payoff, best.win_chance) == ("2S", pytest.approx(3), 1)
-    assert best.payoff_error == pytest.approx(0, abs=1e-6)
-    assert (str(other.move), other.payoff, other.win_chance) == ("3D", pytest.approx(-1), 0)
-
-
-@pytest.mark.parametrize("turns", [5, 25, 40])
-def test_the_error_of_analysis_matches_its_scatter(turns):
-    ratios = []
-    for deal in range(6, 11):
-        view = play_randomly(bt.Game(seed=deal), random.Random(deal), turns).view()
-        move, budget = view.legal_moves()[-1], 40 * len(view.legal_moves())
-        runs = [bt.analyze(view, simulations=budget, seed=seed) for seed in range(20)]
-        advice = [next(item for item in run if item.move == move) for run in runs]
-        error = statistics.mean(item.payoff_error for item in advice)
-        ratios.append(statistics.stdev(item.payoff for item in advice) / error)
-    assert 0.7 < statistics.median(ratios) < 1.35
-
-
 @pytest.mark.parametrize(
     ("call", "error", "reason"),
     [
@@ -89,9 +99,45 @@ def test_the_error_of_analysis_matches_its_scatter(turns):
         (lambda: bt.bot("greedy", simulations=1), bt.BigTwoError, "takes no budget"),
         (lambda: bt.bot("greedy")(bt.Game()), TypeError, "expected a View"),
         (lambda: bt.bot("greedy")(played(["3D", "4D"]).view(1)), bt.BigTwoError, "seat 0 is to"),
-        (lambda: bt.analyze(played(["3D", "4D"], "3D").view(1)), bt.BigTwoError, "hand is over"),
+        (lambda: bt.bot("expert").policy(bt.Game()), TypeError, "expected a View"),
     ],
 )
 def test_bad_arguments_are_named(call, error, reason):
     with pytest.raises(error, match=reason):
         call()
+
+
+class Timid(bt.Bot):
+    """It is made as `heuristic`, but plays as `greedy`."""
+
+    def __init__(self):
+        super().__init__("heuristic", 0, "payoff", (None, None))
+
+    def __call__(self, view):
+        return str(bt.bot("greedy")(view))
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda player: bt.arena([player, "random", "random", "random"], deals=5).mean_payoff,
+        lambda player: bt.Match(seed=1).run([player] * 4, hands=3).totals,
+    ],
+    ids=["arena", "Match"],
+)
+def test_a_subclass_that_overrides_the_call_is_played_as_itself(run):
+    assert run(Timid()) == run("greedy") != run("heuristic")
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda player: bt.simulate("taiwan", 40, bots=player),
+        lambda player: bt.rollout(bt.Game(seed=1).view(), 20, player),
+        lambda player: bt.BatchEnv("taiwan", 4, bots={1: player}),
+    ],
+    ids=["simulate", "rollout", "BatchEnv"],
+)
+def test_native_play_refuses_a_subclass_that_overrides_the_call(run):
+    with pytest.raises(TypeError, match="Timid overrides __call__"):
+        run(Timid())

@@ -41,7 +41,8 @@ _native_bot = lru_cache(maxsize=64)(_core.Bot)
 class Bot:
     """A built-in player, as `bot` makes it. Call it with a view to get its move.
 
-    A subclass that overrides `__call__` is played through that method, like any player of yours.
+    A subclass that overrides `__call__` counts as a function of yours: `arena` and `Match` call
+    it, and native play (`simulate`, `rollout`, `BatchEnv`) refuses it.
     """
 
     _most_seconds: float | None = None
@@ -131,7 +132,8 @@ def as_bot(player: str | Bot) -> Bot:
     if is_built_in(player):
         return player
     if callable(player):
-        raise TypeError("only built-in bots can play here: use arena or Match for a function")
+        own = f" ({type(player).__name__} overrides __call__)" if isinstance(player, Bot) else ""
+        raise TypeError(f"only built-in bots can play here: use arena or Match for a function{own}")
     return bot(player)
 
 
