@@ -21,6 +21,7 @@ _COMMANDS = {
     "compare": "compare",
     "tournament": "tournament",
     "bot": "bot",
+    "train": "train",
     "play": "play",
     "replay": "replay",
     "score": "score",

@@ -1,0 +1,191 @@
+"""A training run: play a batch of hands, learn from it, and now and then report and save."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import fmean
+
+import torch
+
+from bigtwo import BigTwoError, Bot, Rules, _core, arena, bot
+from bigtwo._base.checks import checked_threads, whole
+from bigtwo._base.files import reserved
+from bigtwo._base.text import quoted
+from bigtwo._players import native_bot, read_weights
+from bigtwo.train._curriculum import draw_lineup
+from bigtwo.train._folder import Folder, Report, write_weights
+from bigtwo.train._learner import Experience, Learner
+from bigtwo.train._network import fresh_weights
+from bigtwo.train._settings import MAX_HANDS, Settings
+
+_LINEUPS_PER_STEP = 16
+_HANDS_PER_LINEUP, _HANDS_PER_IMITATED_LINEUP = 24, 4
+
+# These were tuned. Both rate and bonus hold at first, and fall over the last part of a run.
+_RATE, _IMITATION_RATE = 6e-4, 3e-3
+_FIRST_ENTROPY_BONUS, _LAST_ENTROPY_BONUS = 0.006, 0.0015
+_FALLING_SHARE = 0.6
+
+_LEAGUE_SIZE = 8
+_MEASURING_RULES = "patwa-2026"
+_HANDS_PER_MEASURED_DEAL, _MOST_MEASURED_DEALS = 50, 10_000
+
+
+@contextmanager
+def opened_run(
+    path: Path, settings: Settings, hands: int, threads: int, device: str
+) -> Iterator[Run]:
+    """The run in a folder, resumed if it has a checkpoint. No other process gets it meanwhile."""
+    hands, threads = whole("--hands", hands, 1, MAX_HANDS), checked_threads(threads)
+    usable = _checked_device(device)
+    path.mkdir(parents=True, exist_ok=True)
+    folder = Folder(path)
+    with reserved(folder.checkpoint):
+        yield Run(folder, settings, hands, threads, usable)
+
+
+class Run:
+    def __init__(
+        self, folder: Folder, settings: Settings, hands: int, threads: int, device: torch.device
+    ) -> None:
+        self.folder, self._settings, self._all_hands = folder, settings, hands
+        self._threads, self._device = threads, device
+        torch.set_num_threads(threads)
+        state = self.folder.read_checkpoint(self._device)
+        if state is None:
+            self._learner, self.hands = Learner(_first_weights(settings), self._device), 0
+            self.reports: list[Report] = []
+            return
+        for name, given in settings.described().items():
+            if given != state["settings"][name]:
+                raise BigTwoError(
+                    f"the run in {folder.path} began with another --{name}"
+                    f" ({state['settings'][name]}): give the same flags to resume it, or train in"
+                    " a new folder"
+                )
+        self._learner, self.hands = Learner.from_state(state["learner"], device), state["hands"]
+        self.reports = [Report(*row) for row in state["reports"]]
+
+    @property
+    def rules(self) -> Rules:
+        """Those under which the log measures strength."""
+        return self._settings.rules or Rules.preset(_MEASURING_RULES)
+
+    @property
+    def opponent(self) -> Bot:
+        """The bot against which the log measures strength."""
+        return self._settings.against or bot("heuristic")
+
+    def train(self, advance: Callable[[int], None]) -> Iterator[Report]:
+        """Play the hands that are left. Each report is given once it is saved.
+
+        `advance` is told the hands of each step.
+        """
+        self._save()
+        with ThreadPoolExecutor(self._threads) as pool:
+            while self.hands < self._all_hands:
+                began, every = (time.monotonic(), time.process_time()), self._settings.every
+                first, league, losses = self.hands, self._league(), []
+                while self.hands < min(self._all_hands, (first // every + 1) * every):
+                    before = self.hands
+                    losses.append(self._step(league, pool))
+                    advance(self.hands - before)
+                self.reports.append(self._report(self.hands - first, began, losses))
+                self._save()
+                yield self.reports[-1]
+
+    def _step(self, league: list[Bot], pool: Executor) -> tuple[float, float]:
+        settings, learner = self._settings, self._learner
+        imitates = self.hands < settings.imitate
+        hands = _HANDS_PER_IMITATED_LINEUP if imitates else _HANDS_PER_LINEUP
+        # A step's draws depend on nothing before it, so a resumed run is the same run.
+        rng = random.Random(_core.derive_seed(settings.seed, learner.steps))
+        lineups = []
+        for _ in range(_LINEUPS_PER_STEP):
+            rules, aim, bots = draw_lineup(rng, settings, league)
+            seated = [None if each is None else native_bot(each) for each in bots]
+            lineups.append((rules._native, aim == "win", seated, hands, rng.getrandbits(64)))
+
+        weights, teacher = learner.weights(), native_bot(bot("expert")) if imitates else None
+        size = -(-len(lineups) // self._threads)
+        shares = [lineups[first : first + size] for first in range(0, len(lineups), size)]
+        others = [pool.submit(weights.self_play, share, teacher) for share in shares[1:]]
+        parts = [weights.self_play(shares[0], teacher), *(other.result() for other in others)]
+
+        left = min(1.0, (1 - self.hands / self._all_hands) / _FALLING_SHARE)
+        rate = _IMITATION_RATE * (1 - self.hands / settings.imitate) if imitates else _RATE * left
+        bonus = _LAST_ENTROPY_BONUS + (_FIRST_ENTROPY_BONUS - _LAST_ENTROPY_BONUS) * left
+        self.hands += hands * len(lineups)
+        return learner.learn(Experience.of(parts, self._device), rate, bonus, imitates)
+
+    def _league_hands(self) -> list[int]:
+        """The reports whose snapshots play: the last two, and ever fewer of the older ones."""
+        count = len(self.reports)
+        numbers = {count >> shift << shift for shift in range(_LEAGUE_SIZE)} | {count - 1}
+        return [self.reports[number - 1].hands for number in sorted(numbers) if number > 0]
+
+    def _league(self) -> list[Bot]:
+        paths = map(self.folder.snapshot, self._league_hands())
+        return [bot("neural", weights=path) for path in paths if path.exists()]
+
+    def _report(
+        self, hands: int, began: tuple[float, float], losses: list[tuple[float, float]]
+    ) -> Report:
+        """Take a snapshot, and measure it on deals of its own."""
+        snapshot, settings = self.folder.snapshot(self.hands), self._settings
+        write_weights(snapshot, self._learner.average())
+        player = bot("neural", weights=snapshot, aim="win" if settings.aim == "win" else "payoff")
+        result = arena(
+            [player, *[self.opponent] * (self.rules.players - 1)],
+            self.rules,
+            deals=min(max(hands // _HANDS_PER_MEASURED_DEAL, 10), _MOST_MEASURED_DEALS),
+            seed=_core.derive_seed(settings.seed, 2**63 + self.hands),
+            threads=self._threads,
+        )
+        last = self.reports[-1] if self.reports else None
+        figures = (
+            time.monotonic() - began[0] + (last.seconds if last else 0),
+            time.process_time() - began[1] + (last.cpu_seconds if last else 0),
+            result.mean_payoff[0],
+            *result.payoff_interval[0],
+            result.win_rate[0],
+            *map(fmean, zip(*losses, strict=True)),
+        )
+        return Report(self.hands, *(round(figure, 4) for figure in figures))
+
+    def _save(self) -> None:
+        """The checkpoint comes first: the other files are made again from it after a kill."""
+        self.folder.write_checkpoint(
+            {
+                "settings": self._settings.described(),
+                "hands": self.hands,
+                "reports": [list(report) for report in self.reports],
+                "learner": self._learner.state(),
+            }
+        )
+        write_weights(self.folder.weights, self._learner.average())
+        self.folder.write_log(self.reports)
+        self.folder.keep_snapshots(self._league_hands())
+
+
+def _first_weights(settings: Settings) -> _core.Weights:
+    if settings.start is None:
+        return fresh_weights(settings.width, settings.seed)
+    return _core.Weights.shipped() if settings.start == "neural" else read_weights(settings.start)
+
+
+def _checked_device(name: str) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).item()
+    except Exception as error:  # Each kind of device fails in a way of its own.
+        reason = str(error).partition("\n")[0][:200]
+        raise BigTwoError(f"PyTorch cannot use the device {quoted(name)}: {reason}") from None
+    return device

@@ -1,0 +1,36 @@
+"""The settings of a run, which stay the same when it is resumed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+from bigtwo import Bot, Rules, _core
+from bigtwo._base.checks import checked_seed, whole
+
+MAX_HANDS = 10**12
+# The critic's first layer is half as wide again.
+_MAX_WIDTH = _core.Weights.MAX_WIDTH // 2
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each is the flag of the same name. With no rules or no aim, a run practises a mixture."""
+
+    rules: Rules | None
+    aim: str | None
+    against: Bot | None
+    start: str | None
+    imitate: int
+    width: int
+    every: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        whole("--imitate", self.imitate, 0, MAX_HANDS)
+        whole("--width", self.width, 8, _MAX_WIDTH)
+        whole("--every", self.every, 1, MAX_HANDS)
+        checked_seed(self.seed)
+
+    def described(self) -> dict[str, str]:
+        """Each setting as text, which is equal for equal settings."""
+        return {field.name: repr(getattr(self, field.name)) for field in fields(self)}

@@ -1,0 +1,122 @@
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bigtwo as bt
+from bigtwo import _core
+
+SHIPPED = Path(__file__).parents[2] / "rust/bots/src/neural/weights.safetensors"
+
+
+def written(tmp_path, content):
+    path = tmp_path / "weights.safetensors"
+    path.write_bytes(content)
+    return path
+
+
+def turned_round(tmp_path):
+    """Weights that like best what the shipped ones like least."""
+    matrices = _core.Weights.shipped().matrices()
+    matrices[4] *= -1
+    return written(tmp_path, _core.Weights.from_matrices(matrices).to_bytes())
+
+
+def test_the_shipped_weights_are_small_and_are_written_back_as_they_are():
+    content = SHIPPED.read_bytes()
+    assert len(content) <= 4_000_000
+    assert _core.Weights(content).to_bytes() == content
+
+
+@pytest.mark.parametrize("rules", ["patwa-2026", "charlesworth-2018", "two-player"])
+def test_it_beats_heuristic(rules):
+    others = ["heuristic"] * (bt.Rules.preset(rules).players - 1)
+    assert bt.arena(["neural", *others], rules, deals=400).payoff_interval[0][0] > 0
+
+
+def test_a_file_of_weights_plays_in_place_of_the_shipped_ones(tmp_path):
+    def payoff(weights):
+        players = [bt.bot("neural", weights=weights), *["greedy"] * 3]
+        return bt.arena(players, "patwa-2026", deals=30).mean_payoff[0]
+
+    assert payoff(SHIPPED) == payoff(None) > 0 > payoff(turned_round(tmp_path))
+
+
+def test_a_bot_keeps_its_weights_when_the_file_is_gone(tmp_path):
+    path, view = turned_round(tmp_path), bt.Game(seed=1).view()
+    player = bt.bot("neural", weights=path)
+    path.unlink()
+    copy = pickle.loads(pickle.dumps(player))
+    assert copy(view) == player(view) != bt.bot("neural")(view)
+    assert repr(str(path)) in repr(copy)
+
+
+def replaced(old, new):
+    return lambda content: content.replace(old, new, 1)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda content: b"", "damaged or no safetensors file"),
+        (lambda content: b"weights\n" * 100, "damaged or no safetensors file"),
+        (lambda content: content[:-1], "damaged or no safetensors file"),
+        (lambda content: content[:-4] + bytes([content[-4] ^ 1]) + content[-3:], "checksum"),
+        (lambda content: content[:9000] + bytes(400) + content[9400:], "checksum"),
+        (lambda content: content[:9000] + b"\xff" * 8 + content[9008:], "the weight NaN"),
+        (lambda content: content + bytes(32 << 20), "larger than 32 MB"),
+        (replaced(b"neural-1", b"neural-9"), 'its format is "bigtwo-neural-9"'),
+        (replaced(b'"format"', b'"author"'), "not written by bigtwo train"),
+        (replaced(b'"mix"', b'"max"'), "it lacks mix"),
+        (replaced(b'"F32"', b'"I32"'), "no matrix of 32-bit floats"),
+        (replaced(b"[129,32]", b"[32,129]"), "has shape"),
+    ],
+)
+def test_a_wrong_or_damaged_file_is_refused_by_name(tmp_path, damage, message):
+    path = written(tmp_path, damage(SHIPPED.read_bytes()))
+    with pytest.raises(bt.BigTwoError, match=message) as refusal:
+        bt.bot("neural", weights=path)
+    assert str(path) in str(refusal.value)
+
+
+def test_weights_must_be_a_file_for_a_bot_that_takes_them(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        bt.bot("neural", weights=tmp_path / "none")
+    with pytest.raises(TypeError):
+        bt.bot("neural", weights=3)
+    with pytest.raises(bt.BigTwoError, match="heuristic takes no weights"):
+        bt.bot("heuristic", weights=SHIPPED)
+
+
+def test_hidden_cards_change_no_chance():
+    game, player = bt.Game(seed=3), bt.bot("neural")
+    while not game.is_over:
+        view = game.view()
+        other = view.sample(seed=1).view()
+        assert np.array_equal(player.policy(view), player.policy(other))
+        game.play(player(view))
+
+
+CHANCES = """
+import bigtwo as bt
+player = bt.bot("neural")
+for rules in bt.PRESETS:
+    game = bt.Game(rules, seed=5)
+    while not game.is_over:
+        print(player.policy(game.view()).tobytes().hex())
+        game.play(player(game.view()))
+"""
+
+
+def test_the_plain_kernels_give_the_same_bits():
+    def chances(cpu):
+        environment = os.environ | {"BIGTWO_CPU": cpu}
+        return subprocess.check_output([sys.executable, "-c", CHANCES], env=environment).split()
+
+    plain = chances("plain")
+    assert len(set(plain)) > 100
+    assert plain == chances("")

@@ -1,0 +1,128 @@
+import csv
+import signal
+
+import pytest
+from command_line import data, mistake, output, started
+
+import bigtwo as bt
+
+pytest.importorskip("torch")
+
+SMALL = "--width 16 --imitate 128 --every 700 --device cpu"
+
+
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
+def log(folder):
+    with (folder / "log.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    return folder, output(f"train '{folder}' --hands 2500 {SMALL}")
+
+
+def test_a_short_training_from_nothing_beats_heuristic(tmp_path):
+    report = data(f"train '{tmp_path}' --rules patwa-2026 --imitate 15000 --hands 20000")
+    players = [f"'neural:weights={report['weights']}'", *["heuristic"] * 3]
+    result = data(f"arena {' '.join(players)} --rules patwa-2026 --deals 1000")
+    assert result["players"][0]["payoff_interval"][0] > 0
+
+
+def test_reinforcement_alone_learns_to_beat_its_opponent(tmp_path):
+    flags = "--rules patwa-2026 --against greedy --width 16 --imitate 0"
+    first = data(f"train '{tmp_path}' {flags} --hands 1")["log"][-1]
+    last = data(f"train '{tmp_path}' {flags} --hands 20000")["log"][-1]
+    assert last["payoff_low"] > max(first["payoff"], 0)
+
+
+def test_each_report_is_printed_and_logged(finished):
+    folder, printed = finished
+    rows = log(folder)
+    assert [row["hands"] for row in rows] == ["896", "1664", "2432", "2816"]
+    for row, line in zip(rows, printed.splitlines(), strict=False):
+        assert f"{float(row['payoff']):+.2f} a hand against heuristic" in line
+    assert printed.endswith(f"{folder / 'weights.safetensors'}\n")
+
+
+def test_a_killed_run_resumes_and_ends_as_one_that_was_not(finished, tmp_path):
+    line = f"train '{tmp_path}' --hands 2500 {SMALL}"
+    with started(line) as process:
+        assert b"896 hands" in process.stdout.readline()
+        process.kill()
+    assert output(line).startswith("Resuming after")
+    assert weights(tmp_path) == weights(finished[0])
+    assert [row["payoff"] for row in log(tmp_path)] == [row["payoff"] for row in log(finished[0])]
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
+def test_a_folder_has_one_run_at_a_time_and_ctrl_c_ends_it(tmp_path):
+    line = f"train '{tmp_path}' --threads 2 {SMALL}"
+    with started(line) as process:
+        try:
+            process.stdout.readline()
+            assert "another process" in mistake(line)
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(30), process.stderr.read()) == (130, b"")
+        finally:
+            process.kill()
+    assert not [*tmp_path.glob(".*")]
+    bt.bot("neural", weights=tmp_path / "weights.safetensors")
+
+
+def test_other_flags_do_not_resume_a_run(finished):
+    folder, before = finished[0], weights(finished[0])
+    assert "another --seed (0)" in mistake(f"train '{folder}' {SMALL} --seed 1")
+    assert "another --rules" in mistake(f"train '{folder}' {SMALL} --set jokers=true")
+    assert weights(folder) == before
+
+
+@pytest.mark.parametrize("keeps_length", [False, True])
+def test_a_damaged_checkpoint_is_refused_and_left_alone(finished, tmp_path, keeps_length):
+    whole = (finished[0] / "checkpoint.pt").read_bytes()
+    half = len(whole) // 2
+    damaged = whole[:half] + (b"?" * 2000 + whole[half + 2000 :]) * keeps_length
+    (tmp_path / "checkpoint.pt").write_bytes(damaged)
+    assert "is damaged" in mistake(f"train '{tmp_path}' {SMALL}")
+    assert (tmp_path / "checkpoint.pt").read_bytes() == damaged
+
+
+def test_files_of_something_else_are_not_replaced(tmp_path):
+    (tmp_path / "weights.safetensors").write_text("mine")
+    assert "new folder" in mistake(f"train '{tmp_path}'")
+    assert weights(tmp_path) == b"mine"
+
+
+def test_a_run_may_start_from_the_shipped_weights(tmp_path):
+    flags = "--start neural --against neural --aim win --rules two-player --hands 1"
+    assert data(f"train '{tmp_path}' {flags}")["hands"] == 384
+    trained = bt.bot("neural", weights=tmp_path / "weights.safetensors")
+    assert bt.arena([trained, "greedy"], "two-player", deals=50).payoff_interval[0][0] > 0
+
+
+def test_rules_that_leave_no_choice_can_be_trained_for(tmp_path):
+    report = data(f"train '{tmp_path}' --set hand_size=1 --hands 500 {SMALL}")
+    assert report["log"][-1]["entropy"] == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--hands 0", "--hands must be from 1"),
+        ("--width 100000", "--width must be from 8 to 512"),
+        ("--every 0", "--every must be from 1"),
+        ("--threads 0", "threads must be from 1"),
+        ("--device abacus", "cannot use the device"),
+        ("--device cuda:99", "cannot use the device"),
+        ("--aim lose", "there is no aim"),
+        ("--against expert", "does not search"),
+        ("--start neural --width 64", "--width is for a new network"),
+    ],
+)
+def test_a_mistake_leaves_no_folder(tmp_path, flags, message):
+    assert message in mistake(f"train '{tmp_path / 'run'}' {flags}")
+    assert not [*tmp_path.iterdir()]
