@@ -17,9 +17,9 @@ from bigtwo._core import (
     Cards,
     Move,
 )
-from bigtwo._hand.game import Game, perft
+from bigtwo._hand.game import Game, View, perft
 from bigtwo._hand.search import Solution, partition, partition_batch, solve
-from bigtwo._hand.view import View
+from bigtwo._hand.step import Step
 from bigtwo._match import Match, ScoreSheet, SheetRow
 from bigtwo._players.advice import Advice, analyze
 from bigtwo._players.batched import Batched
@@ -32,7 +32,7 @@ from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import PRESETS, Rules
 from bigtwo._runs.arena import arena
 from bigtwo._runs.arena_result import ArenaResult
-from bigtwo._runs.batch_env import BatchEnv, Step
+from bigtwo._runs.batch_env import BatchEnv
 from bigtwo._runs.compare import Comparison, compare
 from bigtwo._runs.simulate import Simulation, simulate
 from bigtwo._runs.tournament import Tournament, tournament

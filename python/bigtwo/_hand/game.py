@@ -25,6 +25,9 @@ from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.score_outcome import Scorer, score_outcome
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from bigtwo._base.types import CardsLike, Masks
 
 MAX_PERFT_DEPTH = 200
@@ -320,6 +323,17 @@ class View(_core.View):
     def sample_batch(self, count: int, seed: int | None = None) -> Masks:
         """The present hands in `count` such games, as masks of shape (count, players)."""
         return self._sample_batch(whole("count", count, 0, MAX_SAMPLES), seed_or_fresh(seed))
+
+    def sample_weighted(
+        self, count: int, seed: int | None = None
+    ) -> tuple[Masks, NDArray[np.float64]]:
+        """Masks of shape (count, players) that fit this view, and a weight for each row.
+
+        The weights add up to 1, and allow for how the other seats have played.
+        """
+        count = whole("count", count, 0, MAX_SAMPLES)
+        hands, weights = _core.sample_weighted(self, count, seed_or_fresh(seed))
+        return hands.reshape(count, self._rules.players), weights / weights.sum()
 
     def with_hands(self, masks: Iterable[CardsLike], seed: int = 0) -> Game:
         """The game, with its history, in which the seats now hold these cards.

@@ -55,7 +55,7 @@ class Step(_Fields):
     _buffers: dict[str, NDArray[Any]] | None = None
     """The longer arrays that `out=` has made for the fields whose length varies."""
 
-    def _replace(self, **arrays: Any) -> Self:  # type: ignore[override,misc]
+    def _replace(self, **arrays: Any) -> Self:
         history = {name: arrays.pop(name, getattr(self, name)) for name in _HISTORY}
         step = super()._replace(**arrays)
         vars(step).update(history)

@@ -99,7 +99,7 @@ class Noted(NamedTuple):
 
     def told(self, rules: Rules) -> list[tuple[str, Seats]]:
         """The facts of the score terms that stand-ins would get wrong, each with its seats."""
-        told = [] if self.loser is None else [("blamed", (self.loser,))]
+        told: list[tuple[str, Seats]] = [] if self.loser is None else [("blamed", (self.loser,))]
         if self.cards is not None:
             return told
         all_twos = tuple(seat for seat, count in enumerate(self.twos or ()) if count == 4)

@@ -73,7 +73,7 @@ def _sample(rules: Rules) -> _Sample:
     games = (Game(rules, run.game_seed(game)) for game in range(_SAMPLE_GAMES))
     hands = np.array([int(hand) for game in games for hand in game.hands], np.uint64)
     features, payoffs, sizes = _features(hands, rules), run.payoffs.ravel(), np.bitwise_count(hands)
-    weights = np.linalg.lstsq(features, payoffs)[0]
+    weights = np.linalg.lstsq(features, payoffs)[0].astype(np.float64)
     return _Sample(
         weights,
         np.sort(features @ weights),

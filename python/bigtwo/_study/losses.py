@@ -72,7 +72,10 @@ class Trial:
         payoffs, payoff_errors, wins, win_errors = columns
         numbers = np.column_stack([payoffs, wins.clip(0, 1), payoff_errors, win_errors]).tolist()
         rows = zip(self.moves, numbers, reasons_for(self.view, self.moves), strict=True)
-        advice = [Advice(move, *figures, reasons=reasons) for move, figures, reasons in rows]
+        advice = [
+            Advice(move, payoff, wins, error, win_error, reasons)
+            for move, (payoff, wins, error, win_error), reasons in rows
+        ]
         return [advice[column] for column in np.argsort(-self.gains, kind="stable")]
 
 

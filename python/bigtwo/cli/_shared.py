@@ -89,7 +89,7 @@ def print_json(data: object) -> None:
 
 
 @contextmanager
-def progress_bar(description: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(description: str, total: int) -> Iterator[Callable[[float], None]]:
     """Gives a function that advances a bar, drawn only if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield lambda done: None

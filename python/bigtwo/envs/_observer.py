@@ -10,7 +10,7 @@ from bigtwo import OBSERVATION_SIZE
 from bigtwo._hand import packet, spares_seen
 
 if TYPE_CHECKING:
-    from bigtwo import Cards, Game, Turn, View
+    from bigtwo import Cards, Game, Move, Turn, View
     from bigtwo.envs.openspiel import BigTwoState
 
 _PLANE = 54
@@ -72,7 +72,7 @@ class Observer:
             self._mark("drawn_at", turn.drawn, number * _TURN)
         self.dict["turns"][0] = (len(history) + has_passed_dragon) * _TURN
 
-    def _mark(self, part: str, cards: Cards | None, value: float) -> None:
+    def _mark(self, part: str, cards: Cards | Move | None, value: float) -> None:
         plane, mask = self.dict[part], int(cards or 0)
         while mask:
             card = mask.bit_length() - 1
