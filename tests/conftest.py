@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,13 @@ OPTIONAL_MODULES = {
     *("safetensors", "sb3_contrib", "torch", "tree"),
     *("httpx", "playwright", "starlette", "uvicorn"),
 }
+
+
+def pytest_configure():
+    # Under nohup or in a shell's background these are ignored, and child processes inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def missing_module(error):

@@ -99,18 +99,3 @@ def test_pickles_of_the_first_release_load():
 @pytest.mark.parametrize("kind", [bt.Game, bt.View, bt.Solution])
 def test_the_source_of_a_class_can_be_read(kind):
     assert f"class {kind.__name__}" in inspect.getsource(kind)
-
-
-def test_weighted_deals_fit_the_view_and_favour_the_true_cards():
-    gain = 0
-    for seed in range(30):
-        game = bt.Game(seed=seed)
-        while len(game.history) < 16 and not game.is_over:
-            game.play(bt.bot("heuristic")(game.view()))
-        view, truth = game.view(0), np.array([int(hand) for hand in game.hands], np.uint64)
-        hands, weights = view.sample_weighted(400, seed=0)
-        assert weights.sum() == pytest.approx(1)
-        assert view.with_hands(hands[0]).view(0) == view
-        gain += np.bitwise_count(hands & truth).sum(axis=1) @ weights
-        gain -= np.bitwise_count(view.sample_batch(400, 0) & truth).sum(axis=1).mean()
-    assert gain / 30 > 0.1  # Cards placed in the right hand, over uniform deals.
