@@ -1,4 +1,4 @@
-"""`bigtwo solve`: whether a seat can force going out first, with every hand open."""
+"""`bigtwo solve`: what a seat can force, with every hand open."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -36,6 +36,9 @@ def solve(
         typer.Option("--seat", metavar="SEAT", help="Solve for it. By default, the seat to move."),
     ] = None,
     stock: Annotated[str, typer.Option(metavar="CARDS", help="The stock, top first.")] = "",
+    objective: Annotated[
+        str, typer.Option(metavar="NAME", help="win, or payoff for each move's exact payoff.")
+    ] = "win",
     nodes: Annotated[
         int | None, typer.Option(metavar="N", help="Give up after this many positions.")
     ] = None,
@@ -45,7 +48,7 @@ def solve(
     settings: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find whether a seat can force a win, with all hands open."""
+    """Find whether a seat can force a win, or what payoff, with all hands open."""
     if not 2 <= len(hands) <= 4:
         raise bt.BigTwoError(f"give 2 to 4 hands, each in quotes, not {len(hands)}")
     chosen = chosen_rules(rules, [f"players={len(hands)}", *(settings or ())])
@@ -55,7 +58,9 @@ def solve(
     seat = game.to_move if seat is None else seat
     if game.is_over:
         raise bt.BigTwoError("the hand is over already, so there is nothing to solve")
-    solution = bt.solve(game, seat, nodes=nodes, seconds=seconds, memory_mb=memory_mb)
+    solution = bt.solve(
+        game, seat, objective=objective, nodes=nodes, seconds=seconds, memory_mb=memory_mb
+    )
     line = _with_seats(game, solution.line)
     if as_json:
         print_json(
@@ -66,6 +71,7 @@ def solve(
                 "move": None if solution.move is None else str(solution.move),
                 "line": [{"seat": mover, "move": str(move)} for mover, move in line],
                 "nodes": solution.nodes,
+                **_payoff_fields(solution),
             }
         )
         return
@@ -75,11 +81,27 @@ def solve(
         return
     verdict = "can" if solution.wins else "cannot"
     print(f"Seat {seat} {verdict} force going out first ({searched} searched).")
+    console = make_console()
+    if solution.values is not None:
+        print(f"The payoff that it can force is {_shown(solution.value)}.\n")
+        values = solution.values.items()
+        rows = [(card_text(move, chosen, console), _shown(value)) for move, value in values]
+        console.print(plain_table((f"move of seat {game.to_move}", "payoff"), rows))
     if line:
-        console = make_console()
         print()
-        rows = [(str(mover), card_text(move, chosen, console)) for mover, move in line]
-        console.print(plain_table(("seat", "move"), rows, text_columns=2))
+        turns = [(str(mover), card_text(move, chosen, console)) for mover, move in line]
+        console.print(plain_table(("seat", "move"), turns, text_columns=2))
+
+
+def _payoff_fields(solution: bt.Solution) -> dict[str, object]:
+    if solution.values is None:
+        return {}
+    values = [{"move": str(move), "value": value} for move, value in solution.values.items()]
+    return {"value": solution.value, "values": values}
+
+
+def _shown(payoff: int | None) -> str:
+    return "unknown" if payoff is None else f"{payoff:+}"
 
 
 def _with_seats(game: bt.Game, line: Iterable[bt.Move]) -> list[tuple[int, bt.Move]]:

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bigtwo_search::{Limits, Partitioner};
+use bigtwo_search::{Limits, Objective, Partitioner, Solution};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -48,22 +48,27 @@ pub fn partition_batch<'py>(
     Ok(PyArray1::from_vec(py, counts))
 }
 
-/// Whether the seat wins, the line, and the nodes searched.
+/// Whether the seat wins, the line, the nodes searched, the value, and that of each legal move.
+type Solved<'py> = (Option<bool>, Bound<'py, PyList>, u64, Option<i64>, Vec<Option<i64>>);
+
 #[pyfunction]
 pub fn solve<'py>(
     game: &Bound<'py, Game>,
     seat: &Bound<'_, PyAny>,
+    for_payoff: bool,
     nodes: Option<u64>,
     seconds: Option<f64>,
     memory: usize,
-) -> PyResult<(Option<bool>, Bound<'py, PyList>, u64)> {
+) -> PyResult<Solved<'py>> {
     let (py, game) = (game.py(), game.try_borrow()?.0.clone());
     let (seat, limits) = (
         read_seat(game.rules(), "seat", seat)?,
         Limits { nodes, time: duration(seconds)?, memory },
     );
-    let solution = interruptible(py, |keep_going| {
-        Some(bigtwo_search::solve(&game, seat, limits, keep_going))
+    let objective = if for_payoff { Objective::Payoff } else { Objective::Win };
+    let Solution { wins, line, nodes, value, values } = interruptible(py, |keep_going| {
+        Some(bigtwo_search::solve(&game, seat, objective, limits, keep_going))
     })?;
-    Ok((solution.wins, Move::list(py, &solution.line)?, solution.nodes))
+    let values = values.into_iter().map(|(_, value)| value).collect();
+    Ok((wins, Move::list(py, &line)?, nodes, value, values))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bigtwo_core::options::*;
 use bigtwo_core::{Deal, Game, Rng, Rules, Seat};
-use bigtwo_search::{Limits, Partitioner, Sampler, solve};
+use bigtwo_search::{Limits, Objective, Partitioner, Sampler, solve};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let rules = Arc::new(Rules::new(Options {
@@ -20,13 +20,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("seat 0 holds {}, which splits into {plays:?}", view.sight.hand);
 
     let limits = Limits { nodes: Some(1_000_000), time: None, memory: 64 << 20 };
-    let solution = solve(&game, Seat::FIRST, limits, &mut || true);
+    let solution = solve(&game, Seat::FIRST, Objective::Win, limits, &mut || true);
     println!("with open hands it wins: {:?}, by {:?}", solution.wins, solution.line);
 
     let (mut sampler, mut rng, mut won) = (Sampler::new(&rules, &view.transcript)?, Rng::new(0), 0);
     for _ in 0..100 {
         let world = sampler.game(&mut rng)?;
-        won += u32::from(solve(&world, Seat::FIRST, limits, &mut || true).wins == Some(true));
+        won += u32::from(
+            solve(&world, Seat::FIRST, Objective::Win, limits, &mut || true).wins == Some(true),
+        );
     }
     println!("it can force a win in {won} of 100 deals that fit its view");
     Ok(())

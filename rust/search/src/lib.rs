@@ -9,7 +9,7 @@ mod solve;
 
 pub use partition::Partitioner;
 pub use sample::{Sampler, UnfitHands, game_from_notes, game_with_hands};
-pub use solve::{Limits, Solution, solve};
+pub use solve::{Limits, Objective, Solution, solve};
 
 /// The caller's `keep_going` said to stop. Long calls take one, and ask it every few milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

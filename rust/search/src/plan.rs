@@ -62,6 +62,12 @@ pub fn rivals(rules: &Rules, play: Play) -> f32 {
     }
 }
 
+/// The cost of a five with so many [`rivals`].
+#[inline]
+pub(crate) fn five_cost(rivals: f32) -> i16 {
+    (130.0 * rivals / (rivals + 3.0)) as i16 - 40
+}
+
 /// A hand as plays of five or more cards, and the loose cards beside them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plan {
@@ -168,7 +174,7 @@ impl<'a> Planner<'a> {
             let fives = Choices::plays(rules, hand, Play::PASS).at_least(Kind::Straight);
             for five in Shortlist::of(rules, hand, &fives, width).iter() {
                 let (rest, rivals) = (self.plan(cpu, hand - five), rivals(rules, rules.read(five)));
-                let cost = rest.cost + (130.0 * rivals / (rivals + 3.0)) as i16 - 40;
+                let cost = rest.cost + five_cost(rivals);
                 if cost < best.cost {
                     let others = if rest.fives == 0 { (rivals, rivals) } else { rest.rivals };
                     let rivals = (others.0.min(rivals), others.1.max(rivals));

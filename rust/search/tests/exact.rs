@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bigtwo_core::testing::random_rules;
 use bigtwo_core::{CardSet, Choices, Deal, Game, Play, Rng, Rules, Seat, State, Stock};
-use bigtwo_search::{Limits, Partitioner, solve};
+use bigtwo_search::{Limits, Objective, Partitioner, solve};
 
 /// A few neighbouring ranks, so that small hands make large plays.
 fn narrow_deck(rules: &Rules, rng: &mut Rng) -> Stock {
@@ -91,7 +91,8 @@ fn the_solver_agrees_with_minimax_and_its_line_bears_it_out() {
         let Some(expected) = can_force(rules, game.state(), seat, &mut 30_000) else { continue };
         // The smallest table forgets nearly everything, which must not change the answer.
         let memory = [100, 1 << 20][round / 12 % 2];
-        let solution = solve(&game, seat, Limits { nodes: None, time: None, memory }, &mut || true);
+        let limits = Limits { nodes: None, time: None, memory };
+        let solution = solve(&game, seat, Objective::Win, limits, &mut || true);
         assert_eq!(solution.wins, Some(expected), "{:?} under {:?}", game.deal(), rules.options());
 
         let mut state = *game.state();

@@ -1,55 +1,51 @@
-//! Keys that are equal only for states with the same answer, within one search.
+//! Keys that are equal only for states with the same value, within one search.
 
 use std::hash::{Hash, Hasher};
 
 use bigtwo_core::options::Passing;
 use bigtwo_core::{CardSet, Kind, MAX_SEATS, Rules, State, Stock, Trick};
 
-/// The bits of a key below its cards: the seats of the trick, and the table.
-const TURN_BITS: u32 = 43;
-/// Three bits a card, and a leading 1, must fit above those and below the flag.
-const MOST_PATTERN_CARDS: usize = 27;
+use super::goal::{Goal, Objective};
+use super::ranked::{packed, repeats};
+
+/// Three bits a card, and a leading 1, must fit between the turn's bits and the flag.
+const MOST_PATTERN_CARDS: usize = (126 - State::TURN_KEY_BITS as usize) / 3;
 const IS_PATTERN: u128 = 1 << 127;
 
 pub trait Key: Copy + Eq + Hash {
-    fn of(rules: &Rules, state: &State) -> Self;
-}
-
-/// Whose turn it is and what they face, with `table` below 2^22. The first turn is special.
-#[inline(always)]
-fn turn_key(state: &State, table: u32) -> u64 {
-    let Trick { owner, next, waiting, contenders, .. } = *state.trick();
-    let seats = [
-        owner.index() as u8,
-        next.index() as u8,
-        waiting.mask(),
-        contenders.mask(),
-        state.offers().mask(),
-    ];
-    let first_fields = u64::from(table) << 1 | u64::from(state.turns() == 0);
-    seats.into_iter().fold(first_fields, |key, field| key << 4 | u64::from(field))
+    fn of(goal: &Goal, state: &State) -> Self;
 }
 
 /// Without drawing, no card changes hands, so the cards that are left say who holds what.
+#[inline]
+fn held(state: &State) -> CardSet {
+    state.hands().iter().copied().collect()
+}
+
+/// Two words, which need less alignment than one large number.
+#[inline]
+fn halves(bits: u128) -> (u64, u64) {
+    ((bits >> 64) as u64, bits as u64)
+}
+
+/// For going out first, under rules with no drawing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct FixedHands(u64, u64);
+pub struct FixedHands((u64, u64));
 
 impl Key for FixedHands {
     #[inline(always)]
-    fn of(rules: &Rules, state: &State) -> FixedHands {
-        let held: CardSet = state.hands().iter().copied().collect();
+    fn of(&Goal { rules, .. }: &Goal, state: &State) -> FixedHands {
+        let held = held(state);
         let only_order_matters = held.len() <= MOST_PATTERN_CARDS
             && !held.intersects(CardSet::JOKERS | rules.banned_finish())
             && !state.hands()[..rules.players()].iter().any(|&hand| rules.may_make_five(hand));
-        let key = if only_order_matters {
-            IS_PATTERN
-                | pattern(rules, state) << TURN_BITS
-                | u128::from(turn_key(state, relative_table(rules, state)))
+        let (flag, cards, table) = if only_order_matters {
+            (IS_PATTERN, pattern(rules, state), relative_table(rules, state))
         } else {
-            u128::from(held.mask()) << TURN_BITS
-                | u128::from(turn_key(state, state.trick().table.power()))
+            (0, held.mask().into(), state.trick().table.power())
         };
-        FixedHands((key >> 64) as u64, key as u64)
+        let turn = u128::from(state.turn_key(rules, table));
+        FixedHands(halves(flag | cards << State::TURN_KEY_BITS | turn))
     }
 }
 
@@ -59,26 +55,9 @@ impl Key for FixedHands {
 /// so ranks and suits themselves no longer matter. Many different endings share one pattern.
 #[inline(always)]
 fn pattern(rules: &Rules, state: &State) -> u128 {
-    const NOT_LOWEST_SUIT: u64 = 0xe_eeee_eeee_eeee;
-    const TOP_SUITS: u64 = 0xc_cccc_cccc_cccc;
-    let [a, b, c, d] = *state.hands();
-    let (mut held, mut repeats, mut by_seat) = (0, 0, [0; MAX_SEATS]);
-    for (cards, hand) in by_seat.iter_mut().zip([a, b, c, d]).take(rules.players()) {
-        *cards = rules.by_strength(hand);
-        let one_below = *cards << 1 & NOT_LOWEST_SUIT;
-        repeats |= *cards & (one_below | (*cards | one_below) << 2 & TOP_SUITS);
-        held |= *cards;
-    }
-    let planes = [by_seat[1] | by_seat[3], by_seat[2] | by_seat[3], repeats];
-    let (count, mut packed) = (held.count_ones(), [0u32; 3]);
-    while held != 0 {
-        let place = held.trailing_zeros();
-        for (packed, plane) in packed.iter_mut().zip(planes) {
-            *packed = *packed << 1 | (plane >> place & 1) as u32;
-        }
-        held &= held - 1;
-    }
-    packed.into_iter().fold(1, |key, plane| key << count | u128::from(plane))
+    let [a, b, c, d] = state.hands().map(|hand| rules.by_strength(hand));
+    let repeated = repeats(a)[0] | repeats(b)[0] | repeats(c)[0] | repeats(d)[0];
+    packed(a | b | c | d, [b | d, c | d, repeated])
 }
 
 /// The table's kind, and how many of the cards that may still answer it are above it.
@@ -97,30 +76,52 @@ fn relative_table(rules: &Rules, state: &State) -> u32 {
     (table.kind() as u32) << 8 | (answerers & above).len() as u32
 }
 
+/// For the payoff, under rules with no drawing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ForPayoff {
+    held: CardSet,
+    turn: u64,
+    stakes: (u64, u64),
+}
+
+impl Key for ForPayoff {
+    #[inline]
+    fn of(&Goal { rules, seat, .. }: &Goal, state: &State) -> ForPayoff {
+        ForPayoff {
+            held: held(state),
+            turn: state.turn_key(rules, state.trick().table.power()),
+            stakes: halves(state.stakes_key(rules, seat)),
+        }
+    }
+}
+
+/// For either objective, under rules with drawing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct WithStock {
     hands: [CardSet; MAX_SEATS],
     turn: u64,
     stock: Stock,
     reshuffling: (u8, CardSet),
+    stakes: (u64, u64),
 }
 
 impl Hash for WithStock {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.hands.iter().for_each(|hand| hand.hash(hasher));
-        self.turn.hash(hasher);
+        (self.turn, self.stakes).hash(hasher);
     }
 }
 
 impl Key for WithStock {
-    #[inline(always)]
-    fn of(_: &Rules, state: &State) -> WithStock {
-        let turn = turn_key(state, state.trick().table.power());
+    #[inline]
+    fn of(&Goal { rules, seat, objective, .. }: &Goal, state: &State) -> WithStock {
+        let stakes = if objective == Objective::Win { 0 } else { state.stakes_key(rules, seat) };
         WithStock {
             hands: *state.hands(),
-            turn,
+            turn: state.turn_key(rules, state.trick().table.power()),
             stock: *state.stock(),
             reshuffling: state.reshuffling(),
+            stakes: halves(stakes),
         }
     }
 }
