@@ -56,11 +56,22 @@ def compare(benchmark, yardstick):
     return run
 
 
+@pytest.fixture
+def share(benchmark):
+    """Counts how many of some tasks a workload gets done. The ratio is that share."""
+
+    def run(name, workload, tasks, target):
+        done = benchmark.pedantic(workload.run, rounds=1)
+        ROWS.append((name, done, f"{workload.unit} in all", tasks, done / tasks, target))
+
+    return run
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
-    write(f"\n{'work / baseline':<52}{'a second':>24}{'baseline':>12}{'ratio':>10}{'target':>8}")
+    write(f"\n{'work / baseline':<52}{'a second':>12}{'baseline':>26}{'ratio':>10}{'target':>8}")
     for name, rate, unit, baseline, ratio, target in ROWS:
         verdict = "" if ratio >= target else "  short"
-        speeds = f"{rate:>12,.0f} {unit:<11}{baseline:>12,.0f}"
+        speeds = f"{rate:>12,.0f} {unit:<13}{baseline:>12,.0f}"
         write(f"{name:<52}{speeds}{ratio:>10.3g}{target:>8.3g}{verdict}")

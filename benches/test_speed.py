@@ -68,7 +68,7 @@ def simulation(scale, _):
 
 
 def test_simulate(compare):
-    compare("simulate / yardstick games", work.simulate(games=200_000), "games", 2, rounds=15)
+    compare("simulate / yardstick games", work.simulate(games=200_000), "games", 2.2, rounds=15)
 
 
 def test_two_threads(compare):
@@ -111,10 +111,6 @@ def test_sample(compare):
     compare("sample_batch / yardstick games", work.sample_batch(), "games", 10)
 
 
-def test_solve(compare):
-    compare("solve / yardstick games", work.solve(200), "games", 1 / 20_000, rounds=1)
-
-
 def test_expert(compare):
     compare("expert / yardstick games", expert_decisions(), "games", 1 / 5000, rounds=3)
 
@@ -122,5 +118,5 @@ def test_expert(compare):
 @pytest.mark.parametrize("name", RULES)
 def test_turns(compare, name):
     workload = work.simulate(RULES[name], 60_000, unit="turns")
-    target = 0.25 if RULES[name].jokers else 0.6
+    target = 0.7 if RULES[name].jokers else 1.1
     compare(f"{name} / yardstick turns", workload, "turns", target, rounds=5)
