@@ -69,12 +69,14 @@ def test_weighted_deals_fit_the_view_and_repeat():
     view = game.view(1)
     hands, weights = view.sample_weighted(200, seed=3)
     assert (hands.shape, hands.dtype, weights.shape) == ((200, 3), np.uint64, (200,))
-    assert weights.min() > 0 and weights.sum() == pytest.approx(1)
+    assert weights.min() > 0
+    assert weights.sum() == pytest.approx(1)
     assert (np.bitwise_count(hands) == view.counts).all()
     assert (hands[:, 1] == int(view.hand)).all()
     assert (np.bitwise_count(np.bitwise_or.reduce(hands, axis=1)) == sum(view.counts)).all()
     again = view.sample(0).view(1).sample_weighted(200, seed=3)
-    assert (again[0] == hands).all() and (again[1] == weights).all()
+    assert (again[0] == hands).all()
+    assert (again[1] == weights).all()
     assert [array.shape for array in view.sample_weighted(0)] == [(0, 3), (0,)]
 
 

@@ -1,7 +1,6 @@
 import pickle
 import random
 
-import numpy as np
 import pytest
 from helpers import play_randomly, played
 
@@ -56,7 +55,8 @@ def test_a_policy_has_a_chance_for_each_legal_move(name):
     while not game.is_over:
         view, chances = game.view(), player.policy(game.view())
         assert chances.shape == (len(view.legal_moves()),)
-        assert chances.min() >= 0 and chances.sum() == pytest.approx(1, abs=1e-12)
+        assert chances.min() >= 0
+        assert chances.sum() == pytest.approx(1, abs=1e-12)
         likeliest = view.legal_moves()[chances.argmax()]
         if name == "random":
             assert chances.min() == chances.max()

@@ -61,7 +61,7 @@ def test_a_section_may_come_from_other_rules():
 )
 def test_an_unset_hand_size_follows_the_table(players, jokers, cards):
     rules = Rules().replace(players=players, jokers=jokers)
-    assert (rules.hand_size, rules._cards_dealt) == (None, cards)
+    assert (rules.hand_size, rules._deal_sizes.hand) == (None, cards)
 
 
 def test_rules_are_frozen():

@@ -121,7 +121,8 @@ def test_halving_rounds_up_and_leaves_fines_whole():
 
 
 def random_outcome(rng, rules):
-    deck = [1 << card for card in rng.sample(range(rules._deck_size), rules._deck_size)]
+    size = rules._deal_sizes.deck
+    deck = [1 << card for card in rng.sample(range(size), size)]
     seats = rng.sample(range(rules.players), rules.players)
     hands = [sum(deck.pop() for _ in range(rng.randint(1, 13))) for _ in seats]
     facts = {"starter": rng.choice(seats), "missed_announcements": rng.sample(seats, 1)}

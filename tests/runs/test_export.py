@@ -92,7 +92,7 @@ def test_the_exported_file_has_the_columns_of_the_run(parquet):
     assert table.to_pydict() == columns(run)
     assert report["mean_turns"] == run.turns.mean()
     settings = json.loads(table.schema.metadata[b"bigtwo"])
-    assert (bt.Rules.from_dict(settings["rules"]), settings["seed"]) == (run.rules, 4)
+    assert (bt.Rules.from_dict(settings["rules"]), settings["seed"]) == (run.rules, "4")
 
 
 def test_an_export_replaces_no_file_and_names_a_missing_folder(parquet, tmp_path):

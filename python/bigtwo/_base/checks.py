@@ -66,6 +66,11 @@ def one_for_each_seat(name: str, values: Iterable[_T], players: int) -> tuple[_T
     return given
 
 
+def seat_set(name: str, seats: Iterable[int], players: int) -> tuple[int, ...]:
+    given = seats if isinstance(seats, Set) else sequence(name, seats, "seats")
+    return tuple(sorted({checked_seat(f"a seat in {name}", seat, players) for seat in given}))
+
+
 def one_of(what: str, name: object, known: tuple[str, ...]) -> str:
     if not isinstance(name, str):
         raise TypeError(f"{what} must be a name, not {type(name).__name__}")

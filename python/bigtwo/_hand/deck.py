@@ -1,6 +1,6 @@
-"""A deal as an order of the deck, which is how OpenSpiel's chance nodes give it."""
+"""A deal as an order of the deck, as OpenSpiel's chance nodes give it, and what seats see of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bigtwo._core import Cards, Deal
 from bigtwo._hand.game import Game
@@ -8,12 +8,12 @@ from bigtwo._rules.rules import Rules
 
 
 def deck_size(rules: Rules) -> int:
-    return rules._deck_size
+    return rules._deal_sizes.deck
 
 
 def packet(rules: Rules, deck: Sequence[int], seat: int) -> Cards:
     """The seat's share of the cards dealt so far. Seat 0 gets all its cards first."""
-    size = rules._cards_dealt
+    size = rules._deal_sizes.hand
     return Cards(sum(1 << card for card in deck[seat * size : (seat + 1) * size]))
 
 
@@ -30,11 +30,25 @@ def deck_of(game: Game) -> list[int]:
     return [card for pile in piles for card in _indices(int(pile))]
 
 
-def spares_seen(game: Game, seat: int) -> tuple[int, Cards] | None:
-    """Who took the spares and, if the seat saw them, what they were. A view forgets played ones."""
-    if game._deal.spares is None:
+def spares_seen(game: Game, seats: Collection[int]) -> tuple[int, Cards | None] | None:
+    """Who took the spares and, if any of the seats saw them, what they were.
+
+    No seats stand for the whole table. A view will not do, since it forgets played spares.
+    """
+    deal = game._deal
+    if deal.spares is None:
         return None
-    return game._deal.spares[0], game._deal.spares_seen_by(seat)
+    holder, cards = deal.spares
+    is_seen = any(map(deal.spares_seen_by, seats or [(holder + 1) % len(deal.hands)]))
+    return holder, cards if is_seen else None
+
+
+def tribute_seen(
+    game: Game, seats: Collection[int]
+) -> tuple[int, int, Cards | None, Cards | None] | None:
+    """The loser, the winner and, if either is among the seats, the cards given and returned."""
+    paid = game._deal.tribute
+    return paid if paid is None or {*paid[:2]} & {*seats} else (*paid[:2], None, None)
 
 
 def _indices(mask: int) -> list[int]:

@@ -69,11 +69,9 @@ def _note(move: Any) -> Note:
 
 def with_counts(rules: Rules, start: Start, counts: Sequence[int] | None, stock: object) -> Start:
     """Fills in the sizes of the hands and the stock. Spares are not yet part of any hand."""
-    deck, dealt = rules._deck_size, rules._cards_dealt
+    deck, dealt, spare_count, usual_stock = rules._deal_sizes
     if counts is None:
-        left_over = deck - rules.players * dealt
-        spare_count = 0 if rules._has_stock else left_over
-        sizes, usual_stock = (dealt,) * rules.players, left_over - spare_count
+        sizes = (dealt,) * rules.players
     else:
         given = one_for_each_seat("counts", counts, rules.players)
         sizes = tuple(whole("a count", count, 1, deck) for count in given)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bigtwo._base.checks import checked_seat, one_for_each_seat, sequence, whole
+from bigtwo._base.checks import checked_seat, one_for_each_seat, seat_set, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import counted
 from bigtwo._core import Cards, Deal, View
@@ -66,10 +66,11 @@ def fitting_deal(rules: Rules, told: Described, clockwise: bool) -> Deal:
     if told.unplayed is None:
         unplayed = [] if draws and (table or gone) else full
     else:
-        unplayed = _seats("unplayed", told.unplayed, rules)
+        unplayed = [*seat_set("unplayed", told.unplayed, rules.players)]
         if not draws and (short := set(unplayed) - set(full)):
             raise BigTwoError(f"seat {min(short)} has less than a full hand, so it has played")
-    passed, order = _seats("passed", told.passed, rules), _order(rules, told.order, counts)
+    passed = [*seat_set("passed", told.passed, rules.players)]
+    order = _order(rules, told.order, counts)
     deal = Deal(
         rules._native,
         hands,
@@ -92,14 +93,10 @@ def _distinct(rules: Rules, told: Described) -> list[Cards]:
     return sets
 
 
-def _seats(name: str, seats: Iterable[int], rules: Rules) -> list[int]:
-    given = seats if isinstance(seats, Set) else sequence(name, seats, "seats")
-    return [checked_seat(f"a seat in {name}", seat, rules.players) for seat in given]
-
-
 def _order(rules: Rules, order: Sequence[int] | None, counts: list[int]) -> list[int]:
     if order is not None:
-        return _seats("order", sequence("order", order, "seats"), rules)
+        given = sequence("order", order, "seats")
+        return [checked_seat("a seat in order", seat, rules.players) for seat in given]
     out = [seat for seat, count in enumerate(counts) if not count]
     # Of several, the counts do not say which was first.
     return out if len(out) == 1 else []

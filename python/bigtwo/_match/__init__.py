@@ -24,30 +24,3 @@ from bigtwo._match.seating import (
     rewound,
 )
 from bigtwo._match.sheet import ScoreKeeper, labels_of, ledger_of
-
-__all__ = [
-    "Event",
-    "Halved",
-    "HandBegan",
-    "HandEnded",
-    "LineUp",
-    "Match",
-    "Moved",
-    "PlayBegan",
-    "ScoreKeeper",
-    "ScoreSheet",
-    "SheetRow",
-    "SparesTaken",
-    "TributePaid",
-    "as_match",
-    "default_names",
-    "events_of",
-    "hand_count",
-    "has_own_scorer",
-    "is_single_hand",
-    "labels_of",
-    "ledger_of",
-    "line_up_of",
-    "rewound",
-    "seat_labels",
-]

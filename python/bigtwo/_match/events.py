@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from bigtwo._core import Cards, Move
-from bigtwo._hand.game import Game
+from bigtwo._hand import Game, spares_seen, tribute_seen
 from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
 
@@ -94,15 +94,10 @@ def events_of(match: Match, hand: int, seen_by: Collection[int] | None = None) -
 
 def _deal(game: Game, seats: set[int]) -> Iterator[Event]:
     deal = game._deal
-    if deal.spares:
-        holder, cards = deal.spares
-        # With no seats, the whole table has seen what a seat other than the holder has.
-        is_seen = any(map(deal.spares_seen_by, seats or [(holder + 1) % len(deal.hands)]))
-        yield SparesTaken(holder, cards if is_seen else None)
-    if deal.tribute:
-        loser, winner, *exchanged = deal.tribute
-        given, returned = exchanged if seats & {loser, winner} else (None, None)
-        yield TributePaid(loser, winner, given, returned)
+    if spares := spares_seen(game, seats):
+        yield SparesTaken(*spares)
+    if tribute := tribute_seen(game, seats):
+        yield TributePaid(*tribute)
     hands = tuple(hand if seat in seats else None for seat, hand in enumerate(deal.hands))
     yield PlayBegan(hands, tuple(map(len, deal.hands)), deal.clockwise)
 
@@ -110,7 +105,11 @@ def _deal(game: Game, seats: set[int]) -> Iterator[Event]:
 def _moves(game: Game, seats: set[int]) -> Iterator[Moved]:
     rules, counts = game.rules, [len(hand) for hand in game._deal.hands]
     is_numbered = game.is_over or len(seats) == rules.players or not rules.bombs_out_of_turn
-    most_announced = {"off": 0, "last_card": 1, "last_two": 2}[rules.announce]
+    # Played with no announcement, a hand misses just those that were due.
+    silent = Game._of(rules, game._deal)
+    for turn in game.history:
+        silent.play(turn.move, announce=False)
+    due = [turn.missed_announcement for turn in silent.history]
     for number, (seat, move, out_of_turn, missed, drew, drawn) in enumerate(game.history, 1):
         counts[seat] += drew - len(move)
         # That a seat was offered a bomb would give its cards away.
@@ -123,5 +122,5 @@ def _moves(game: Game, seats: set[int]) -> Iterator[Moved]:
                 drew=drew,
                 drawn=drawn if drew and seat in seats else None,
                 cards_left=counts[seat],
-                announced=not missed if move and 0 < counts[seat] <= most_announced else None,
+                announced=not missed if due[number - 1] else None,
             )

@@ -1,11 +1,10 @@
 """Who chooses the moves: the built-in bots, advice, rollouts and outside players."""
 
-from bigtwo._players.advice import Advice, analyze
+from bigtwo._players.advice import Advice
 from bigtwo._players.batched import Batched, no_such_move
 from bigtwo._players.bots import (
     BOTS,
     SEARCHING_BOTS,
-    WEIGHTED_BOTS,
     Aim,
     Bot,
     Player,
@@ -27,39 +26,4 @@ from bigtwo._players.program import (
     end_conversations,
 )
 from bigtwo._players.protocol import MAX_MESSAGE_BYTES, Listener
-from bigtwo._players.rollout import rollout
 from bigtwo._players.weights import read_weights
-
-__all__ = [
-    "BOTS",
-    "GRACE_SECONDS",
-    "MAX_MESSAGE_BYTES",
-    "PLAYER_FORMS",
-    "SEARCHING_BOTS",
-    "WEIGHTED_BOTS",
-    "Advice",
-    "Aim",
-    "Batched",
-    "Bot",
-    "Conversation",
-    "FaultError",
-    "Listener",
-    "OverrunError",
-    "Player",
-    "Program",
-    "analyze",
-    "as_bot",
-    "as_player",
-    "bot",
-    "checked_move",
-    "end_conversations",
-    "is_built_in",
-    "load_players",
-    "native_bot",
-    "no_such_move",
-    "player_name",
-    "read_weights",
-    "rollout",
-    "seeded_for_seat",
-    "within",
-]

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Self
 from bigtwo._base.checks import checked_seconds, sequence
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.text import quoted
+from bigtwo._hand import view_to_move
 from bigtwo._players import protocol
-from bigtwo._players.bots import view_to_move
 from bigtwo._players.process import FaultError, Process, end_all
 
 if TYPE_CHECKING:

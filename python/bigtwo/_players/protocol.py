@@ -10,11 +10,12 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import quoted
 from bigtwo._base.turn import Turn
 from bigtwo._core import Cards
-from bigtwo._hand import View, spares_seen
+from bigtwo._hand import View, spares_seen, tribute_seen
 from bigtwo._rules.rules import Rules
 
 VERSION = 1
 MAX_MESSAGE_BYTES = 10_000_000
+_TRIBUTE = ("loser", "winner", "given", "returned")
 
 
 def rules_message(rules: Rules) -> str:
@@ -52,22 +53,20 @@ def _view_fields(view: View) -> dict[str, Any]:
 def _start_fields(view: View) -> dict[str, Any]:
     # A sampled game holds nothing of the true one but the view. Its made-up cards are left out.
     game, seat = view.sample(seed=0), view.seat
-    deal, spares, tribute = game._deal, None, None
-    if seen := spares_seen(game, seat):
-        holder, cards = seen
-        spares = {"holder": holder, "cards": cards and str(cards)}
-    if deal.tribute:
-        loser, winner, *exchanged = deal.tribute
-        given, returned = map(str, exchanged) if seat in (loser, winner) else (None, None)
-        tribute = {"loser": loser, "winner": winner, "given": given, "returned": returned}
+    deal = game._deal
     return {
         "hand": str(deal.hands[seat]),
         "counts": list(map(len, deal.hands)),
         "stock_size": len(deal.stock),
         "leader": deal.leader,
-        "spares": spares,
-        "tribute": tribute,
+        "spares": _named(("holder", "cards"), spares_seen(game, [seat])),
+        "tribute": _named(_TRIBUTE, tribute_seen(game, [seat])),
     }
+
+
+def _named(keys: Sequence[str], values: Sequence[object] | None) -> dict[str, object] | None:
+    plain = (str(value) if isinstance(value, Cards) else value for value in values or ())
+    return None if values is None else dict(zip(keys, plain, strict=True))
 
 
 def _turn_fields(turn: Turn) -> dict[str, Any]:
@@ -122,7 +121,7 @@ class Listener:
             stock_size=start["stock_size"],
             drawn=[card for turn in history for card in Cards(turn.get("drawn", ""))],
             spares=spares and (spares["holder"], spares["cards"]),
-            tribute=tribute and [tribute[key] for key in ("loser", "winner", "given", "returned")],
+            tribute=tribute and [tribute[key] for key in _TRIBUTE],
             clockwise=fields["clockwise"],
         )
 

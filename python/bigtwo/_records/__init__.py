@@ -2,26 +2,7 @@
 
 from bigtwo._records.autosave import Autosave
 from bigtwo._records.format import Record
-from bigtwo._records.noted import FACTS, facts_wanted, halve_as_noted, noted_outcome, split_line
+from bigtwo._records.noted import facts_wanted, halve_as_noted, noted_outcome, split_line
 from bigtwo._records.reader import read_records
 from bigtwo._records.spreadsheet import MAX_SHEET_BYTES, MAX_SHEET_HANDS, read_sheet, sheet_as_csv
 from bigtwo._records.store import load, load_all, save, write_records
-
-__all__ = [
-    "FACTS",
-    "MAX_SHEET_BYTES",
-    "MAX_SHEET_HANDS",
-    "Autosave",
-    "Record",
-    "facts_wanted",
-    "halve_as_noted",
-    "load",
-    "load_all",
-    "noted_outcome",
-    "read_records",
-    "read_sheet",
-    "save",
-    "sheet_as_csv",
-    "split_line",
-    "write_records",
-]

@@ -125,10 +125,10 @@ class Noted(NamedTuple):
             return self.losers
         if self.unplayed is not None:
             return self.unplayed
-        full = tuple(seat for seat in self.losers if self.counts[seat] >= rules._cards_dealt)
+        full = tuple(seat for seat in self.losers if self.counts[seat] >= rules._deal_sizes.hand)
         most = rules._most_cards_held
         # Spares or draws may have made up for cards played, unless one seat has them all.
-        if most == rules._cards_dealt or not full:
+        if most == rules._deal_sizes.hand or not full:
             return full
         return full if most in self.counts and not rules.reshuffle else None
 

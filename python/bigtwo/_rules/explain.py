@@ -121,7 +121,7 @@ def explain_by_topic(rules: Options) -> dict[str, list[str]]:
 
 
 def _deal(rules: Options) -> Iterator[str]:
-    yield f"{rules.players} players get {counted(rules._cards_dealt, 'card')} each."
+    yield f"{rules.players} players get {counted(rules._deal_sizes.hand, 'card')} each."
     if rules.jokers:
         yield "The deck has two jokers, which are wild in any play of two or more cards."
     _, _, spares, stock = rules._deal_sizes

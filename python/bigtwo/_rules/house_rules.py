@@ -185,7 +185,7 @@ _EFFECTS = {
         "scoring",
         "A seat dealt one card of each rank wins at once.",
         _sets(dragon=True),
-        lambda rules: rules._cards_dealt == 13,
+        lambda rules: rules._deal_sizes.hand == 13,
     ),
     "halving": _Effect(
         "scoring",

@@ -145,19 +145,6 @@ class Options:
         return DealSizes(*_core.Rules.deal_sizes(self._of_play))
 
     @property
-    def _deck_size(self) -> int:
-        return self._deal_sizes.deck
-
-    @property
-    def _cards_dealt(self) -> int:
-        """The cards that each seat is dealt, whether `hand_size` is set or not."""
-        return self._deal_sizes.hand
-
-    @property
-    def _has_stock(self) -> bool:
-        return self._deal_sizes.stock > 0
-
-    @property
     def _most_cards_held(self) -> int:
         """No hand grows beyond this, by spares or by drawing."""
         deck, hand, spares, stock = self._deal_sizes

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import operator
 import warnings
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from bigtwo._base.checks import checked_seat, flag, one_for_each_seat, sequence, whole
+from bigtwo._base.checks import checked_seat, flag, one_for_each_seat, seat_set, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.notation import parse
 from bigtwo._base.text import listed, quoted
@@ -86,9 +86,9 @@ class Outcome:
             order=order or seats_out,
             starter=checked_seat("starter", starter, players),
             liable=None if liable is None else checked_seat("liable", liable, players),
-            unplayed=_seat_set("unplayed", unplayed, players),
+            unplayed=seat_set("unplayed", unplayed, players),
             unbeaten=_unbeaten_plays(unbeaten, players),
-            missed_announcements=_seat_set("missed_announcements", missed_announcements, players),
+            missed_announcements=seat_set("missed_announcements", missed_announcements, players),
         )
         self._check_finish(seats_out)
 
@@ -132,7 +132,7 @@ class Outcome:
             return tuple(whole(f"{name}[{seat}]", value, 0, most) for seat, value in by_seat)
 
         def seats(name: str, values: Iterable[int] | None) -> tuple[int, ...] | None:
-            return None if values is None else _seat_set(name, values, players)
+            return None if values is None else seat_set(name, values, players)
 
         hands = () if cards is None else one_for_each_seat("cards", cards, players)
         *held, finish = _distinct_cards([*hands, 0 if last_play is None else last_play])
@@ -253,11 +253,6 @@ def _integers(name: str, values: Iterable[int]) -> tuple[int, ...]:
         return tuple(int(operator.index(number)) for number in numbers)
     except TypeError:
         raise TypeError(f"{name} must be whole numbers, not {quoted(numbers)}") from None
-
-
-def _seat_set(name: str, seats: Iterable[int], players: int) -> tuple[int, ...]:
-    given = seats if isinstance(seats, Set) else sequence(name, seats, "seats")
-    return tuple(sorted({checked_seat(f"a seat in {name}", seat, players) for seat in given}))
 
 
 def _unbeaten_plays(

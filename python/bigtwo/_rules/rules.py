@@ -195,6 +195,11 @@ def deal_sizes(rules: Rules) -> DealSizes:
     return rules._deal_sizes
 
 
+def weakest_first(cards: CardsLike, rules: Rules) -> list[str]:
+    """The cards' names by rank, and within a rank by the rules' order of suits."""
+    return rules._native.sorted(cards)
+
+
 def recorded_options(rules: Rules) -> dict[str, Any]:
     """`to_dict` without the newer options at their defaults, which older readers would refuse."""
     return as_plain_data(

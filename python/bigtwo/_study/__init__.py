@@ -3,16 +3,3 @@
 from bigtwo._study.controller import Controller, MoveCheck
 from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand
 from bigtwo._study.review import HAND_HEADERS, Decision, Review, hand_cells, review
-
-__all__ = [
-    "HAND_HEADERS",
-    "Controller",
-    "Decision",
-    "HandRating",
-    "MoveCheck",
-    "Review",
-    "hand_cells",
-    "is_dealt_size",
-    "rate_hand",
-    "review",
-]

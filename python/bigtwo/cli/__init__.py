@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bigtwo import __version__
-from bigtwo._base.errors import BigTwoError
-from bigtwo._base.text import printable
+from bigtwo import BigTwoError, __version__
+from bigtwo._base import printable
 from bigtwo.cli import _streams
 
 __all__ = ["main"]

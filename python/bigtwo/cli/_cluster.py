@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 import typer
 
 from bigtwo import BigTwoError
-from bigtwo._base.extras import require
+from bigtwo._base import require
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rich.console import Console
 from rich.text import Text
 
-from bigtwo._base.text import fold, printable
+from bigtwo._base import fold, printable
 
 
 def is_at_keyboard() -> bool:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from bigtwo._base.files import check_is_new, reserved
+from bigtwo._base import check_is_new, reserved
 
 
 @contextmanager

@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo._base.text import card_face, printable
-from bigtwo._base.types import CardsLike
-from bigtwo._rules.rules import Rules
+from bigtwo import Rules
+from bigtwo._base import CardsLike, card_face, printable
+from bigtwo._rules import weakest_first
 
 RulesOption: TypeAlias = Annotated[
     str, typer.Option("--rules", metavar="NAME|FILE", help="A preset or a rules file.")
@@ -55,7 +55,7 @@ def make_console(*, stderr: bool = False) -> Console:
 def card_text(cards: CardsLike, rules: Rules, console: Console) -> Text:
     """Cards in colour, weakest first, or "pass" for none. Pipes get the canonical names."""
     with_symbols = console.is_terminal and console.encoding.startswith("utf")
-    names = rules._native.sorted(cards)
+    names = weakest_first(cards, rules)
     return Text(" ").join(_card(name, with_symbols) for name in names) if names else Text("pass")
 
 

@@ -6,8 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bigtwo import Move, SheetRow
-from bigtwo._base.text import listed
-from bigtwo._base.types import CardsLike
+from bigtwo._base import CardsLike, listed
 from bigtwo._match import (
     Event,
     Halved,

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from bigtwo._base.errors import BigTwoError
+from bigtwo import BigTwoError
 
 
 def prepare() -> None:

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bigtwo import PASS, Advice, BigTwoError, Cards, IllegalMoveError, Move, NotationError
-from bigtwo._base.text import printable, suggestion
+from bigtwo._base import printable, suggestion
 from bigtwo._match import Halved, HandEnded, hand_count, ledger_of
 from bigtwo._records import Autosave
 from bigtwo._study import Controller

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 import bigtwo as bt
-from bigtwo._base.types import Masks
-from bigtwo._rules.rules import RulesLike, as_rules
+from bigtwo._base import Masks
+from bigtwo._rules import RulesLike, as_rules
 
 
 class Workload(NamedTuple):

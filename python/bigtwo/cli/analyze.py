@@ -11,8 +11,7 @@ import typer
 from rich.text import Text
 
 import bigtwo as bt
-from bigtwo._base.checks import whole
-from bigtwo._base.text import counted, listed
+from bigtwo._base import counted, listed, whole
 from bigtwo._players import Aim
 from bigtwo._study import is_dealt_size
 from bigtwo.cli._rules_arguments import chosen_rules

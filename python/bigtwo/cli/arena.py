@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, cast
 import typer
 
 import bigtwo as bt
-from bigtwo._base.text import counted
+from bigtwo._base import counted
 from bigtwo._players import PLAYER_FORMS
 from bigtwo._runs import load_entrants
 from bigtwo.cli._cluster import SchedulerOption, executor_at

@@ -9,9 +9,8 @@ from typing import Annotated
 
 import typer
 
-from bigtwo import __version__, _core
-from bigtwo._base.checks import MAX_THREADS, checked_threads
-from bigtwo._base.errors import BigTwoError
+from bigtwo import BigTwoError, __version__, _core
+from bigtwo._base import MAX_THREADS, checked_threads
 from bigtwo.cli import _workloads
 from bigtwo.cli._shared import (
     JsonOption,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import bigtwo as bt
-from bigtwo._base.checks import checked_seed
+from bigtwo._base import checked_seed
 from bigtwo._players import (
     MAX_MESSAGE_BYTES,
     PLAYER_FORMS,

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from bigtwo import HOUSE_RULES, BigTwoError, draw_house_rule
-from bigtwo._base.text import fold_name, listed, quoted, suggestion
-from bigtwo._rules.house_rules import CATEGORIES, chosen_categories
+from bigtwo._base import fold_name, listed, quoted, suggestion
+from bigtwo._rules import CATEGORIES, chosen_categories
 from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,

@@ -5,12 +5,10 @@ from typing import Annotated
 import typer
 
 from bigtwo import BOTS, BigTwoError, Match, draw_house_rule, load
-from bigtwo._base.checks import checked_seat, seed_or_fresh
-from bigtwo._base.text import listed
+from bigtwo._base import checked_seat, listed, seed_or_fresh
 from bigtwo._match import LineUp, default_names, has_own_scorer, line_up_of
 from bigtwo._records import Autosave
-from bigtwo._rules.explain import match_end
-from bigtwo._rules.house_rules import CATEGORIES
+from bigtwo._rules import CATEGORIES, match_end
 from bigtwo._study import Controller
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._saving import saving_to

@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from bigtwo import BigTwoError, Match
-from bigtwo._base.checks import whole
+from bigtwo._base import whole
 from bigtwo._match import as_match, events_of, hand_count
 from bigtwo._records import Record, read_records
-from bigtwo._rules.rules import matching_preset
+from bigtwo._rules import matching_preset
 from bigtwo.cli._shared import make_console, plain_table
 from bigtwo.cli._story import Story
 

@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 import bigtwo as bt
-from bigtwo._base.checks import whole
+from bigtwo._base import whole
 from bigtwo._match import as_match, hand_count, line_up_of
 from bigtwo._records import read_records
 from bigtwo._study import HAND_HEADERS, hand_cells

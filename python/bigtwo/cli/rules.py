@@ -7,12 +7,15 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from bigtwo._base.errors import BigTwoError
-from bigtwo._base.text import printable, quoted
-from bigtwo._rules.explain import explain_by_topic
-from bigtwo._rules.finding import differences, options_about, sentences_only_in
-from bigtwo._rules.presets import PRESET_DEFINITIONS
-from bigtwo._rules.rules import Rules
+from bigtwo import BigTwoError, Rules
+from bigtwo._base import printable, quoted
+from bigtwo._rules import (
+    PRESET_DEFINITIONS,
+    differences,
+    explain_by_topic,
+    options_about,
+    sentences_only_in,
+)
 from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,

@@ -11,8 +11,7 @@ from typing import Annotated
 import typer
 
 from bigtwo import BigTwoError, Rules, ScoreSheet
-from bigtwo._base.files import written_whole
-from bigtwo._base.text import fold, listed, quoted
+from bigtwo._base import fold, listed, quoted, written_whole
 from bigtwo._match import labels_of, ledger_of
 from bigtwo._records import (
     MAX_SHEET_BYTES,

@@ -12,12 +12,8 @@ from typing import Annotated, Any, Self
 import numpy as np
 import typer
 
-from bigtwo._base.checks import whole
-from bigtwo._base.files import check_is_new, reserved
-from bigtwo._base.text import counted
-from bigtwo._runs.executors import in_chunks
-from bigtwo._runs.export import exported
-from bigtwo._runs.simulate import Batch, Played
+from bigtwo._base import check_is_new, counted, reserved, whole
+from bigtwo._runs import Batch, Played, exported, in_chunks
 from bigtwo.cli._cluster import SchedulerOption, executor_at
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
@@ -113,7 +109,7 @@ def _exporting(
     batch: Batch, games: range, executor: Executor | None, path: str
 ) -> Generator[_Totals, None, None]:
     bots = [bot.name for bot in batch.bots]
-    settings, first = {"rules": batch.rules.to_dict(), "seed": batch.seed, "bots": bots}, 0
+    settings, first = {"rules": batch.rules.to_dict(), "seed": str(batch.seed), "bots": bots}, 0
     with reserved(path):
         check_is_new(path)
         with exported(path, settings) as append, closing(batch.chunks(games, executor)) as chunks:

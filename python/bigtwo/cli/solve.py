@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import bigtwo as bt
-from bigtwo._base.text import counted
+from bigtwo._base import counted
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
     JsonOption,

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bigtwo import BigTwoError, Bot
-from bigtwo._base.checks import one_of
-from bigtwo._base.text import printable, quoted
+from bigtwo._base import one_of, printable, quoted
 from bigtwo._players import SEARCHING_BOTS, is_built_in, load_players
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (

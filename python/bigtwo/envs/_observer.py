@@ -49,7 +49,7 @@ class Observer:
         view = state._game.view(player)
         lines = [f"seat {player} holds {view.hand or '-'}", f"cards: {view.counts}"]
         if self._perfect_recall:
-            if spares := spares_seen(state._game, player):
+            if spares := spares_seen(state._game, [player]):
                 lines.append(f"seat {spares[0]} takes {spares[1] or 'the spares'}")
             lines += [*map(turn_text, view.history), *["0: pass"] * state._has_passed_dragon]
         else:
@@ -64,7 +64,7 @@ class Observer:
         return "\n".join(lines)
 
     def _remember(self, game: Game, view: View, has_passed_dragon: bool) -> None:
-        if spares := spares_seen(game, view.seat):
+        if spares := spares_seen(game, [view.seat]):
             self._mark("spares", spares[1], 1)
         history = view.history
         for number, turn in enumerate(history, 1):

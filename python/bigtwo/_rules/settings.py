@@ -1,0 +1,54 @@
+"""Options as people type them, such as "flush=top-card"."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from bigtwo._base.errors import RulesError
+from bigtwo._base.text import fold, fold_name, quoted
+from bigtwo._rules.option_kinds import (
+    CardValues,
+    Choices,
+    Kind,
+    Number,
+    PlacePoints,
+    Runs,
+    Switch,
+    Tiers,
+)
+from bigtwo._rules.options import FULL_NAMES, KINDS
+from bigtwo._rules.rules import Rules
+
+_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
+    """Apply settings such as "flush=top-card" together. Of two for one option the later holds."""
+    changes: dict[str, object] = {}
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if not equals:
+            raise RulesError(
+                f"a setting is option=value, such as jokers=true, not {quoted(setting)}"
+            )
+        name = FULL_NAMES.get(fold_name(key), fold_name(key))
+        if name == "preset":
+            raise RulesError("a preset is not an option to --set: give it as the rules")
+        changes[name] = _value(text.strip().strip("\"'"), KINDS.get(name))
+    return rules.replace(**changes) if changes else rules
+
+
+def _value(text: str, kind: Kind | None) -> object:
+    """The text as the type that the option takes. What does not fit stays text, to be refused."""
+    if isinstance(kind, Switch):
+        return _SWITCH_WORDS.get(fold_name(text), text)
+    if isinstance(kind, Runs | Choices):
+        # Shells eat quotes, so the names in a list need none, nor the list its brackets.
+        return re.findall(r"[^\s,\"'\[\]]+", re.sub(r" ?= ?", "=", text))
+    if isinstance(kind, Number | Tiers | PlacePoints | CardValues):
+        is_bare_list = "," in text and "[" not in text and not isinstance(kind, Number)
+        try:
+            return json.loads(fold(f"[{text}]" if is_bare_list else text))
+        except (ValueError, RecursionError):
+            return text
+    return text
