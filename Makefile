@@ -15,6 +15,7 @@ export VIRTUAL_ENV := $(abspath $(VENV))
 # Cargo picks its own number of jobs, whatever make's is.
 OWN_JOBS := env -u MAKEFLAGS -u MFLAGS
 CARGO := $(OWN_JOBS) cargo
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 
 .PHONY: run test rust-test lint install-check bench strength stress fuzz
 
@@ -35,6 +36,8 @@ lint: $(VENV)/.built $(VENV)/.extras
 	PYO3_PYTHON="$(VIRTUAL_ENV)/bin/python" $(CARGO) clippy --locked --all-targets -- -D warnings
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(DENO) lint
+	$(DENO) fmt --check
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest bigtwo._core --allowlist tests/stubtest_allowlist.txt

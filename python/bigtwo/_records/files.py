@@ -28,12 +28,12 @@ def damaged(path: str, line: int, reason: object) -> RecordError:
     return RecordError(f"{path}, line {line}: {reason}")
 
 
-def read_entries(path: str) -> Generator[tuple[int, Entry], None, None]:
-    """Each line that is not blank, with its number."""
+def read_entries(path: str, data: bytes | None = None) -> Generator[tuple[int, Entry], None, None]:
+    """Each line that is not blank, with its number. With `data`, the path is only a name for it."""
     if not path or "\0" in path:
         raise RecordError(f"{quoted(path)} is not a file's name")
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb") if data is None else io.BufferedReader(io.BytesIO(data)) as file:
             encoding = json.detect_encoding(file.peek(4)[:4])
             with io.TextIOWrapper(file, encoding, errors="replace") as text:
                 for number in count(1):

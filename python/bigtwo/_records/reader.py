@@ -29,9 +29,11 @@ from bigtwo._rules.rules import Rules
 from bigtwo._rules.score_outcome import Scorer
 
 
-def read_records(path: str, scorer: Scorer | None = None) -> Generator[Record, None, None]:
-    """Each record of the file. There is at least one."""
-    with closing(read_entries(path)) as entries:
+def read_records(
+    path: str, scorer: Scorer | None = None, *, data: bytes | None = None
+) -> Generator[Record, None, None]:
+    """Each record of the file, or of `data` if that is its contents. There is at least one."""
+    with closing(read_entries(path, data)) as entries:
         lines = _Lines(entries)
         while True:
             try:

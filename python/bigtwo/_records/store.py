@@ -57,6 +57,11 @@ def write_records(path: str, records: Iterable[Record]) -> None:
             raise BigTwoError("there is no game or match to save")
 
 
+def records_as_bytes(records: Iterable[Record]) -> bytes:
+    """What `write_records` would write."""
+    return b"".join(encoded(entries_of(record)) for record in records)
+
+
 def _record(item: object, names: Sequence[str] | None) -> Record:
     if not isinstance(item, Game | Match):
         raise TypeError(f"only a Game or a Match can be saved, not {type(item).__name__}")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from bigtwo._base.errors import RulesError
 from bigtwo._base.text import fold, fold_name, quoted
 from bigtwo._rules.option_kinds import (
+    UNSET,
     CardValues,
     Choices,
     Kind,
@@ -16,7 +17,7 @@ from bigtwo._rules.option_kinds import (
     Switch,
     Tiers,
 )
-from bigtwo._rules.options import FULL_NAMES, KINDS
+from bigtwo._rules.options import FULL_NAMES, KINDS, flattened
 from bigtwo._rules.rules import Rules
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -52,3 +53,16 @@ def _value(text: str, kind: Kind | None) -> object:
         except (ValueError, RecursionError):
             return text
     return text
+
+
+def settings_of(rules: Rules) -> dict[str, str]:
+    """Each option by its full name, with the text that would set it so."""
+    return {name: _text(value) for name, value in flattened(rules).items()}
+
+
+def _text(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return UNSET if value is None else value
+    if isinstance(value, tuple) and any(isinstance(each, str) for each in value):
+        return ", ".join(value)
+    return json.dumps(value)

@@ -1,7 +1,8 @@
 """People at a match against bots: all that a front end asks and does, with no input or output."""
 
+import copy
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bigtwo._base.checks import one_for_each_seat
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
@@ -61,6 +62,10 @@ class Controller:
         return _must_pass(self.match)
 
     @property
+    def can_undo(self) -> bool:
+        return self._before_last_decision() is not None
+
+    @property
     def cards(self) -> Cards:
         """The cards of the person who must decide, with any tribute that they have been paid."""
         seat = self._deciding_seat()
@@ -91,6 +96,17 @@ class Controller:
         finished = ledger_of(self.match).hands
         while ledger_of(self.match).hands == finished and self.step():
             pass
+
+    def settle(self) -> None:
+        """Make the bots' decisions that are no turn of play.
+
+        To be seen waiting for a bot that was offered a bomb out of turn would give its cards away.
+        """
+        match = self.match
+        while match.to_move is not None and match.to_move not in self.people:
+            if match.decision == "move" and not match.view().out_of_turn:
+                return
+            self.step()
 
     def check(self, move: CardsLike) -> MoveCheck:
         """Try a move without making it. The error of one that is illegal says why."""
@@ -144,16 +160,28 @@ class Controller:
 
     def undo(self) -> Move | Cards | int:
         """Go back to a person's last decision, through all since, and return what they chose."""
+        if (found := self._before_last_decision()) is None:
+            raise BigTwoError("you have done nothing yet that could be undone")
+        self.match, chosen = found
+        hand = hand_count(self.match) - 1
+        self._told = (hand, len(self.events(hand)))
+        return chosen
+
+    def copy(self) -> Self:
+        """An independent controller at the same point."""
+        controller = copy.copy(self)
+        controller.match = self.match.copy()
+        return controller
+
+    def _before_last_decision(self) -> tuple[Match, Move | Cards | int] | None:
         earlier = self.match.copy()
         try:
             chosen = earlier.undo()
             while self._person_to_decide(earlier) is None:
                 chosen = earlier.undo()
         except BigTwoError:
-            raise BigTwoError("you have done nothing yet that could be undone") from None
-        self.match, hand = earlier, hand_count(earlier) - 1
-        self._told = (hand, len(self.events(hand)))
-        return chosen
+            return None
+        return earlier, chosen
 
     def _person_to_decide(self, match: Match) -> int | None:
         is_asked = match.to_move in self.people

@@ -22,6 +22,7 @@ _COMMANDS = {
     "bot": "bot",
     "train": "train",
     "play": "play",
+    "serve": "serve",
     "replay": "replay",
     "score": "score",
     "review": "review",

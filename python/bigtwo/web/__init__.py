@@ -1,0 +1,1 @@
+"""The page that `bigtwo serve` shows. It needs the `web` extra, and has no public Python names."""

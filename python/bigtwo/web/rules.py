@@ -1,0 +1,90 @@
+"""Rules as the page's form holds them: a preset's name, and the text of each changed option."""
+
+from bigtwo import BOTS, Rules, draw_house_rule
+from bigtwo._base import one_of
+from bigtwo._players import SEARCHING_BOTS
+from bigtwo._rules import (
+    CATEGORIES,
+    KINDS,
+    PRESET_DEFINITIONS,
+    UNSET,
+    Choice,
+    Choices,
+    Kind,
+    Number,
+    Switch,
+    Tiers,
+    apply_settings,
+    as_rules,
+    explain_by_topic,
+    settings_of,
+)
+from bigtwo.web.calls import MAX_REQUEST_BYTES, Fields, Json
+
+USUAL_BOT = "heuristic"
+
+
+def chosen_rules(form: Fields) -> Rules:
+    settings = []
+    for given, text in form.texts_by_name("options").items():
+        name = one_of("option", given, tuple(KINDS))
+        settings.append(f"{name}={text.strip() or _blank(KINDS[name])}")
+    return apply_settings(as_rules(form.one("preset", str)), settings)
+
+
+def catalog() -> Json:
+    """All that there is to choose from."""
+    return {
+        "presets": [
+            {"name": name, "summary": preset.summary, "options": _as_text(as_rules(name))}
+            for name, preset in PRESET_DEFINITIONS.items()
+        ],
+        "options": [{"name": name, **_control(kind)} for name, kind in KINDS.items()],
+        "categories": CATEGORIES,
+        "bots": BOTS,
+        "usual_bot": USUAL_BOT,
+        "judges": SEARCHING_BOTS,
+        "most_bytes": MAX_REQUEST_BYTES,
+    }
+
+
+def described(rules: Rules) -> Json:
+    return {
+        "players": rules.players,
+        "suit_order": rules.suit_order,
+        "hands": rules.match.hands,
+        "words": explain_by_topic(rules),
+    }
+
+
+def with_house_rule(form: Fields, categories: list[str]) -> Json:
+    """The rule that was drawn, and the options that it changes."""
+    rules = chosen_rules(form)
+    drawn = draw_house_rule(rules, categories)
+    changes = _as_text(drawn.apply(rules)).items() - _as_text(rules).items()
+    return {"description": drawn.description, "options": dict(changes)}
+
+
+def _as_text(rules: Rules) -> dict[str, str]:
+    settings = settings_of(rules).items()
+    return {name: "" if text in (UNSET, "[]") else text for name, text in settings}
+
+
+def _blank(kind: Kind) -> str:
+    """What a field that is left empty stands for."""
+    if isinstance(kind, Number):
+        return UNSET if kind.may_be_unset else ""
+    return "[]" if isinstance(kind, Tiers) else ""
+
+
+def _control(kind: Kind) -> Json:
+    match kind:
+        case Switch():
+            return {"control": "switch"}
+        case Number():
+            return {"control": "number", "low": kind.low, "high": kind.high}
+        case Choice():
+            return {"control": "choice", "values": kind.names}
+        case Choices():
+            return {"control": "choices", "values": kind.names}
+    return {"control": "text"}

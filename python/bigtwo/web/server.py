@@ -1,0 +1,112 @@
+"""The page's routes over HTTP, for this machine alone."""
+
+import json
+import mimetypes
+import os
+import socket
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from bigtwo import BigTwoError
+from bigtwo.web.calls import MAX_REQUEST_BYTES, Call, RefusalError
+from bigtwo.web.routes import ROUTES, Handler
+from bigtwo.web.tables import Tables
+
+_ADDRESS = "127.0.0.1"
+_STATIC = Path(__file__).with_name("static")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    # Without it a browser may mix the scripts of two releases.
+    "Cache-Control": "no-cache",
+}
+
+
+def make_app() -> Starlette:
+    # Windows' registry may call scripts plain text, which browsers refuse to run as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    tables = Tables()
+    return Starlette(
+        routes=[
+            Route("/", lambda request: FileResponse(_STATIC / "index.html")),
+            *(
+                Route(path, _endpoint(handler, tables), methods=[method])
+                for (method, path), handler in ROUTES.items()
+            ),
+            Mount("/static", StaticFiles(directory=_STATIC)),
+        ],
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=[_ADDRESS, "localhost"])],
+        max_body_size=MAX_REQUEST_BYTES,
+    )
+
+
+@contextmanager
+def serving(port: int) -> Iterator[tuple[str, threading.Thread]]:
+    """Serve in a thread, and give the page's address and that thread. Port 0 is any free one."""
+    try:
+        listener = socket.create_server((_ADDRESS, port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise BigTwoError(
+            f"cannot serve on port {port} ({reason}): choose another with --port"
+        ) from None
+    # Asyncio does this only for sockets that it made. Without it each answer waits some 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        make_app(),
+        headers=[*_HEADERS.items()],
+        lifespan="off",
+        log_config=None,
+        proxy_headers=False,
+        ws="none",
+    )
+    server = uvicorn.Server(config)
+    # No signal reaches a search in a worker thread. Threads that a daemon starts are daemons too,
+    # so Ctrl-C need not wait for any: they hold nothing that outlives the process.
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    address = f"http://{_ADDRESS}:{listener.getsockname()[1]}/"
+    thread.start()
+    try:
+        yield address, thread
+    finally:
+        server.should_exit = True
+
+
+def _endpoint(handler: Handler, tables: Tables) -> Callable[[Request], Awaitable[Response]]:
+    def answer(call: Call) -> Response:
+        result = handler(tables, call)
+        is_file = isinstance(result, bytes)
+        return Response(result, media_type="application/octet-stream") if is_file else _json(result)
+
+    async def endpoint(request: Request) -> Response:
+        own_origin = f"http://{request.headers['host']}"
+        try:
+            if request.headers.get("origin", own_origin) != own_origin:
+                raise RefusalError(403, "only the page itself may ask this")
+            call = Call({**request.query_params, **request.path_params}, await request.body())
+            return await run_in_threadpool(answer, call)
+        except BigTwoError as error:
+            status = error.status if isinstance(error, RefusalError) else 400
+            return _json({"error": str(error)}, status)
+        except ClientDisconnect:
+            return Response(status_code=400)
+
+    return endpoint
+
+
+def _json(data: object, status: int = 200) -> Response:
+    # As ASCII, since a user's text may hold half of a surrogate pair, which UTF-8 cannot.
+    return Response(json.dumps(data, allow_nan=False), status, media_type="application/json")

@@ -1,0 +1,61 @@
+"""The score of real cards. The browser keeps what was noted, and the server only adds it up."""
+
+from bigtwo import BigTwoError, ScoreSheet
+from bigtwo._match import labels_of, ledger_of
+from bigtwo._records import MAX_SHEET_HANDS, as_noted, facts_wanted, noted_outcome
+from bigtwo.web.calls import Fields, Json
+from bigtwo.web.rules import chosen_rules, described
+from bigtwo.web.shown import score_sheet
+
+
+def noted_sheet(notes: Fields) -> tuple[ScoreSheet, list[str]]:
+    """The sheet, and any facts that its last hand lacks. With such, that hand is left out."""
+    sheet = ScoreSheet(chosen_rules(notes.part("rules")), notes.texts("names"))
+    if len(hands := notes.one("hands", list)) > MAX_SHEET_HANDS:
+        raise BigTwoError(f"a sheet may hold {MAX_SHEET_HANDS:,} hands at most")
+    for number, hand in enumerate(map(Fields, hands), 1):
+        outcome = noted_outcome(sheet, hand.texts("entries"), hand.texts_by_name("facts"))
+        if number == len(hands) and (wanted := facts_wanted(sheet, outcome)):
+            return sheet, [*wanted]
+        sheet.add(outcome)
+        if (halved := hand.optional("halve", int)) is not None:
+            sheet.halve(halved)
+    return sheet, []
+
+
+def sheet_state(sheet: ScoreSheet, wanted: list[str]) -> Json:
+    due = [row.number for row in ledger_of(sheet).run_of_hands]
+    return {
+        "names": labels_of(sheet),
+        "rules": described(sheet.rules),
+        "sheet": score_sheet(sheet, sheet.rows, sheet.is_over),
+        "is_over": sheet.is_over,
+        "payments": sheet.payments,
+        "to_move": sheet.to_halve,
+        "to_halve": None if sheet.to_halve is None else due,
+        "wanted": wanted,
+        "offered": _facts_that_may_count(sheet),
+    }
+
+
+def notes_of(sheet: ScoreSheet) -> Json:
+    """The names and hands from which `noted_sheet` makes this sheet again."""
+    noted = (as_noted(sheet, row.outcome) for row in sheet.rows)
+    hands: list[Json] = [{"entries": entries, "facts": facts} for entries, facts in noted]
+    every = sheet.rules.match.halve_every or 1
+    for row in sheet.rows:
+        if row.halved is not None:
+            hands[(row.number // every + 1) * every - 1]["halve"] = row.number
+    return {"names": sheet.names or labels_of(sheet), "hands": hands}
+
+
+def _facts_that_may_count(sheet: ScoreSheet) -> list[str]:
+    """Those that the scoring never asks for, since it takes silence for a no."""
+    rules = sheet.rules
+    counts = {
+        "dragon": rules.dragon,
+        "liable": rules.last_card.startswith("liable"),
+        "missed_announcements": rules.announce != "off",
+        "unbeaten": rules.scoring.method == "indonesian",
+    }
+    return [fact for fact in counts if counts[fact]]

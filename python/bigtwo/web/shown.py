@@ -1,0 +1,105 @@
+"""What the page is told of a table. Cards in play come only from a seat's view and its events."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import reduce
+from operator import and_, or_
+
+from bigtwo import PASS, Cards, Move, SheetRow
+from bigtwo._match import ScoreKeeper
+from bigtwo._rules import deal_sizes, matching_preset
+from bigtwo.web.calls import Json
+from bigtwo.web.plain import plain
+from bigtwo.web.rules import described
+from bigtwo.web.tables import Table
+
+_MOST_PLAYS_OF_A_KIND = 100
+
+
+def summary(table: Table) -> Json:
+    return {
+        "id": table.id,
+        "version": table.version,
+        "preset": matching_preset(table.match.rules.replace(match={"hands": None})),
+        "names": table.labels,
+        "bots": table.controller.bots,
+        "hand": table.hand,
+        "phase": table.phase,
+        "is_over": table.is_over,
+    }
+
+
+def table_state(table: Table) -> Json:
+    controller, match, rules = table.controller, table.match, table.match.rules
+    events = controller.events(table.hand)
+    return {
+        **summary(table),
+        "rules": described(rules),
+        "viewer": table.viewer,
+        "to_move": match.to_move if table.phase not in ("ended", "closed") else None,
+        "auto_pass": controller.auto_pass,
+        "can_undo": not table.is_closed and controller.can_undo,
+        "events": [{"type": type(each).__name__, **plain(each, rules)} for each in events],
+        "sheet": score_sheet(match, match.sheet[: table.finished_hands], table.is_over),
+        **plain(_position(table) | _choices(table), rules),
+    }
+
+
+def score_sheet(keeper: ScoreKeeper, rows: Sequence[SheetRow], is_over: bool) -> Json:
+    """`rows` may stop short of the keeper's, which already has any dragon of the next hand."""
+    seats = range(keeper.rules.players)
+    names = ("winner", "points", "payoffs", "halved")
+    return {
+        "rows": [{name: getattr(row, name) for name in names} for row in rows],
+        "totals": [sum(row.payoffs[seat] for row in rows) for seat in seats],
+        "points": [sum(row.points[seat] for row in rows) for seat in seats],
+        "winners": keeper.winners if is_over else (),
+        "forfeits": keeper.forfeits if is_over or not keeper.is_over else {},
+    }
+
+
+def _position(table: Table) -> Json:
+    match, viewer = table.match, table.viewer
+    if table.has_ended:
+        view = table.finished_game(table.hand).view(viewer or 0)
+    elif match.decision == "give_back":
+        counts = [deal_sizes(match.rules).hand] * match.rules.players
+        if table.phase != "give_back":
+            return {"counts": counts}
+        return {"counts": counts, "cards": table.controller.cards, "tribute": match.tribute}
+    else:
+        view = match.view(viewer or 0)
+    return {
+        "cards": None if viewer is None else view.hand,
+        "counts": view.counts,
+        "table": view.table,
+        "owner": view.table_owner,
+        "passed": view.passed,
+        "order": view.order,
+        "gone": Cards(sum(map(int, view.played))),
+        "has_jokers": match.rules.jokers,
+        "stock": None if match.rules.draw_on_pass == "off" else view.stock_size,
+        "clockwise": view.clockwise,
+    }
+
+
+def _choices(table: Table) -> Json:
+    if table.phase == "halve":
+        return {"to_halve": table.match.choices()}
+    if table.phase != "move":
+        return {}
+    view = table.match.view()
+    moves = view.legal_moves()
+    by_kind: dict[str, list[Move]] = defaultdict(list)
+    for move in filter(None, moves):
+        by_kind[move.kind].append(move)
+    return {
+        "plays": {
+            kind: [move.cards for move in plays[:_MOST_PLAYS_OF_A_KIND]]
+            for kind, plays in by_kind.items()
+        },
+        "playable": Cards(reduce(or_, map(int, moves))),
+        "required": Cards(0 if view.history else reduce(and_, map(int, moves))),
+        "may_pass": PASS in moves,
+        "out_of_turn": view.out_of_turn,
+    }

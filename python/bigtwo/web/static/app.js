@@ -1,0 +1,77 @@
+// The frame of the page, and which screen the address stands for.
+
+import { shape } from "./cards.js";
+import { showHelp, showSettings } from "./dialogs.js";
+import { h, mount } from "./dom.js";
+import { homeScreen } from "./home.js";
+import { reviewScreen } from "./review.js";
+import { scoreScreen } from "./score.js";
+import { settings } from "./storage.js";
+import { tableScreen } from "./table.js";
+import { t } from "./text.js";
+import { attempt, button, closeDialog, dialog, link, notice } from "./widgets.js";
+
+// Each takes the rest of the address and a signal that it has been left. It gives `load`,
+// `title`, `view` and perhaps `onkeydown`.
+const SCREENS = new Map([["table", tableScreen], ["review", reviewScreen], ["score", scoreScreen]]);
+
+let shown = null;
+let visit = new AbortController();
+
+function navigate() {
+  const [name, ...rest] = location.hash.slice(2).split("/");
+  visit.abort();
+  const { signal } = visit = new AbortController();
+  const screen = (SCREENS.get(name) ?? homeScreen)(rest.map(encodeURIComponent), signal);
+  closeDialog();
+  attempt(async () => {
+    let loaded = { title: () => t("Nothing to show"), view: wayBack };
+    try {
+      await screen.load();
+      loaded = screen;
+    } finally {
+      if (!signal.aborted) shown = { ...loaded, name, key: location.hash };
+    }
+  }).then(() => {
+    if (signal.aborted) return;
+    scrollTo(0, 0);
+    document.querySelector("main").focus({ preventScroll: true });
+  });
+}
+
+function wayBack() {
+  return h("div.panel.stack.narrow", [
+    h("h1", t("Nothing to show")),
+    h("div.row", [link(t("New match"), "#/", { class: "primary" })]),
+  ]);
+}
+
+function page() {
+  const root = document.documentElement;
+  root.lang = settings.language;
+  root.dataset.theme = settings.theme;
+  root.classList.toggle("four-colours", settings.fourColours);
+  document.title = shown ? `${shown.title()} · ${t("Big Two")}` : t("Big Two");
+  const tab = (label, href, isHere) => h("a", { href, "aria-current": isHere && "page" }, label);
+  return [
+    h("header.top", [
+      h("a.brand", { href: "#/", "aria-label": t("Big Two") }, [
+        h("span.logo", ["2", shape("S")]),
+        h("span.name", t("Big Two")),
+      ]),
+      h("nav", [
+        tab(t("Tables"), "#/", !SCREENS.has(shown?.name)),
+        tab(t("Keep score"), "#/score", shown?.name === "score"),
+      ]),
+      button(t("Help"), showHelp, { class: "quiet" }),
+      button(t("Settings"), showSettings, { class: "quiet" }),
+    ]),
+    h("main", { key: shown?.key, tabindex: -1, onkeydown: shown?.onkeydown }, [shown?.view()]),
+    notice(),
+    dialog(),
+  ];
+}
+
+addEventListener("hashchange", navigate);
+mount(page);
+navigate();

@@ -1,0 +1,126 @@
+// What the person is asked at the table, and the buttons for the answer.
+
+import { chips, moveChips, withSuitSigns } from "./cards.js";
+import { h } from "./dom.js";
+import { reviewAddress } from "./review.js";
+import { halvingButtons, verdictOf } from "./sheet.js";
+import { settings } from "./storage.js";
+import { capitalized, fromEngine, listed, nameOf, percent, signed, t } from "./text.js";
+import { attempt, button, link, primary } from "./widgets.js";
+
+export function prompt(table) {
+  const { verdict } = table;
+  const isWarning = verdict?.illegal || verdict?.risks_liability;
+  return h("p.prompt", { role: "status", class: isWarning && "warning" }, [question(table)]);
+}
+
+function question(table) {
+  const { state, names, verdict, hint } = table;
+  const name = names[state.to_move];
+  if (table.isThinking) return t("Thinking…");
+  if (verdict?.illegal) return capitalized(withSuitSigns(fromEngine(verdict.illegal)));
+  if (verdict?.risks_liability) {
+    const warning = t("The next player has one card. If this lets them out, you pay for everyone.");
+    return verdict.move.cards.length ? warning : [warning, " ", t("Pass again to go on.")];
+  }
+  if (hint !== null) return hintInWords(hint);
+  if (verdict?.move?.cards.length) {
+    return [h("b", nameOf("kind", verdict.move.kind)), " ", chips(verdict.move.cards)];
+  }
+  switch (state.phase) {
+    case "move":
+      return turnInWords(state);
+    case "waiting":
+      return state.bots[state.to_move] ? t("{0} is thinking…", name) : t("No play: passing…");
+    case "handover":
+      return t("Hand the screen to {0}.", name);
+    case "give_back":
+      return [t("Pick a card to give back. Your tribute:"), " ", chips(state.tribute)];
+    case "halve":
+      return t("Last place may halve one hand’s points. {0}, which hand?", name);
+    case "closed":
+      return t("Play has stopped at this table.");
+    default:
+      return state.is_over ? verdictOf(state.sheet, names) : t("The hand is over.");
+  }
+}
+
+function turnInWords({ out_of_turn, playable, table, required }) {
+  if (out_of_turn) return t("You may play a bomb out of turn, or pass to keep it.");
+  if (!playable.length) return t("You have no play, so you must pass.");
+  if (required.length) return [t("You open. Your play must include:"), " ", chips(required)];
+  return table ? t("Your turn: beat the table, or pass.") : t("Your lead: make any play.");
+}
+
+function hintInWords(hint) {
+  if (typeof hint === "number") return t("Hint: halve hand {0}.", hint + 1);
+  if (!hint.move) return [t("Hint:"), " ", chips(hint)];
+  const outlook = t("expect {0}, win {1}", signed(hint.payoff, 1), percent(hint.win_chance));
+  const details = listed([...hint.reasons.map(fromEngine), outlook]);
+  return [t("Hint:"), " ", moveChips(hint.move), " ", h("small", details)];
+}
+
+export function controls(table) {
+  const { plays = {}, phase } = table.state;
+  const isInPlay = ["move", "waiting", "give_back"].includes(phase);
+  const offer = ([kind, cards]) =>
+    button(nameOf("kind", kind), () => table.hand.pickNext(cards), { key: kind, class: "offer" });
+  return [
+    isInPlay && h("div.offers", { role: "group", "aria-label": t("Pick a play for me") }, [
+      Object.entries(plays).map(offer),
+    ]),
+    h("div.actions", [h("div.row.tools", tools(table)), h("div.row.answers", answers(table))]),
+  ];
+}
+
+// A button that is off keeps the focus, which a disabled one would lose.
+const when = (isOn) => ({ "aria-disabled": !isOn });
+
+function tools(table) {
+  const { phase, can_undo } = table.state;
+  const order = settings.bySuit ? t("Sort by rank") : t("Sort by suit");
+  return [
+    table.hand.cards.length > 0 && button(order, () => table.hand.changeOrder(), { key: "sort" }),
+    phase !== "closed" && button(t("Undo"), () => table.undo(), { key: "undo", ...when(can_undo) }),
+    ["move", "waiting", "give_back", "halve"].includes(phase) &&
+    button(t("Hint"), () => table.askForHint(), { key: "hint", ...when(phase !== "waiting") }),
+  ];
+}
+
+function answers(table) {
+  const { state, verdict, hand } = table;
+  const review = link(t("Review this hand"), reviewAddress(state, state.hand));
+  switch (state.phase) {
+    case "handover":
+      return [primary(t("Show my cards"), () => table.act("reveal"))];
+    case "give_back":
+      return [primary(t("Give back"), () => table.play(), when(hand.picked.length > 0))];
+    case "halve":
+      return halvingButtons(state, (number) => table.act("halve", { hand: number }));
+    case "closed":
+      return [primary(t("Go on at a new table"), () => attempt(() => table.reopen()))];
+    case "ended":
+      return [
+        review,
+        state.is_over
+          ? link(t("New match"), "#/", { class: "primary" })
+          : primary(t("Next hand"), () => table.act("next"), { key: "next" }),
+      ];
+  }
+  const isLegal = verdict?.move?.cards.length > 0;
+  const mustCall = isLegal && verdict.must_announce;
+  const mustPass = state.playable?.length === 0 || table.hint?.move?.kind === "pass";
+  return [
+    button(t("Pass"), () => table.pass(), {
+      key: "pass",
+      class: mustPass && "primary",
+      ...when(Boolean(state.may_pass)),
+    }),
+    mustCall && button(t("Play without calling"), () => table.play(false)),
+    button(mustCall ? t("Call and play") : t("Play"), () => table.play(), {
+      key: "play",
+      class: !mustPass && "primary",
+      ...when(isLegal),
+    }),
+  ];
+}

@@ -1,0 +1,222 @@
+// Keeping score for real cards. The notes live in the browser, and the server adds them up.
+
+import { ask, download, upload } from "./api.js";
+import { h, redraw, speak } from "./dom.js";
+import { blankFact, factControl } from "./facts.js";
+import { wordsPanel } from "./home.js";
+import { RulesForm, rulesInWords, USUAL_RULES } from "./rules_form.js";
+import { forfeitsOf, halvingButtons, sheetTable, verdictOf } from "./sheet.js";
+import { keep, recall } from "./storage.js";
+import { listed, signed, t } from "./text.js";
+import * as ui from "./widgets.js";
+
+const blankHand = () => ({ entries: ["", "", "", ""], facts: {} });
+
+export function scoreScreen(_, signal) {
+  const usual = { rules: USUAL_RULES, names: ["", "", "", ""], hands: null, perPoint: "" };
+  const stored = () => recall("score", { ...usual, next: blankHand() });
+  const notes = stored();
+  const changed = () => keep("score", notes);
+  const form = new RulesForm(notes, changed);
+  let state = null;
+  let fault = null;
+  let isBusy = false;
+
+  const usualName = (seat) => t("Player {0}", seat + 1);
+  const names = () =>
+    notes.names.slice(0, form.players).map((name, seat) => name.trim() || usualName(seat));
+  const request = (hands) => ({ rules: notes.rules, names: names(), hands });
+
+  async function load() {
+    Object.assign(notes, stored());
+    await form.check();
+    state = notes.hands && await ask("sheet", request(notes.hands));
+  }
+
+  /** Nothing is noted until the server has taken it. It gives the facts that are still wanted. */
+  async function write(hands) {
+    const answer = await ask("sheet", request(hands));
+    if (answer.wanted.length) return answer.wanted;
+    [state, notes.hands] = [answer, hands];
+    changed();
+    const totals = state.names.map((name, seat) => `${name} ${signed(state.sheet.totals[seat])}`);
+    speak(`${t("Total")} ${listed(totals)}`);
+    return [];
+  }
+
+  /** A handler for which a double click counts once. */
+  const once = (action) => async (value) => {
+    value?.preventDefault?.();
+    if (isBusy) return;
+    [isBusy, fault] = [true, null];
+    await ui.attempt(() => action(value));
+    isBusy = false;
+  };
+
+  const addHand = once(async () => {
+    const { entries, facts } = notes.next;
+    let wanted;
+    try {
+      wanted = await write([...notes.hands, { entries: entries.slice(0, form.players), facts }]);
+    } catch (error) {
+      if (error.status !== 400) throw error;
+      fault = error;
+      return;
+    }
+    for (const fact of wanted) facts[fact] ??= blankFact(fact, form.players);
+    if (wanted.length) {
+      fault = new Error("this scoring needs more: fill in the rest, and add again");
+    } else notes.next = blankHand();
+    changed();
+    redraw();
+    document.querySelector(`.entry ${wanted.length ? ".fact " : ""}:is(input, select)`)?.focus();
+  });
+
+  const undo = once(async () => {
+    const { entries, facts } = notes.hands.at(-1);
+    await write(notes.hands.slice(0, -1));
+    notes.next = { entries, facts };
+    changed();
+  });
+
+  const halve = once((hand) => {
+    return write([...notes.hands.slice(0, -1), { ...notes.hands.at(-1), halve: hand }]);
+  });
+
+  async function openSheet(file) {
+    const found = await upload("sheet/open", file, { rules: notes.rules });
+    notes.names = usual.names.map((_, seat) => found.names[seat] ?? "");
+    await write(found.hands);
+  }
+
+  function startAgain() {
+    Object.assign(notes, { hands: null, next: blankHand() });
+    state = fault = null;
+    changed();
+  }
+
+  const setter = (object, key) => (value) => {
+    object[key] = value;
+    changed();
+    redraw();
+  };
+
+  function setUp() {
+    const nameField = (_, seat) =>
+      ui.input(notes.names[seat], setter(notes.names, seat), {
+        placeholder: usualName(seat),
+        maxlength: 24,
+        "aria-label": t("Name of player {0}", seat + 1),
+      });
+    return h("div.columns", [
+      h("section.panel.stack", [
+        h("p", t("For a game with real cards: note the cards left, and see who pays whom.")),
+        form.view(),
+        h("h2", t("Players")),
+        h("div.fields", names().map(nameField)),
+        h("div.row", [
+          ui.primary(t("Start the sheet"), once(() => write([])), {
+            disabled: form.faults.length > 0,
+          }),
+          ui.fileButton(t("Open a CSV sheet"), ".csv,.tsv,.txt", openSheet),
+        ]),
+        h("p.note", t("A CSV sheet holds no rules, so choose them before you open it.")),
+      ]),
+      wordsPanel(form),
+    ]);
+  }
+
+  function entryForm() {
+    const { entries, facts } = notes.next;
+    const count = (name, seat) =>
+      ui.field(
+        name,
+        ui.input(entries[seat], setter(entries, seat), { inputmode: "numeric", maxlength: 200 }),
+      );
+    const fact = (name) => {
+      const text = facts[name] ?? blankFact(name, form.players);
+      return h("div.fact", { key: name }, [
+        factControl(name, text, state.names, setter(facts, name)),
+      ]);
+    };
+    return h("form.entry.stack", { onsubmit: addHand }, [
+      h("h2", t("Hand {0}", notes.hands.length + 1)),
+      h("p.note", t("How many cards does each have left? The winner has 0.")),
+      h("div.per-seat", state.names.map(count)),
+      [...new Set([...Object.keys(facts), ...state.offered])]
+        .toSorted((a, b) => state.offered.indexOf(a) - state.offered.indexOf(b)).map(fact),
+      h("div.faults", { role: "alert" }, [fault && h("p", ui.errorText(fault))]),
+      h("div.row", [ui.primary(t("Add the hand"), null, { type: "submit" })]),
+    ]);
+  }
+
+  function task() {
+    if (state.is_over) return h("p.summary", verdictOf(state.sheet, state.names));
+    if (!state.to_halve) return entryForm();
+    return [
+      h(
+        "p",
+        t("Last place may halve one hand’s points. {0}, which hand?", state.names[state.to_move]),
+      ),
+      h("div.row", halvingButtons(state, halve)),
+    ];
+  }
+
+  function sheet() {
+    const isEmpty = !notes.hands.length;
+    const save = () => ui.attempt(() => download("csv", "sheet/save", request(notes.hands)));
+    const discard = () => {
+      if (isEmpty) return ui.attempt(startAgain);
+      ui.confirmFirst(t("New sheet"), t("What you have not saved will be lost."), startAgain);
+    };
+    return h("div.columns", [
+      h("div.stack", [
+        h("section.panel.stack", [task(), forfeitsOf(state.sheet, state.names, state.is_over)]),
+        h("section.panel.stack", [
+          h("h2", t("Who pays whom")),
+          payments(state, notes.perPoint),
+          state.payments && ui.field(
+            t("What a point is worth"),
+            ui.input(notes.perPoint, setter(notes, "perPoint"), {
+              inputmode: "decimal",
+              placeholder: "1",
+              maxlength: 16,
+            }),
+          ),
+        ]),
+      ]),
+      h("section.panel.stack", [
+        h("h2", t("Score")),
+        sheetTable(state.sheet, state.names),
+        h("div.row", [
+          ui.button(t("Take back the last hand"), undo, { disabled: isEmpty }),
+          ui.button(t("Save as CSV"), save, { disabled: isEmpty }),
+          ui.button(t("New sheet"), discard),
+        ]),
+        h("details", [h("summary", t("The rules in words")), rulesInWords(state.rules)]),
+      ]),
+    ]);
+  }
+
+  // Another tab has written on the same sheet.
+  addEventListener("storage", ({ key }) => key === "bigtwo.score" && ui.attempt(load), { signal });
+  const title = () => t("Keep score");
+  const view = () => h("div.score.stack", [h("h1", title()), state ? sheet() : setUp()]);
+  return { load, title, view };
+}
+
+function payments({ payments, names }, perPoint) {
+  if (payments === null) return h("p", t("Under this scoring no one pays anyone."));
+  // A comma could part the thousands or the decimals.
+  const rate = /^\d*\.?(\d*)$/.exec(perPoint.normalize("NFKC").trim() || "1");
+  if (!(rate?.[0] >= 0)) return h("div.faults", [h("p", t("Give a number such as 5 or 0.25."))]);
+  const digits = rate[1].length === 1 ? 2 : rate[1].length;
+  const line = ([payer, payee, points]) =>
+    h("li.spread", [
+      h("span", `${names[payer]} → ${payee === null ? t("fines") : names[payee]}`),
+      h("b", (points * rate[0]).toLocaleString("en", { minimumFractionDigits: digits })),
+    ]);
+  return payments.length
+    ? h("ul.payments", payments.map(line))
+    : h("p", t("No one owes anything."));
+}

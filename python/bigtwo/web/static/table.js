@@ -1,0 +1,226 @@
+// A match in play: its state from the server, the person's choices, and the pace of the bots.
+
+import { ask, download, fetchFile } from "./api.js";
+import { cardNames } from "./cards.js";
+import { controls, prompt } from "./controls.js";
+import { h, redraw, speak } from "./dom.js";
+import { felt } from "./felt.js";
+import { Hand } from "./hand.js";
+import { openRecord } from "./home.js";
+import { eventInWords, sidePanel } from "./panels.js";
+import { namesAt } from "./seats.js";
+import { settings } from "./storage.js";
+import { t } from "./text.js";
+import { attempt, button, closing, link, openDialog, primary } from "./widgets.js";
+
+const PAUSES = { slow: 1700, calm: 850, quick: 200 };
+
+class Table {
+  #path;
+  #signal;
+  #timer;
+  #queue = Promise.resolve();
+  #checking = Promise.resolve();
+  state;
+  hand = new Hand(() => this.#pickChanged());
+  /** What the server says of the picked cards. */
+  verdict = null;
+  hint = null;
+  isThinking = false;
+  /** The seat at the bottom of the screen. */
+  bottom;
+
+  constructor(id, signal) {
+    this.#path = `tables/${id}`;
+    this.#signal = signal;
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+    addEventListener("settingschange", () => this.#goOn(), { signal });
+  }
+
+  get names() {
+    return namesAt(this.state);
+  }
+
+  async load() {
+    this.#show(await ask(this.#path));
+  }
+
+  /** One at a time, and only on the position that the person saw: a double click acts once. */
+  act(action, fields = {}) {
+    const { version } = this.state;
+    clearTimeout(this.#timer);
+    this.#queue = this.#queue.then(() => {
+      const latest = this.state.version;
+      const holdsAnyway = ["undo", "close"].includes(action);
+      if (version !== latest && !holdsAnyway) return;
+      return attempt(() => this.#send({ action, version: latest, ...fields }));
+    });
+    return this.#queue;
+  }
+
+  async play(announce = true) {
+    const { picked } = this.hand;
+    if (!picked.length) return;
+    if (this.state.phase === "give_back") return this.act("choose", { cards: picked.join(" ") });
+    const hasSeenVerdict = this.verdict !== null;
+    await this.#checking;
+    const { move, risks_liability } = this.verdict ?? {};
+    if (move && (hasSeenVerdict || !risks_liability)) {
+      await this.act("choose", { cards: move.cards.join(" "), announce });
+    }
+  }
+
+  /** A pass that could cost dearly, or that is not allowed, first gets the reason shown. */
+  async pass() {
+    if (this.state.phase !== "move") return;
+    const { version } = this.state;
+    const wasWarned = this.verdict?.move?.kind === "pass";
+    await this.#check("pass");
+    const { move, risks_liability } = this.verdict ?? {};
+    if (version === this.state.version && move?.kind === "pass") {
+      if (wasWarned || !risks_liability) await this.act("choose", { cards: "pass" });
+    }
+  }
+
+  async askForHint() {
+    if (this.isThinking || !["move", "give_back", "halve"].includes(this.state.phase)) return;
+    const { version } = this.state;
+    this.isThinking = true;
+    redraw();
+    await attempt(async () => {
+      const { hint } = await this.#askNow("hint", {}).finally(() => this.isThinking = false);
+      if (version !== this.state.version || hint === undefined) return;
+      if (typeof hint !== "number") this.hand.pick(hint.move?.cards ?? hint);
+      this.hint = hint;
+    });
+  }
+
+  undo() {
+    if (this.state.can_undo) this.act("undo");
+  }
+
+  save() {
+    const saveRecord = () => download("jsonl", `${this.#path}/record`);
+    if (this.state.is_over || this.state.phase === "closed") return attempt(saveRecord);
+    const stopAndSave = async () => {
+      await this.act("close");
+      await saveRecord();
+    };
+    openDialog(() => [
+      t("Save"),
+      h("p", t("A match’s record shows every card, so saving it stops play at this table.")),
+      h("p", t("Open the record to go on from the same turn.")),
+      h("div.row", [
+        primary(t("Stop and save the match"), closing(stopAndSave)),
+        button(t("Save only the finished hands"), closing(saveRecord), {
+          disabled: !this.state.sheet.rows.length,
+        }),
+      ]),
+    ]);
+  }
+
+  async reopen() {
+    await openRecord(await fetchFile(`${this.#path}/record`));
+  }
+
+  onkeydown(event) {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select")) return;
+    const isOnControl = target.closest("a, button:not(.slot), summary");
+    const action = {
+      enter: isOnControl ? null : () => document.querySelector(".actions .primary")?.click(),
+      p: () => this.pass(),
+      h: () => this.askForHint(),
+      u: () => this.undo(),
+      s: () => this.hand.changeOrder(),
+    }[key.toLowerCase()];
+    if (action && !event.repeat) action();
+    if (action || this.hand.obey(key)) event.preventDefault();
+  }
+
+  async #send(request) {
+    try {
+      this.#show(await ask(`${this.#path}/actions`, request));
+    } catch (error) {
+      // Another tab has moved on: catch up with it.
+      if (error.status !== 409) throw error;
+      await this.load();
+    }
+  }
+
+  /** A question about this turn, whose answer is empty if the turn has passed meanwhile. */
+  async #askNow(question, fields) {
+    try {
+      return await ask(`${this.#path}/${question}`, fields);
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      await this.load();
+      return {};
+    }
+  }
+
+  #show(state) {
+    if (this.#signal.aborted || state.version < this.state?.version) return;
+    const before = this.state;
+    this.state = state;
+    const isPersonsTurn = state.bots[state.to_move] === null && state.phase !== "waiting";
+    this.bottom = isPersonsTurn ? state.to_move : this.bottom ?? state.bots.indexOf(null);
+    this.hint = null;
+    this.hand.show(state);
+    this.#tell(before);
+    this.#goOn();
+  }
+
+  #tell(before) {
+    const { events, hand, cards, phase } = this.state;
+    const told = before?.hand === hand ? before.events.length : 0;
+    for (const event of events.slice(told).slice(-8)) {
+      const line = eventInWords(event, this.names);
+      if (line) speak(line.text + (line.cards?.length ? ` ${cardNames(line.cards)}` : ""));
+    }
+    if (phase === "move" && !before?.cards) speak(`${t("Your cards")} ${cardNames(cards)}`);
+  }
+
+  #goOn() {
+    clearTimeout(this.#timer);
+    if (this.state.auto_pass !== settings.autoPass) {
+      this.#timer = setTimeout(() => this.act("auto_pass", { on: settings.autoPass }));
+    } else if (this.state.phase === "waiting") {
+      this.#timer = setTimeout(() => this.act("step"), PAUSES[settings.pace]);
+    }
+  }
+
+  #pickChanged() {
+    const { picked } = this.hand;
+    this.hint = this.verdict = null;
+    this.#checking = null;
+    if (this.state.phase === "move" && picked.length) this.#check(picked.join(" "));
+  }
+
+  #check(cards) {
+    const checking = this.#checking = attempt(async () => {
+      const verdict = await this.#askNow("check", { cards });
+      if (checking === this.#checking) this.verdict = verdict;
+    });
+    return checking;
+  }
+}
+
+export function tableScreen([id], signal) {
+  const table = new Table(id, signal);
+  const title = () => {
+    const { hand, rules } = table.state;
+    return rules.hands ? t("Hand {0} of {1}", hand + 1, rules.hands) : t("Hand {0}", hand + 1);
+  };
+  const view = () =>
+    h("div.play", [
+      h("div.bar", [
+        h("h1", title()),
+        button(t("Save"), () => table.save(), { class: "quiet" }),
+        link(t("New match"), "#/", { class: "quiet" }),
+      ]),
+      felt(table, [prompt(table), table.hand.view(), controls(table)]),
+      sidePanel(table),
+    ]);
+  return { load: () => table.load(), title, view, onkeydown: (event) => table.onkeydown(event) };
+}
