@@ -12,6 +12,9 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 unexport CONDA_PREFIX
 export VIRTUAL_ENV := $(abspath $(VENV))
 
+# Else each of the tests' many processes compiles the libraries that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 # Cargo picks its own number of jobs, whatever make's is.
 OWN_JOBS := env -u MAKEFLAGS -u MFLAGS
 CARGO := $(OWN_JOBS) cargo

@@ -75,6 +75,7 @@ def test_analyze_ranks_the_options_after_the_moves_so_far():
     line = f"'{HAND}' '3D 3C' pass --seat 1 --seed 4 --aim win"
     assert advice_of(line) == advice(view, seed=4, aim="win")
     shown = output(f"analyze {line} --simulations 200").splitlines()
+    assert shown.pop(1).startswith("Your cards are better than ")
     assert shown[:2] == [f"Seat 1 to beat 3D 3C, with {HAND}", "Cards by seat: 13, 13, 13, 11"]
     assert shown[4].startswith(advice_of(line)[0][0])
 

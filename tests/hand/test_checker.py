@@ -30,7 +30,9 @@ def check_cards(game):
 def check_score(game):
     scoring, outcome = game.rules.scoring, game.outcome
     fines = scoring.announce_fine * len(outcome.missed_announcements)
-    if scoring.method in ("penalty", "indonesian", "single_loser"):
+    if scoring.settlement == "none":
+        assert game.score().payoffs == tuple(-points for points in game.score().points)
+    elif scoring.method in ("penalty", "indonesian", "single_loser"):
         assert sum(game.score().payoffs) == -fines
     else:
         assert sum(game.score().payoffs) >= -fines + (outcome.winner is not None)

@@ -1,13 +1,14 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import io
 import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import typer
+from command_line import run
 
 from bigtwo.cli import _app
 
@@ -26,17 +27,18 @@ def has_examples(page):
 @pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    monkeypatch.setattr(sys, "path", sys.path.copy())
     namespace = {"__name__": "manual"}
     for language, text in blocks(page):
         if language == "python":
             exec(compile(text, page.name, "exec"), namespace)
         for line in text.splitlines():
             if language == "console" and line.startswith("$ bigtwo"):
-                command = [sys.executable, "-m", *shlex.split(line[2:], comments=True)]
-                done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-                if extra := re.search(rb"needs the (\w+) extra", done.stderr):
-                    pytest.skip(f"needs the {extra[1].decode()} extra")
-                assert done.returncode == 0, (line, done.stderr)
+                code, _, errors = run(shlex.join(shlex.split(line, comments=True)[2:]))
+                if extra := re.search(r"needs the (\w+) extra", errors):
+                    pytest.skip(f"needs the {extra[1]} extra")
+                assert code == 0, (line, errors)
 
 
 def prose(page):

@@ -136,7 +136,8 @@ def test_impossible_counts_say_why(counts, facts, reason):
 
 
 def test_counts_given_as_hands_are_still_masks_but_warn():
-    with pytest.warns(UserWarning, match="from_counts"):
-        assert Outcome(remaining=[0, 3, 4, 8]).counts == (0, 2, 1, 1)
+    for winner in 0, "":
+        with pytest.warns(UserWarning, match="from_counts"):
+            assert Outcome(remaining=[winner, 3, 4, 8]).counts == (0, 2, 1, 1)
     with warnings.catch_warnings(action="error"):
         assert Outcome(remaining=[0, 3, 1 << 20, 8]).counts == (0, 2, 1, 1)

@@ -16,7 +16,7 @@ def test_unused_spares_are_a_stock_that_no_seat_sees(options, sizes, stock):
     assert ([len(hand) for hand in game.hands], len(game.stock)) == (sizes, stock)
     view = game.view()
     assert not any(view.known)
-    assert bt.View(game.rules, view.seat, view.hand) == view
+    assert bt.View(game.rules, view.hand, seat=view.seat) == view
     assert len({view.sample(seed).stock for seed in range(20)}) > 5
 
 

@@ -124,7 +124,7 @@ def random_outcome(rng, rules):
     size = rules._deal_sizes.deck
     deck = [1 << card for card in rng.sample(range(size), size)]
     seats = rng.sample(range(rules.players), rules.players)
-    hands = [sum(deck.pop() for _ in range(rng.randint(1, 13))) for _ in seats]
+    hands = [Cards(sum(deck.pop() for _ in range(rng.randint(1, 13)))) for _ in seats]
     facts = {"starter": rng.choice(seats), "missed_announcements": rng.sample(seats, 1)}
     if rng.random() < 0.1:
         return Outcome(hands, **facts)

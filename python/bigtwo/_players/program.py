@@ -6,7 +6,7 @@ import os
 import shlex
 import threading
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from bigtwo._base.checks import checked_seconds, sequence
@@ -103,9 +103,13 @@ class Program:
 
 
 class Conversation:
-    """One process of a program, started when it is needed and again after a failure."""
+    """One process of a program, started when it is needed and again after a failure.
 
-    def __init__(self, program: Program) -> None:
+    `check_is_on` raises if another thread has ended the run, perhaps too early to see the process.
+    """
+
+    def __init__(self, program: Program, check_is_on: Callable[[], None] = lambda: None) -> None:
+        self._check_is_on = check_is_on
         self._command, self._folder = program._command, program._folder
         self._name, self._timeout = program.name, program._timeout
         self._rules: Rules | None = None
@@ -117,6 +121,7 @@ class Conversation:
         wait = self._timeout if seconds is None else seconds + self._timeout * process.is_new
         legal = {str(move): move for move in view.legal_moves()}
         try:
+            self._check_is_on()
             message = protocol.move_message(view, list(legal), seconds or self._timeout)
             answer = process.ask(message, wait)
             return legal[answer] if answer in legal else _read_move(view, answer)

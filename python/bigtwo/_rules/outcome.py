@@ -70,10 +70,10 @@ class Outcome:
         players = len(given_hands)
         if not 2 <= players <= 4:
             raise BigTwoError(f"remaining must hold a hand for each of 2 to 4 seats, not {players}")
-        if all(map(_looks_like_a_count, given_hands)):
+        if all(map(_looks_like_a_count, given_hands)) and any(given_hands):
             warnings.warn(
-                f"Outcome reads the numbers {list(given_hands)} as masks of cards: for the numbers"
-                " of cards left, use Outcome.from_counts",
+                "Outcome reads numbers as masks of cards: for the numbers of cards left, use"
+                " Outcome.from_counts",
                 stacklevel=2,
             )
         *hands, last_cards = _distinct_cards([*given_hands, 0 if last_play is None else last_play])
@@ -244,6 +244,8 @@ class Score:
 
 
 def _looks_like_a_count(hand: object) -> bool:
+    if isinstance(hand, str):
+        return not hand  # The winner's may be blank.
     return isinstance(hand, Integral) and 0 <= int(hand) <= _MOST_CARDS
 
 

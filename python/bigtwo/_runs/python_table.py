@@ -42,14 +42,13 @@ class PythonTable:
         self._contest, self._line_up, self._chunk, self._run = contest, line_up, chunk, run
         self._seated = seated = contest.line_ups[line_up]
         self._players = players
-        self._conversations = {
-            # No process sees two hands of one table.
-            seat: conversations.setdefault(
-                (seated[seat], seated[:seat].count(seated[seat])), Conversation(player)
-            )
-            for seat, player in enumerate(self._players)
-            if isinstance(player, Program) and type(player).__call__ is Program.__call__
-        }
+        self._conversations: dict[int, Conversation] = {}
+        for seat, player in enumerate(players):
+            if isinstance(player, Program) and type(player).__call__ is Program.__call__:
+                # No process sees two hands of one table.
+                key = seated[seat], seated[:seat].count(seated[seat])
+                fresh = Conversation(player, run.check_is_on)
+                self._conversations[seat] = conversations.setdefault(key, fresh)
 
     def play(self, deal: int) -> Game:
         game_seed = derive_seed(self._contest.seed, deal)
