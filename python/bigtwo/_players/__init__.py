@@ -3,11 +3,13 @@
 from bigtwo._players.advice import Advice
 from bigtwo._players.batched import Batched, no_such_move
 from bigtwo._players.bots import (
+    ADVISERS,
     BOTS,
     SEARCHING_BOTS,
     Aim,
     Bot,
     Player,
+    as_adviser,
     as_bot,
     as_player,
     bot,
@@ -16,7 +18,7 @@ from bigtwo._players.bots import (
     seeded_for_seat,
     within,
 )
-from bigtwo._players.loading import PLAYER_FORMS, load_players, player_name
+from bigtwo._players.loading import PLAYER_FORMS, load_adviser, load_players, player_name
 from bigtwo._players.process import FaultError, OverrunError
 from bigtwo._players.program import (
     GRACE_SECONDS,

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from bigtwo._base.checks import checked_seed, one_of
+from bigtwo._base.checks import checked_seed
 from bigtwo._base.html import drawn_table_html
 from bigtwo._core import Move
 from bigtwo._hand import View, view_to_move
-from bigtwo._players import bots
-from bigtwo._players.bots import SEARCHING_BOTS, Aim, checked_aim, native_bot
+from bigtwo._players.bots import Aim, Bot, as_adviser, checked_budget, native_bot
 from bigtwo._players.reasons import reasons_for
 
 _USUAL_DEALS = 500
@@ -53,24 +52,24 @@ def analyze(
     seconds: float | None = None,
     seed: int = 0,
     aim: Aim = "payoff",
-    bot: str = "expert",
+    bot: str | Bot = "expert",
 ) -> list[Advice]:
     """Each legal move with its expected payoff and chance to win, the best for `aim` first.
 
     Every move is played out over the same deals: some 500, or what the budget allows, but two at
-    least. `bot` names the search to use.
+    least. `bot` is the one whose network plays them out: "expert", "neural" or "master", or such a
+    `Bot`, of which only the weights count.
 
-    Raises `BigTwoError` unless the view's seat is to move, or for a bot that does not search.
+    Raises `BigTwoError` unless the view's seat is to move, or for another bot.
     """
     moves = len(view_to_move(view).legal_moves())
     if simulations is None and seconds is None:
         simulations = min(_USUAL_DEALS * moves, _MOST_USUAL_SIMULATIONS)
-    name = one_of("bot that searches", bot, SEARCHING_BOTS)
-    adviser = bots.bot(name, aim=aim, simulations=simulations, seconds=seconds)
+    adviser = as_adviser(bot, aim, checked_budget(simulations, seconds))
     rows = native_bot(adviser).analyze(view, checked_seed(seed))
     reasons = reasons_for(view, [move for move, *_ in rows])
     advice = _Ranking(Advice(*row, found) for row, found in zip(rows, reasons, strict=True))
     advice.sort(key=lambda item: (-item.payoff, -item.win_chance))
-    if checked_aim(aim) == "win":
+    if aim == "win":
         advice.sort(key=lambda item: -item.win_chance)
     return advice

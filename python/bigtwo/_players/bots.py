@@ -32,6 +32,7 @@ BOTS = tuple(name for name, _, _ in _core.bot_entries())
 """The names of the built-in players, weakest first."""
 SEARCHING_BOTS = tuple(name for name, searches, _ in _core.bot_entries() if searches)
 WEIGHTED_BOTS = tuple(name for name, _, takes_weights in _core.bot_entries() if takes_weights)
+ADVISERS = tuple(name for name in BOTS if name in SEARCHING_BOTS or name == "neural")
 
 MAX_SIMULATIONS = 10**9
 
@@ -119,6 +120,15 @@ def is_built_in(player: object) -> TypeGuard[Bot]:
 def native_bot(player: Bot) -> _core.Bot:
     settings = *player._budget, player._most_seconds, player._weights
     return _native_bot(player._name, player._aim == "win", *settings)
+
+
+def as_adviser(player: str | Bot, aim: str = "payoff", budget: Budget = (None, None)) -> Bot:
+    """The bot whose search plays moves out with this one's network."""
+    given = player if is_built_in(player) else bot(one_of("adviser", player, ADVISERS))
+    name = "master" if given.name == "neural" else one_of("adviser", given.name, ADVISERS)
+    made = Bot(name, 0, checked_aim(aim), budget)
+    made._weights, made._weights_path = given._weights, given._weights_path
+    return made
 
 
 def within(player: Bot, seconds: float) -> Bot:

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import fold_name, listed, quoted, suggestion
-from bigtwo._players.bots import BOTS, SEARCHING_BOTS, Aim, Player, bot
+from bigtwo._players.bots import BOTS, SEARCHING_BOTS, Aim, Bot, Player, as_adviser, bot
 from bigtwo._players.importing import importer
 from bigtwo._players.program import Program
 
@@ -46,12 +46,21 @@ def load_players(
     return players
 
 
+def load_adviser(text: str) -> Bot:
+    """The bot that gives advice, from "master" or "master:weights=FILE"."""
+    given, *settings = _OPTION_STARTS.split(text.strip())
+    as_adviser(given)
+    if any(_option(setting)[0] != "weights" for setting in settings):
+        raise BigTwoError(f"an adviser's only option is weights, unlike in {quoted(text)}")
+    return _built_in(text.strip(), "payoff", None, os.getcwd())
+
+
 def player_name(text: str) -> str:
     """What to call a player in output."""
     return text.strip() if ":" in text else fold_name(text)
 
 
-def _built_in(text: str, aim: str, simulations: int | None, folder: str) -> Player:
+def _built_in(text: str, aim: str, simulations: int | None, folder: str) -> Bot:
     given, *settings = _OPTION_STARTS.split(text)
     if (name := fold_name(given)) not in BOTS:
         raise BigTwoError(

@@ -14,7 +14,7 @@ from bigtwo._hand.game import Game
 from bigtwo._match import Event, Match, as_match, events_of, hand_count, ledger_of
 from bigtwo._match.players import card_to_give_back, decide
 from bigtwo._players.advice import Advice, analyze
-from bigtwo._players.bots import as_bot
+from bigtwo._players.bots import Bot, as_bot
 
 
 class MoveCheck(NamedTuple):
@@ -149,14 +149,14 @@ class Controller:
         else:
             self.match.play(choice, announce=announce)
 
-    def hint(self) -> Advice | Cards | int:
+    def hint(self, adviser: str | Bot = "expert") -> Advice | Cards | int:
         """The best move, card to give back or hand to halve, from what the person can see."""
         self._deciding_seat()
         if self.match.decision == "halve":
             return ledger_of(self.match).best_halving()
         if self.match.decision == "give_back":
             return card_to_give_back(self.match.rules, self.cards)
-        return analyze(self.match.view())[0]
+        return analyze(self.match.view(), bot=adviser)[0]
 
     def undo(self) -> Move | Cards | int:
         """Go back to a person's last decision, through all since, and return what they chose."""

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bigtwo._base.checks import checked_seat, checked_seed, one_of, whole
+from bigtwo._base.checks import checked_seat, checked_seed, whole
 from bigtwo._base.html import drawn_table_html, table_html
 from bigtwo._base.text import counted, listed, text_table
 from bigtwo._core import Move, derive_seed
 from bigtwo._hand import Game, View
 from bigtwo._match import Match
-from bigtwo._players import SEARCHING_BOTS, Advice, Bot
-from bigtwo._players import bot as built_in_bot
+from bigtwo._players import Advice, Bot, as_adviser
 from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand, usual_stake
 from bigtwo._study.losses import Trial, run_trials
 
@@ -140,7 +139,7 @@ def review(
     *,
     seed: int = 0,
     simulations: int | None = None,
-    bot: str = "expert",
+    bot: str | Bot = "expert",
     progress: Callable[[float], object] | None = None,
 ) -> Review:
     """Judge each decision of a seat, in a game or in every hand of a match.
@@ -153,11 +152,11 @@ def review(
         seat: Whose decisions to judge.
         seed: Fixes the sampled deals.
         simulations: The play-outs to spend on each hand; 20,000 by default.
-        bot: The bot whose search does the judging.
+        bot: The bot whose network plays the moves out, as in `analyze`.
         progress: Called often, with the share of a hand that has been done since the last call.
 
     Raises:
-        BigTwoError: For a seat that the table lacks, or a bot that does not search.
+        BigTwoError: For a seat that the table lacks, or a bot that gives no advice.
     """
     if not isinstance(game, Game | Match):
         raise TypeError(f"game must be a Game or a Match, not {type(game).__name__}")
@@ -167,7 +166,7 @@ def review(
     seat = checked_seat("seat", seat, rules.players)
     budget = _USUAL_SIMULATIONS if simulations is None else simulations
     budget = whole("simulations", budget, 1, MAX_REVIEW_SIMULATIONS)
-    adviser = built_in_bot(one_of("bot that searches", bot, SEARCHING_BOTS))
+    adviser = as_adviser(bot)
     thresholds = [share * usual_stake(rules) for share in _STAKES_LOST]
 
     decisions: list[Decision] = []

@@ -30,6 +30,9 @@ SeedOption: TypeAlias = Annotated[
 ThreadsOption: TypeAlias = Annotated[
     int, typer.Option("--threads", metavar="N", help="Threads to play on.")
 ]
+AdviserOption: TypeAlias = Annotated[
+    str, typer.Option(metavar="BOT", help="Who advises: expert, neural or master[:weights=FILE].")
+]
 AimOption: TypeAlias = Annotated[
     str, typer.Option("--aim", metavar="payoff|win", help="What to play for.")
 ]

@@ -12,7 +12,7 @@ from rich.columns import Columns
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo import PASS, Advice, BigTwoError, Cards, IllegalMoveError, Move, NotationError
+from bigtwo import PASS, Advice, BigTwoError, Bot, Cards, IllegalMoveError, Move, NotationError
 from bigtwo._base import printable, suggestion
 from bigtwo._match import Halved, HandEnded, hand_count, ledger_of
 from bigtwo._records import Autosave
@@ -34,8 +34,8 @@ _ROWS_SHOWN = 10
 class Terminal:
     """`autosave`, if any, is written after every decision."""
 
-    def __init__(self, controller: Controller, autosave: Autosave | None) -> None:
-        self._controller, self._autosave = controller, autosave
+    def __init__(self, controller: Controller, autosave: Autosave | None, adviser: Bot) -> None:
+        self._controller, self._autosave, self._adviser = controller, autosave, adviser
         self._console = make_console()
         self._story = Story(controller.match, self._console)
 
@@ -189,7 +189,7 @@ class Terminal:
         return self._story.move(choice) if isinstance(choice, Move) else self._story.cards(choice)
 
     def _hint(self) -> Text:
-        match self._controller.hint():
+        match self._controller.hint(self._adviser):
             case Advice() as best:
                 outlook = f", for an expected payoff of {best.payoff:+.1f}"
                 chance = f" and a {best.win_chance:.0%} chance to win"

@@ -12,10 +12,11 @@ from rich.text import Text
 
 import bigtwo as bt
 from bigtwo._base import counted, listed, whole
-from bigtwo._players import Aim
+from bigtwo._players import Aim, load_adviser
 from bigtwo._study import is_dealt_size
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._shared import (
+    AdviserOption,
     AimOption,
     JsonOption,
     SeedOption,
@@ -75,7 +76,7 @@ def analyze(
     ] = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
-    bot: Annotated[str, typer.Option(metavar="NAME", help="The search to use.")] = "expert",
+    bot: AdviserOption = "expert",
 ) -> None:
     """Rank your options, from your hand and the moves or a record."""
     if _is_record(source):
@@ -110,7 +111,12 @@ def analyze(
                 f"{error} (unless you open with the lowest card, {hint})"
             ) from None
     ranked = bt.analyze(
-        view, simulations=simulations, seconds=seconds, seed=seed, aim=cast(Aim, aim), bot=bot
+        view,
+        simulations=simulations,
+        seconds=seconds,
+        seed=seed,
+        aim=cast(Aim, aim),
+        bot=load_adviser(bot),
     )
     is_as_dealt = not view.played[view.seat] and is_dealt_size(view.hand, view.rules)
     rating = bt.rate_hand(view.hand, view.rules) if is_as_dealt else None

@@ -7,12 +7,13 @@ import typer
 from bigtwo import BOTS, BigTwoError, Match, draw_house_rule, load
 from bigtwo._base import checked_seat, listed, seed_or_fresh
 from bigtwo._match import LineUp, default_names, has_own_scorer, line_up_of
+from bigtwo._players import load_adviser
 from bigtwo._records import Autosave
 from bigtwo._rules import CATEGORIES, match_end
 from bigtwo._study import Controller
 from bigtwo.cli._rules_arguments import chosen_rules
 from bigtwo.cli._saving import saving_to
-from bigtwo.cli._shared import RulesOption, SetOption, make_console, split_list
+from bigtwo.cli._shared import AdviserOption, RulesOption, SetOption, make_console, split_list
 from bigtwo.cli._terminal import HELP, Terminal
 
 _DEFAULT_BOT = "heuristic"
@@ -65,9 +66,10 @@ def play(
     auto_pass: Annotated[
         bool, typer.Option("--auto-pass", help="Pass without asking when you have no play.")
     ] = False,
+    hints: AdviserOption = "expert",
 ) -> None:
     """Play a match against bots."""
-    notes = []
+    notes, adviser = [], load_adviser(hints)
     with saving_to(save, resume) as path:
         if resume is not None:
             match = _resumed(resume, context)
@@ -81,7 +83,7 @@ def play(
         line_up = _line_up(match, bots, seat)
         controller = Controller(match, line_up, None if names is None else _names(names, line_up))
         controller.auto_pass = auto_pass
-        terminal = Terminal(controller, None if path is None else Autosave(path))
+        terminal = Terminal(controller, None if path is None else Autosave(path), adviser)
         terminal.save()
 
         console = make_console()

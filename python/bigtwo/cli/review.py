@@ -9,9 +9,11 @@ from rich.text import Text
 import bigtwo as bt
 from bigtwo._base import whole
 from bigtwo._match import as_match, hand_count, line_up_of
+from bigtwo._players import load_adviser
 from bigtwo._records import read_records
 from bigtwo._study import HAND_HEADERS, hand_cells
 from bigtwo.cli._shared import (
+    AdviserOption,
     JsonOption,
     SeedOption,
     card_text,
@@ -34,7 +36,7 @@ def review(
     hand: Annotated[
         int | None, typer.Option(metavar="N", help="Only this hand of a match, from 1.")
     ] = None,
-    bot: Annotated[str, typer.Option(metavar="NAME", help="The search that judges.")] = "expert",
+    bot: AdviserOption = "expert",
     simulations: Annotated[
         int | None, typer.Option(metavar="N", help="The search's budget a hand.")
     ] = None,
@@ -53,7 +55,12 @@ def review(
     played = match if hand is None else match.games[hand - 1]
     with progress_bar("Reviewing", hand_count(match) if hand is None else 1) as advance:
         result = bt.review(
-            played, seat, seed=seed, simulations=simulations, bot=bot, progress=advance
+            played,
+            seat,
+            seed=seed,
+            simulations=simulations,
+            bot=load_adviser(bot),
+            progress=advance,
         )
     if as_json:
         _print_as_json(result, first)

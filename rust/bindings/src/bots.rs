@@ -18,7 +18,7 @@ use crate::view::View;
 /// Each bot's name, whether it searches, and whether it takes weights.
 #[pyfunction]
 pub fn bot_entries() -> Vec<(&'static str, bool, bool)> {
-    BOTS.iter().map(|entry| (entry.name, entry.searches, entry.takes_weights)).collect()
+    BOTS.iter().map(|entry| (entry.name, entry.search.is_some(), entry.takes_weights)).collect()
 }
 
 #[pyclass(frozen, module = "bigtwo._core")]
@@ -50,7 +50,7 @@ impl Bot {
         }
         let mut budget = match duration(seconds)? {
             Some(time) => Budget { simulations: u64::MAX, time },
-            None => simulations.map_or(Budget::DEFAULT, Budget::simulations),
+            None => simulations.map_or(bot.budget(), Budget::simulations),
         };
         budget.time = budget.time.min(duration(most_seconds)?.unwrap_or(Duration::MAX));
         Ok(Bot(bot.with_aim(if plays_to_win { Aim::Win } else { Aim::Payoff }).with_budget(budget)))

@@ -8,7 +8,7 @@ use crate::{Entry, Player};
 pub const RANDOM: Entry = Entry {
     name: "random",
     needs_view: false,
-    searches: false,
+    search: None,
     takes_weights: false,
     player: |_, rules| Box::new(Baseline::Random(rules)),
 };

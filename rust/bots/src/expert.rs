@@ -6,7 +6,7 @@ use bigtwo_core::Rules;
 
 use crate::search::{Searcher, Tuning};
 use crate::small::{EXPERT_UNITS, Network, SmallPolicy};
-use crate::{Aim, Entry};
+use crate::{Aim, Budget, Entry};
 
 /// A search meets the same hands again and again, so it remembers many plans.
 const MEMORY_BITS: u32 = 12;
@@ -14,7 +14,7 @@ const MEMORY_BITS: u32 = 12;
 pub const EXPERT: Entry = Entry {
     name: "expert",
     needs_view: true,
-    searches: true,
+    search: Some(Budget::simulations(300)),
     takes_weights: false,
     player: |bot, rules| {
         let prior = SmallPolicy::new(&NETWORK, rules, bot.aim, 6);
@@ -22,7 +22,13 @@ pub const EXPERT: Entry = Entry {
     },
 };
 
-const TUNING: Tuning = Tuning { widest_gap: 8.0, weight_of_prior: 0.35 };
+const TUNING: Tuning = Tuning {
+    widest_gap: 8.0,
+    weight_of_prior: 0.35,
+    first_deals: 12.0,
+    rare_swing: 0.5,
+    rounds: None,
+};
 
 static NETWORK: LazyLock<Network<EXPERT_UNITS>> = LazyLock::new(|| {
     include_str!("small/weights/expert.txt").parse().expect("the weights match the features")

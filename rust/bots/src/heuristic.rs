@@ -10,7 +10,7 @@ const MEMORY_BITS: u32 = 6;
 pub const HEURISTIC: Entry = Entry {
     name: "heuristic",
     needs_view: false,
-    searches: false,
+    search: None,
     takes_weights: false,
     player: |bot, rules| {
         let policy = SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS);

@@ -24,6 +24,7 @@ mod baselines;
 mod certain_win;
 mod expert;
 mod heuristic;
+mod master;
 pub mod neural;
 mod player;
 mod policy;

@@ -14,6 +14,7 @@ pub static BOTS: &[Entry] = &[
     crate::heuristic::HEURISTIC,
     crate::expert::EXPERT,
     crate::neural::NEURAL,
+    crate::master::MASTER,
 ];
 
 /// One kind of bot.
@@ -23,8 +24,8 @@ pub struct Entry {
     pub name: &'static str,
     /// Whether it reads the past moves, and so needs a whole view.
     pub needs_view: bool,
-    /// Whether it searches, and so takes a budget and gives advice.
-    pub searches: bool,
+    /// Its usual budget for a decision, if it searches.
+    pub search: Option<Budget>,
     /// Whether it can play with other weights than those that it comes with.
     pub takes_weights: bool,
     pub(crate) player: for<'a> fn(&'a Bot, &'a Rules) -> Box<dyn Player + 'a>,
@@ -40,10 +41,11 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// The bot of that name, playing for the payoff with the default budget.
+    /// The bot of that name, playing for the payoff with its usual budget.
     pub fn named(name: &str) -> Option<Bot> {
         let entry = BOTS.iter().find(|entry| entry.name == name)?;
-        Some(Bot { entry, aim: Aim::default(), budget: Budget::DEFAULT, weights: None })
+        let budget = entry.search.unwrap_or(Budget::simulations(0));
+        Some(Bot { entry, aim: Aim::default(), budget, weights: None })
     }
 
     /// The same bot, playing for this aim.
@@ -75,6 +77,11 @@ impl Bot {
         self.aim
     }
 
+    /// What it may spend on a decision, if it searches.
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
     /// Whether it plays as [`Choices::random`](bigtwo_core::Choices::random) does.
     pub fn is_random(&self) -> bool {
         self.name() == crate::baselines::RANDOM.name
@@ -87,7 +94,7 @@ impl Bot {
 
     /// Whether it searches, so that a move can take long.
     pub fn searches(&self) -> bool {
-        self.entry.searches
+        self.entry.search.is_some()
     }
 
     /// A player for these rules. Making one costs more than a move, so keep one for each thread.

@@ -27,7 +27,7 @@ use crate::{Entry, PolicyPlayer};
 pub(crate) const NEURAL: Entry = Entry {
     name: "neural",
     needs_view: true,
-    searches: false,
+    search: None,
     takes_weights: true,
     player: |bot, rules| {
         Box::new(PolicyPlayer::new(rules, NeuralPolicy::new(bot.weights(), rules, bot.aim)))

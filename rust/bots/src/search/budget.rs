@@ -12,9 +12,6 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The budget of a bot that is given none.
-    pub const DEFAULT: Budget = Budget::simulations(300);
-
     /// So many hands played out, however long they take.
     pub const fn simulations(simulations: u64) -> Budget {
         Budget { simulations, time: Duration::MAX }

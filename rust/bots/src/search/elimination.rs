@@ -7,21 +7,25 @@ pub const MAX_CANDIDATES: usize = 5;
 const ERRORS_BEHIND: f64 = 1.8;
 /// A gain too small to spend rollouts on.
 const NEGLIGIBLE: f64 = 0.01;
-/// The deals that every candidate gets before any is dropped.
-const FIRST_DEALS: f64 = 12.0;
 
-/// How far a search trusts its prior.
+/// What is tuned for each bot that searches.
 #[derive(Clone, Copy)]
 pub struct Tuning {
     /// A move that scores this much below the best is not worth any rollouts.
     pub widest_gap: f32,
     /// A point of score counts as much as this reward in one deal.
     pub weight_of_prior: f64,
+    /// The deals that every candidate gets before any is dropped.
+    pub first_deals: f64,
+    /// The square of a rare large gap between two moves, which may not have turned up yet.
+    pub rare_swing: f64,
+    /// After so many rounds of turns a rollout ends, and the model's critic judges it.
+    pub rounds: Option<usize>,
 }
 
 /// Candidates, with what the rollouts so far say of them. Rewards are in units of their scale.
 pub struct Elimination {
-    weight_of_prior: f64,
+    tuning: Tuning,
     /// Each candidate's move and the prior's score.
     candidates: Vec<(Play, f32)>,
     running: Vec<usize>,
@@ -41,7 +45,7 @@ impl Elimination {
         let best = candidates[0].1;
         candidates.retain(|&(_, score)| score > best - tuning.widest_gap);
         Elimination {
-            weight_of_prior: tuning.weight_of_prior,
+            tuning,
             running: (0..candidates.len()).collect(),
             candidates,
             weight: 0.0,
@@ -81,7 +85,7 @@ impl Elimination {
     /// The mean reward, with a nudge from the prior that fades as deals add up.
     fn value(&self, candidate: usize) -> f64 {
         let score = f64::from(self.candidates[candidate].1);
-        self.sums[candidate] / self.weight + self.weight_of_prior * score / self.deals()
+        self.sums[candidate] / self.weight + self.tuning.weight_of_prior * score / self.deals()
     }
 
     fn leader(&self) -> usize {
@@ -94,12 +98,12 @@ impl Elimination {
     /// Drops each candidate that further deals are unlikely to show better than the leader.
     fn drop_laggards(&mut self) {
         let (leader, deals) = (self.leader(), self.deals());
-        if deals < FIRST_DEALS {
+        if deals < self.tuning.first_deals {
             return;
         }
         let is_in_reach = |&other: &usize| {
-            // The constant stands for a rare large swing that has not turned up yet.
-            let error = ((self.gaps[leader][other] / self.weight + 0.5 / deals) / deals).sqrt();
+            let variance = self.gaps[leader][other] / self.weight + self.tuning.rare_swing / deals;
+            let error = (variance / deals).sqrt();
             other == leader
                 || self.value(leader) - self.value(other) + NEGLIGIBLE < ERRORS_BEHIND * error
         };

@@ -64,8 +64,12 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
             let Some((state, weight)) = deals.next(&mut self.model, rng) else { break };
             let mut rewards = [0.0; MAX_CANDIDATES];
             for (candidate, play) in elimination.running() {
-                let end = self.model.play_out(view, state, play, aim, keep_going)?;
-                rewards[candidate] = f64::from(aim.reward(rules, &end, seat) / self.scale);
+                let reward = match self.tuning.rounds {
+                    Some(rounds) => self.model.estimate(view, state, play, aim, rounds),
+                    None => aim.reward(rules, &self.model.play_out(view, state, play, aim), seat),
+                };
+                rewards[candidate] = f64::from(reward / self.scale);
+                keep_going().then_some(()).ok_or(Interrupted)?;
             }
             elimination.add(weight, &rewards);
         }
@@ -89,7 +93,8 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
         while let Some((state, weight)) = deals.next(&mut self.model, rng) {
             ends.clear();
             for &play in plays {
-                ends.push(self.model.play_out(view, state, play, Aim::Payoff, keep_going)?);
+                ends.push(self.model.play_out(view, state, play, Aim::Payoff));
+                keep_going().then_some(()).ok_or(Interrupted)?;
             }
             if !take(weight, &ends) {
                 break;

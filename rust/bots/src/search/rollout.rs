@@ -1,7 +1,6 @@
 //! A policy as the model of every seat: it plays sampled deals out, and says how likely a move was.
 
 use bigtwo_core::{CardSet, Play, Rules, Seat, Sight, State, Turn, View, with_cpu};
-use bigtwo_search::Interrupted;
 
 use crate::{Aim, Breadth, Policy, Position, softmax};
 
@@ -25,14 +24,46 @@ impl<'a, P: Policy> Model<'a, P> {
 
     /// Makes a move for the view's seat in a deal that fits the view, and plays on until what that
     /// seat gets for `aim` is settled. Every seat, that one included, goes by what it can see.
-    pub fn play_out(
+    pub fn play_out(&mut self, view: &View, state: State, first: Play, aim: Aim) -> State {
+        self.play_while(view, state, first, aim, |_, _| true)
+    }
+
+    /// The reward that the view's seat can expect after a move in that deal: the mean of the
+    /// critic's values after each of so many rounds. Later values have more noise and less bias.
+    pub fn estimate(
+        &mut self,
+        view: &View,
+        state: State,
+        first: Play,
+        aim: Aim,
+        rounds: usize,
+    ) -> f32 {
+        let (seat, players) = (view.sight.seat, self.rules.players());
+        let (mut turns, mut judged, mut total) = (0, 0, 0.0);
+        let end = self.play_while(view, state, first, aim, |policy, state| {
+            turns += usize::from(state.offers().is_empty());
+            if turns == (judged + 1) * players {
+                let Some(value) = policy.value(state, seat) else { return true };
+                (judged, total) = (judged + 1, total + value);
+            }
+            judged < rounds
+        });
+        if judged < rounds {
+            total += (rounds - judged) as f32 * aim.reward(self.rules, &end, seat);
+        }
+        total / rounds as f32
+    }
+
+    /// `goes_on` is asked after each turn that leaves the seat's reward open.
+    #[inline(always)]
+    fn play_while(
         &mut self,
         view: &View,
         mut state: State,
         first: Play,
         aim: Aim,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<State, Interrupted> {
+        mut goes_on: impl FnMut(&mut P, &State) -> bool,
+    ) -> State {
         let (rules, viewer) = (self.rules, view.sight.seat);
         if P::READS_HISTORY {
             self.turns.clone_from(&view.transcript.turns);
@@ -51,12 +82,15 @@ impl<'a, P: Policy> Model<'a, P> {
                 Some(mover) if !aim.is_settled(rules, &state, viewer) => seat = mover,
                 _ => break,
             }
+            if !goes_on(&mut self.policy, &state) {
+                break;
+            }
             let known = state.known_hands(seat, seen_by(seat, view));
             let sight = state.sight_to_move(rules, seat);
             let position = Position { sight: &sight, known: &known, turns: &self.turns };
             play = self.policy.best(position, Breadth::Narrow, &mut self.moves);
         });
-        if keep_going() { Ok(state) } else { Err(Interrupted) }
+        state
     }
 
     /// The chance of the view's turn `index` in the state before it, from a player who is good but
