@@ -31,17 +31,6 @@ def dou_dizhu_loop(games=200):
     return work.Workload(run, "turns")
 
 
-def expert_decisions(hands=6):
-    """The positions of some hands between heuristic bots, but for those with one legal move."""
-    views, heuristic, expert = [], bt.bot("heuristic"), bt.bot("expert")
-    for seed in range(hands):
-        game = bt.Game("standard", seed)
-        while not game.is_over:
-            views += [game.view()] * (len(game.legal_moves()) > 1)
-            game.play(heuristic(game.view()))
-    return work.Workload(lambda: len([expert(view) for view in views]), "decisions")
-
-
 def reading(read, source, size, times):
     return work.Workload(lambda: size * len([read(source) for _ in range(times)]), "bytes")
 
@@ -109,10 +98,6 @@ def test_partition(compare):
 
 def test_sample(compare):
     compare("sample_batch / yardstick games", work.sample_batch(), "games", 10)
-
-
-def test_expert(compare):
-    compare("expert / yardstick games", expert_decisions(), "games", 1 / 5000, rounds=3)
 
 
 @pytest.mark.parametrize("name", RULES)

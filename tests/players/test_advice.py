@@ -6,10 +6,10 @@ import pytest
 from helpers import play_randomly, played
 
 import bigtwo as bt
-from bigtwo._players import SEARCHING_BOTS
+from bigtwo._players import ADVISERS
 
 
-@pytest.mark.parametrize("name", SEARCHING_BOTS)
+@pytest.mark.parametrize("name", ADVISERS)
 def test_analysis_has_every_legal_move_with_the_sure_win_first(name):
     view = played(["3D 2S", "KD", "5C", "7C"]).view()
     best, other = bt.analyze(view, simulations=400, bot=name)
@@ -40,7 +40,7 @@ def test_advice_counts_the_indonesian_bonuses():
     assert best.payoff == pytest.approx(123 + 3 * 4 * 4 / 47, abs=4 * best.payoff_error)
 
 
-@pytest.mark.parametrize("name", SEARCHING_BOTS)
+@pytest.mark.parametrize("name", ADVISERS)
 @pytest.mark.parametrize(
     "scoring",
     [

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from command_line import data, mistake
 
 import bigtwo as bt
 from bigtwo import _core
@@ -120,3 +121,26 @@ def test_the_plain_kernels_give_the_same_bits():
     plain = chances("plain")
     assert len(set(plain)) > 100
     assert plain == chances("")
+
+
+def test_master_and_advice_use_a_file_of_weights(tmp_path):
+    path, view = turned_round(tmp_path), bt.Game(seed=1).view()
+    own = bt.bot("master", weights=path)
+    assert np.array_equal(own.policy(view), bt.bot("neural", weights=path).policy(view))
+    advice = [bt.analyze(view, simulations=40, bot=bot) for bot in ("neural", "master", own)]
+    assert advice[0] == advice[1] != advice[2]
+    printed = data(
+        f"analyze '{view.hand}' --simulations 40 --seat {view.seat} --bot 'master:weights={path}'"
+    )
+    assert [each["payoff"] for each in printed["advice"]] == [each.payoff for each in advice[2]]
+    assert "only option is weights" in mistake(
+        f"analyze '{view.hand}' --seat {view.seat} --bot master:aim=win"
+    )
+
+
+def test_search_mends_a_network_that_never_learnt(tmp_path):
+    matrices = _core.Weights.shipped().matrices()
+    matrices[4] *= 0
+    path = written(tmp_path, _core.Weights.from_matrices(matrices).to_bytes())
+    players = bt.bot("master", weights=path, simulations=30), bt.bot("neural", weights=path)
+    assert bt.compare(*players, "greedy", "patwa-2026", deals=30).interval[0] > 0
