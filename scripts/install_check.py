@@ -7,8 +7,10 @@ with the lowest version of each library that pyproject.toml allows, and runs the
 them; "lowest-train" does so for the train extra, which is gigabytes. With no argument, all five.
 """
 
+import http.client
 import json
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -20,6 +22,7 @@ from requirements import CHECKOUT, EXTRAS, NEEDED, UV_INSTALL
 
 SOURCES = ("wheel", "sdist", "git", "lowest", "lowest-train")
 GAMES = 1_000_000
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 # What leans on numpy, rich, typer and the extras. The other tests would only repeat the engine's.
 LIBRARY_TESTS = (
@@ -27,12 +30,12 @@ LIBRARY_TESTS = (
     "tests/envs",
     "tests/runs/test_batch_env.py",
     "tests/runs/test_executors.py",
+    "tests/web/test_serve.py",
 )
 
 
 def run(*command: str | Path, folder: Path = CHECKOUT) -> str:
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(command, cwd=folder, env=environment, text=True, stdout=subprocess.PIPE)
+    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, text=True, stdout=subprocess.PIPE)
     if done.returncode:
         sys.exit(f"{done.stdout}failed: {' '.join(map(str, command))}")
     return done.stdout
@@ -66,6 +69,31 @@ def install(source: str, programs: Path, folder: Path) -> None:
     run(*pip, "install", "--quiet", "--no-cache-dir", package, folder=folder)
 
 
+def check_page(programs: Path, folder: Path) -> None:
+    """The installed server gives each of the page's files as the checkout has it, and deals."""
+    run(*UV_INSTALL, "--python", programs / "python", *EXTRAS["web"])
+    static = "python/bigtwo/web/static"
+    files = run("git", "ls-files", static).splitlines()
+    command = [programs / "bigtwo", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(
+        command, cwd=folder, env=ENVIRONMENT, text=True, stdout=subprocess.PIPE
+    ) as server:
+        try:
+            if not (server.stdout and (found := re.search("//(.*)/", server.stdout.readline()))):
+                sys.exit("bigtwo serve did not start")
+            connection = http.client.HTTPConnection(found[1], timeout=60)
+            for name in files:
+                connection.request("GET", name.replace(static, "/static"))
+                if connection.getresponse().read() != (CHECKOUT / name).read_bytes():
+                    sys.exit(f"the installed page does not serve {name}")
+            table = {"rules": {"preset": "two-player"}, "bots": [None, "neural"]}
+            connection.request("POST", "/api/tables", json.dumps(table))
+            if len(json.load(connection.getresponse())["cards"]) != 17:
+                sys.exit("the installed page dealt no hand")
+        finally:
+            server.terminate()
+
+
 def check_lowest(is_train: bool, programs: Path, folder: Path) -> None:
     extras = [name for name in EXTRAS if name != "dev" and (name == "train") == is_train]
     libraries = [*NEEDED, *(each for name in extras for each in EXTRAS[name])]
@@ -91,7 +119,8 @@ def check(source: str, folder: Path) -> None:
     wins = sum(json.loads(output)["wins"])
     if wins != GAMES:
         sys.exit(f"{source}: {wins} winners in {GAMES} games")
-    print(f"{source}: installed, and played {GAMES:,} games")
+    check_page(programs, folder)
+    print(f"{source}: installed, played {GAMES:,} games, and served the page")
 
 
 def main() -> None:

@@ -78,10 +78,17 @@ def _open_record(tables: Tables, call: Call) -> Json:
     match = as_match(record.played, record.names)
     if has_own_scorer(match):
         raise BigTwoError("this match is scored by a Python function, so only Python can open it")
+    bots = fields.texts_or_nulls("bots") if fields.optional("bots", list) else _line_up(match)
+    return shown.table_state(tables.add(Table(Controller(match, bots))))
+
+
+def _line_up(match: Match) -> list[str | None]:
+    """As recorded, as far as that can be. If no person is, one takes the seat to move."""
     saved = line_up_of(match) or [rules.USUAL_BOT] * match.rules.players
     bots = [bot if bot is None or bot in BOTS else rules.USUAL_BOT for bot in saved]
-    controller = Controller(match, bots if None in bots else [None, *bots[1:]])
-    return shown.table_state(tables.add(Table(controller)))
+    if None not in bots:
+        bots[match.to_move or 0] = None
+    return bots
 
 
 @_route("GET", "tables/{table}")

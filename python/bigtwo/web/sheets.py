@@ -40,7 +40,9 @@ def sheet_state(sheet: ScoreSheet, wanted: list[str]) -> Json:
 
 def notes_of(sheet: ScoreSheet) -> Json:
     """The names and hands from which `noted_sheet` makes this sheet again."""
-    noted = (as_noted(sheet, row.outcome) for row in sheet.rows)
+    # The page's form knows seats by number.
+    unnamed = ScoreSheet(sheet.rules)
+    noted = (as_noted(unnamed, row.outcome) for row in sheet.rows)
     hands: list[Json] = [{"entries": entries, "facts": facts} for entries, facts in noted]
     every = sheet.rules.match.halve_every or 1
     for row in sheet.rows:

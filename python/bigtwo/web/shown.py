@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_, or_
 
 from bigtwo import PASS, Cards, Move, SheetRow
-from bigtwo._match import ScoreKeeper
+from bigtwo._match import ScoreKeeper, is_single_hand
 from bigtwo._rules import deal_sizes, matching_preset
 from bigtwo.web.calls import Json
 from bigtwo.web.plain import plain
@@ -26,6 +26,7 @@ def summary(table: Table) -> Json:
         "hand": table.hand,
         "phase": table.phase,
         "is_over": table.is_over,
+        "is_single_hand": is_single_hand(table.match),
     }
 
 

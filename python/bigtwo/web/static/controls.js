@@ -41,7 +41,8 @@ function question(table) {
     case "closed":
       return t("Play has stopped at this table.");
     default:
-      return state.is_over ? verdictOf(state.sheet, names) : t("The hand is over.");
+      if (!state.is_over || state.is_single_hand) return t("The hand is over.");
+      return verdictOf(state.sheet, names);
   }
 }
 
@@ -67,6 +68,7 @@ export function controls(table) {
     button(nameOf("kind", kind), () => table.hand.pickNext(cards), { key: kind, class: "offer" });
   return [
     isInPlay && h("div.offers", { role: "group", "aria-label": t("Pick a play for me") }, [
+      Object.keys(plays).length > 0 && h("small", { "aria-hidden": true }, t("Pick:")),
       Object.entries(plays).map(offer),
     ]),
     h("div.actions", [h("div.row.tools", tools(table)), h("div.row.answers", answers(table))]),
@@ -89,7 +91,7 @@ function tools(table) {
 
 function answers(table) {
   const { state, verdict, hand } = table;
-  const review = link(t("Review this hand"), reviewAddress(state, state.hand));
+  const review = link(t("Review"), reviewAddress(state, state.hand));
   switch (state.phase) {
     case "handover":
       return [primary(t("Show my cards"), () => table.act("reveal"))];

@@ -86,3 +86,6 @@ function setAttribute(node, name, value) {
     node.toggleAttribute(name, value);
   } else node.setAttribute(name, value);
 }
+
+/** Drops what has been said, which may name someone's cards. */
+export const forgetSpoken = () => document.getElementById("spoken").replaceChildren();

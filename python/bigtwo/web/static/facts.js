@@ -21,7 +21,9 @@ export function factControl(fact, text, names, change) {
   /** A control for each of the values that `separator` joins. */
   const each = (separator, blank, control) => {
     const values = names.map((_, index) => text.split(separator)[index] || blank);
-    const setter = (index) => (value) => change(values.with(index, value).join(separator));
+    const setter = (index) => (value) => {
+      change(values.with(index, value).filter((each) => each !== NOBODY).join(separator));
+    };
     return h("fieldset", [
       h("legend", label),
       h("div.per-seat", values.map((value, index) => control(value, setter(index), index))),

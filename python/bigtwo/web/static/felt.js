@@ -45,7 +45,10 @@ function seatView({ state, names, hand }, seat, place, row) {
       ),
       h("span.who", [
         h("b", { title: names[seat] }, names[seat]),
-        h("small", [bot && `${nameOf("bot", bot)} · `, signed(state.sheet.totals[seat])]),
+        h("small", [
+          t("{0} pts", signed(state.sheet.totals[seat])),
+          bot && h("span.bot", ` · ${nameOf("bot", bot)}`),
+        ]),
       ]),
     ]),
     left?.length > 0 && fan(left),

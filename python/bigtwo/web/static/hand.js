@@ -64,8 +64,13 @@ export class Hand {
       this.#cursor = cards.at(index % cards.length);
     } else return false;
     redraw();
-    document.querySelector(".hand [tabindex='0']").focus();
+    this.focus();
     return true;
+  }
+
+  /** So that Enter plays, whichever button was last used. */
+  focus() {
+    document.querySelector(".hand [tabindex='0']")?.focus();
   }
 
   view() {

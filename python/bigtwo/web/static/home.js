@@ -14,8 +14,8 @@ export function goToTable({ id }) {
   location.hash = `#/table/${id}`;
 }
 
-export async function openRecord(file, record) {
-  const answer = await upload("records", file, { name: file.name, record });
+export async function openRecord(file, choices = {}) {
+  const answer = await upload("records", file, { name: file.name, ...choices });
   if (answer.id) return goToTable(answer);
   const numbers = Array.from({ length: answer.records }, (_, index) => [index + 1, `${index + 1}`]);
   let chosen = 1;
@@ -25,7 +25,7 @@ export async function openRecord(file, record) {
       t("This file holds {0} records. Which one?", answer.records),
       ui.select(numbers, chosen, (value) => chosen = Number(value)),
     ),
-    h("div.row", [ui.primary(t("Open"), ui.closing(() => openRecord(file, chosen)))]),
+    h("div.row", [ui.primary(t("Open"), ui.closing(() => openRecord(file, { record: chosen })))]),
   ]);
 }
 
@@ -75,7 +75,8 @@ export function homeScreen() {
 
   function tableRow(table) {
     const game = table.preset ? nameOf("preset", table.preset) : t("Own rules");
-    const stage = table.is_over ? t("Finished") : t("Hand {0}", table.hand + 1);
+    const hand = table.is_single_hand ? t("One hand") : t("Hand {0}", table.hand + 1);
+    const stage = table.is_over ? t("Finished") : hand;
     const discard = () =>
       ui.confirmFirst(t("Remove"), t("What you have not saved will be lost."), async () => {
         await remove(`tables/${table.id}`);

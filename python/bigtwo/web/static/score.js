@@ -37,6 +37,8 @@ export function scoreScreen(_, signal) {
   async function write(hands) {
     const answer = await ask("sheet", request(hands));
     if (answer.wanted.length) return answer.wanted;
+    // The usual names are noted too, so that they stay if the language changes.
+    Object.assign(notes.names, names());
     [state, notes.hands] = [answer, hands];
     changed();
     const totals = state.names.map((name, seat) => `${name} ${signed(state.sheet.totals[seat])}`);

@@ -3,7 +3,7 @@
 import { ask, download, fetchFile } from "./api.js";
 import { cardNames } from "./cards.js";
 import { controls, prompt } from "./controls.js";
-import { h, redraw, speak } from "./dom.js";
+import { forgetSpoken, h, redraw, speak } from "./dom.js";
 import { felt } from "./felt.js";
 import { Hand } from "./hand.js";
 import { openRecord } from "./home.js";
@@ -120,7 +120,7 @@ class Table {
   }
 
   async reopen() {
-    await openRecord(await fetchFile(`${this.#path}/record`));
+    await openRecord(await fetchFile(`${this.#path}/record`), { bots: this.state.bots });
   }
 
   onkeydown(event) {
@@ -130,7 +130,7 @@ class Table {
     const action = {
       enter: isOnControl ? null : () => document.querySelector(".actions .primary")?.click(),
       p: () => this.pass(),
-      h: () => this.askForHint(),
+      h: () => this.askForHint().then(() => this.hand.focus()),
       u: () => this.undo(),
       s: () => this.hand.changeOrder(),
     }[key.toLowerCase()];
@@ -172,13 +172,15 @@ class Table {
   }
 
   #tell(before) {
-    const { events, hand, cards, phase } = this.state;
+    const { events, hand, cards } = this.state;
+    if (before?.viewer !== this.state.viewer) forgetSpoken();
     const told = before?.hand === hand ? before.events.length : 0;
     for (const event of events.slice(told).slice(-8)) {
       const line = eventInWords(event, this.names);
       if (line) speak(line.text + (line.cards?.length ? ` ${cardNames(line.cards)}` : ""));
     }
-    if (phase === "move" && !before?.cards) speak(`${t("Your cards")} ${cardNames(cards)}`);
+    const areNew = cards?.length && (!before?.cards || before.hand !== hand);
+    if (areNew) speak(t("{0}: {1}", t("Your cards"), cardNames(cards)));
   }
 
   #goOn() {
@@ -209,7 +211,8 @@ class Table {
 export function tableScreen([id], signal) {
   const table = new Table(id, signal);
   const title = () => {
-    const { hand, rules } = table.state;
+    const { hand, rules, is_single_hand } = table.state;
+    if (is_single_hand) return t("One hand");
     return rules.hands ? t("Hand {0} of {1}", hand + 1, rules.hands) : t("Hand {0}", hand + 1);
   };
   const view = () =>

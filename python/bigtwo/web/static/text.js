@@ -54,7 +54,9 @@ function listFromEngine(english) {
   }).join("");
 }
 
-export const capitalized = (text) => text.replace(/^\p{Ll}/u, (first) => first.toUpperCase());
+/** Unless it starts with the name of a file. */
+export const capitalized = (text) =>
+  text.replace(/^[a-z](?!\S*\.\w)/, (first) => first.toUpperCase());
 
 export const listed = (items) => items.join(t(", "));
 

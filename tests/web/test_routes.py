@@ -1,0 +1,190 @@
+"""The page's requests, over a real server."""
+
+import json
+import random
+import time
+from pathlib import Path
+
+import pytest
+from web_helpers import ALONE, acted, after_a_hand, any_action, opened, record
+
+import bigtwo as bt
+from bigtwo._records import read_sheet, sheet_as_csv
+from bigtwo.web import tables
+from bigtwo.web.calls import MAX_REQUEST_BYTES
+from bigtwo.web.reviews import _ONE_AT_A_TIME
+from bigtwo.web.rules import catalog
+from bigtwo.web.server import make_app
+
+RECORDS = Path(__file__).parents[1] / "data" / "records"
+NEW_TABLE = {"rules": {"preset": "standard"}, "bots": ALONE}
+REVIEW = {"hand": 0, "seat": 0, "judge": "expert"}
+
+
+def refusal(response, status=400):
+    assert response.status_code == status
+    return response.json()["error"]
+
+
+def test_the_routes_are_as_pinned():
+    def methods(route):
+        return sorted(getattr(route, "methods", {"GET"}) - {"HEAD"})
+
+    assert [" ".join([*methods(route), route.path]) for route in make_app().routes] == [
+        "GET /",
+        "GET /api/catalog",
+        "POST /api/rules",
+        "POST /api/house-rule",
+        "GET /api/tables",
+        "POST /api/tables",
+        "POST /api/records",
+        "GET /api/tables/{table}",
+        "DELETE /api/tables/{table}",
+        "POST /api/tables/{table}/actions",
+        "POST /api/tables/{table}/check",
+        "POST /api/tables/{table}/hint",
+        "POST /api/tables/{table}/review",
+        "POST /api/tables/{table}/branch",
+        "GET /api/tables/{table}/record",
+        "POST /api/sheet",
+        "POST /api/sheet/save",
+        "POST /api/sheet/open",
+        "GET /static",
+    ]
+
+
+def test_another_host_or_origin_is_refused(client, address):
+    for url in (address, f"{address}static/app.js", "tables"):
+        assert client.get(url, headers={"Host": "other.example"}).status_code == 400
+        assert client.get(url, headers={"Host": "localhost:9000"}).status_code == 200
+    for origin in ("http://other.example", "null", "http://127.0.0.1:1"):
+        refusal(client.post("tables", json=NEW_TABLE, headers={"Origin": origin}), 403)
+    assert client.get("tables").json() == {"tables": []}
+    assert client.post("tables", json=NEW_TABLE, headers={"Origin": address[:-1]}).is_success
+    assert "default-src 'self'" in client.get(address).headers["Content-Security-Policy"]
+
+
+def test_a_request_past_the_limit_is_refused_whether_or_not_it_gives_its_length(client):
+    assert "holds no record" in refusal(opened(client, (b" " * 999 + b"\n") * 2000))
+    too_long = b" " * (MAX_REQUEST_BYTES + 1)
+    assert [opened(client, body).status_code for body in (too_long, iter([too_long]))] == [413] * 2
+
+
+def test_tables_are_limited_and_none_is_dropped(client):
+    made = [client.post("tables", json=NEW_TABLE).json()["id"] for _ in range(tables.MAX_TABLES)]
+    assert "100 tables are open" in refusal(client.post("tables", json=NEW_TABLE), 429)
+    assert [table["id"] for table in client.get("tables").json()["tables"]] == made[::-1]
+    client.delete(f"tables/{made[0]}")
+    assert "this table is gone" in refusal(client.get(f"tables/{made[0]}"), 404)
+    assert client.post("tables", json=NEW_TABLE).is_success
+
+
+def test_hands_at_a_table_are_limited(client, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_HANDS", 1)
+    table = opened(client, record(bt.Match(bt.Rules(players=2, hand_size=1), 0))).json()
+    while table["phase"] != "ended":
+        table = acted(client, table, **any_action(table, random.Random(0))).json()
+    assert "1 hands at most" in refusal(acted(client, table, "next"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"rules": None}, "rules must be an object"),
+        ({"rules": {"preset": "rules.toml"}}, "unknown preset"),
+        ({"rules": {"preset": "taiwan", "options": {"joker": "true"}}}, "did you mean 'jokers'"),
+        ({"rules": {"preset": "taiwan", "options": {"players": 3}}}, "must be text"),
+        ({"rules": {"preset": "taiwan", "options": {"players": ""}}}, "players must be a whole"),
+        ({"bots": ["random"] * 4}, "leave one for a person"),
+        ({"bots": [None, "cmd:ls", None, None]}, "there is no bot 'cmd:ls'"),
+        ({"bots": [None]}, "need 4 bots"),
+        ({"names": [1, 2, 3, 4]}, "each of names must be text"),
+        ({"names": ["x" * 1001] * 4}, "1,000 characters long at most"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_reason(client, changes, reason):
+    assert reason in refusal(client.post("tables", json=NEW_TABLE | changes))
+
+
+def test_what_is_no_json_object_is_refused(client):
+    for body in (b"", b"\xff", b"[" * 100_000, b"9" * 5000, b"[]"):
+        assert refusal(client.post("tables", content=body)).startswith("the request ")
+
+
+def test_half_a_surrogate_pair_in_a_name_does_no_harm(client):
+    body = rb'{"rules": {"preset": "two-player"}, "bots": [null, null], "names": ["\ud83d", "b"]}'
+    table = client.post("tables", content=body).json()
+    acted(client, table, "close")
+    saved = client.get(f"tables/{table['id']}/record").content
+    assert opened(client, saved).json()["names"] == table["names"] == [r"\ud83d", "b"]
+
+
+def test_each_presets_form_gives_that_preset(client):
+    for preset in catalog()["presets"]:
+        rules = {"preset": "taiwan-online", "options": preset["options"]}
+        bots = ALONE[: bt.PRESETS[preset["name"]].players]
+        table = client.post("tables", json={"rules": rules, "bots": bots}).json()
+        assert table["preset"] == preset["name"]
+
+
+def test_a_refused_or_repeated_action_changes_nothing(client):
+    table = opened(client, record(bt.Match(seed=5))).json()
+    assert "must include 3D" in refusal(acted(client, table, "choose", cards="4D"))
+    assert "cannot be done now" in refusal(acted(client, table, "halve", hand=0), 409)
+    assert "nothing yet" in refusal(acted(client, table, "undo"))
+    assert client.get(f"tables/{table['id']}").json() == table
+    after = acted(client, table, "choose", cards="3D").json()
+    assert "has changed" in refusal(acted(client, table, "step"), 409)
+    assert acted(client, after, "undo").json() == table | {"version": 2}
+
+
+def test_records_of_the_first_release_open(client):
+    for name in ("1-game", "1-match"):
+        assert opened(client, (RECORDS / f"{name}.jsonl").read_bytes()).json()["sheet"]["rows"]
+    many = (RECORDS / "1-many.jsonl").read_bytes()
+    count = len([*bt.load_all(RECORDS / "1-many.jsonl")])
+    assert opened(client, many).json() == {"records": count}
+    assert opened(client, many, record=count).json()["id"]
+    assert "record must be from 1" in refusal(opened(client, many, record=0))
+    assert "only Python" in refusal(opened(client, (RECORDS / "1-own-scoring.jsonl").read_bytes()))
+
+
+def test_the_review_is_the_librarys_and_the_table_goes_on_until_it_is_ready(client):
+    match = after_a_hand()
+    table = opened(client, record(match, [None] * 4)).json()
+
+    def ask():
+        return client.post(f"tables/{table['id']}/review", json=REVIEW).json()["review"]
+
+    with _ONE_AT_A_TIME:
+        assert ask() is None
+        assert acted(client, table, "reveal").json()["phase"] == "move"
+    while (found := ask()) is None:
+        time.sleep(0.05)
+    expected = bt.review(match.games[0], 0, bot="expert").decisions
+    assert [(each["turn"], each["loss"]) for each in found["decisions"]] == [
+        (each.turn, each.loss) for each in expected
+    ]
+    assert [bt.Cards(each["hands"][0]) for each in found["decisions"]] == [
+        each.view.hand for each in expected
+    ]
+
+
+def test_a_sheet_asks_for_what_its_scoring_needs_and_comes_back_from_csv(client):
+    options = {"scoring.double_per_two": "true", "match.halve_every": "2"}
+    rules = {"preset": "standard", "options": options}
+    notes = {"rules": rules, "names": ["=1+1", "Bo", "陳", "Di"]}
+    hand = {"entries": ["", "3", "１０", "7"]}
+    assert client.post("sheet", json=notes | {"hands": [hand]}).json()["wanted"] == ["twos"]
+
+    hand["facts"] = {"twos": "0 1 0 0", "liable": "seat 1"}
+    assert client.post("sheet", json=notes | {"hands": [hand] * 2}).json()["to_halve"] == [0, 1]
+    notes["hands"] = [hand, hand | {"halve": 0}]
+    state, saved = client.post("sheet", json=notes).json(), client.post("sheet/save", json=notes)
+    same_rules = bt.Rules(scoring={"double_per_two": True}, match={"halve_every": 2})
+    sheet = read_sheet(saved.content, same_rules)
+    assert (sheet_as_csv(sheet), list(sheet.totals)) == (saved.content, state["sheet"]["totals"])
+
+    query = {"with": json.dumps({"rules": rules})}
+    again = client.post("sheet/open", content=saved.content, params=query).json()
+    assert client.post("sheet", json=notes | again).json() == state
