@@ -20,7 +20,7 @@ OWN_JOBS := env -u MAKEFLAGS -u MFLAGS
 CARGO := $(OWN_JOBS) cargo
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 
-.PHONY: run test rust-test lint install-check bench strength stress fuzz
+.PHONY: run pins test rust-test lint install-check bench strength stress fuzz
 
 run: $(VENV)/.built
 	$(BIN)/bigtwo simulate --games 1000000
@@ -45,6 +45,10 @@ lint: $(VENV)/.built $(VENV)/.extras
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest bigtwo._core --allowlist tests/stubtest_allowlist.txt
 
+pins: $(VENV)/.built $(VENV)/.extras
+	PYTHONPATH=tests $(BIN)/python tests/package/test_public_surface.py
+	$(BIN)/python scripts/reference.py
+
 install-check: $(VENV)/.built
 	$(OWN_JOBS) $(BIN)/python scripts/install_check.py $(FROM)
 
@@ -60,7 +64,8 @@ stress:
 
 fuzz: $(VENV)/.built
 	$(BIN)/python -m pip install --quiet atheris
-	for parser in cards rules records; do $(BIN)/python scripts/fuzz.py $$parser || exit; done
+	for parser in $(or $(PARSERS),cards rules records sheets answers messages weights); do \
+		$(BIN)/python scripts/fuzz.py $$parser $(FUZZ_SECONDS) || exit; done
 
 # An environment whose Python is too old, or gone, is made anew.
 ifneq ($(shell $(BIN)/python $(IS_RECENT) 2>/dev/null && echo usable),usable)

@@ -1,27 +1,48 @@
 """Fuzzes a parser with atheris. Anything but the package's own error is a finding.
 
-python scripts/fuzz.py cards|rules|records [SECONDS]
+python scripts/fuzz.py cards|rules|records|sheets|answers|messages|weights [SECONDS]
 """
 
 import json
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import atheris
+import numpy as np
 
 with atheris.instrument_imports(include=["bigtwo"]):
     import bigtwo as bt
+    from bigtwo import _core
+    from bigtwo._players import protocol
+    from bigtwo._players.program import answered_move
+    from bigtwo._records import read_sheet, sheet_as_csv
 
 DATA = Path(__file__).resolve().parent.parent / "tests" / "data"
+LEAD = bt.Game(bt.Rules(jokers=True, players=2, hand_size=26), seed=3, leader=0).view()
+SHEET_RULES = [
+    *(bt.PRESETS[name] for name in ("standard", "taiwan-online", "indonesia", "taiwan-lukang")),
+    bt.Rules(dragon=True, jokers=True, scoring={"card_values": "faces"}, match={"halve_every": 2}),
+]
+
+
+class Parser(NamedTuple):
+    read: Callable[[bytes, Path], None]
+    samples: Callable[[], list[bytes]]
 
 
 def read_cards(data: bytes, _: Path) -> None:
     with suppress(bt.NotationError):
         cards = bt.Cards(data.decode(errors="surrogateescape"))
-        if bt.Cards(str(cards).lower()) != cards:
-            raise AssertionError(f"{cards} does not read back")
+        assert bt.Cards(str(cards).lower()) == cards
+
+
+def card_samples() -> list[bytes]:
+    lines = (DATA / "notation.jsonl").read_bytes().splitlines()
+    return [json.loads(line)["text"].encode() for line in lines]
 
 
 def read_rules(data: bytes, folder: Path) -> None:
@@ -32,6 +53,12 @@ def read_rules(data: bytes, folder: Path) -> None:
         bt.Game(bt.Rules.from_file(path), seed=0).view(0)
 
 
+def rules_samples() -> list[bytes]:
+    presets = bt.PRESETS.values()
+    texts = [text for rules in presets for text in (rules.to_toml(), json.dumps(rules.to_dict()))]
+    return [text.encode() for text in texts] + ['preset = "taiwan"'.encode("utf-16")]
+
+
 def read_records(data: bytes, folder: Path) -> None:
     (folder / "records.jsonl").write_bytes(data)
     with suppress(bt.RecordError):
@@ -39,35 +66,99 @@ def read_records(data: bytes, folder: Path) -> None:
             repr(record)
 
 
-def samples(parser: str) -> list[bytes]:
-    if parser == "cards":
-        lines = (DATA / "notation.jsonl").read_bytes().splitlines()
-        return [json.loads(line)["text"].encode() for line in lines]
-    if parser == "rules":
-        presets = bt.PRESETS.values()
-        texts = [
-            text for rules in presets for text in (rules.to_toml(), json.dumps(rules.to_dict()))
-        ]
-        return [text.encode() for text in texts] + ['preset = "taiwan"'.encode("utf-16")]
+def record_samples() -> list[bytes]:
     # Short inputs run far faster, so each record's opening lines are a sample too.
     records = [path.read_bytes().splitlines(True) for path in (DATA / "records").glob("*.jsonl")]
     return [b"".join(lines[:length]) for lines in records for length in (4, 12, None)]
 
 
+def read_score_sheet(data: bytes, _: Path) -> None:
+    for rules in SHEET_RULES:
+        try:
+            sheet = read_sheet(data, rules)
+        except bt.BigTwoError:
+            continue
+        assert read_sheet(sheet_as_csv(sheet), rules).totals == sheet.totals
+
+
+def sheet_samples() -> list[bytes]:
+    texts = [
+        "0,3,10,13\n1,,4,6\n",
+        "Friday\nhand;Ann;Bo;Cy;Di;twos;liable\n1;;3;10;13;0 0 1 2;\n2;1;0;4;6;none;Ann\ntotal\n",
+        "A,B,C,D,A 2s,B 2s,C 2s,D 2s,last_play,quads,straight_flushes,top_card,loser,starter\n"
+        "W,3,10,13,,,1,2,2D,none,D,C,B,A\n",
+        "'=A\tB\tC\tD\tlast_play\tunbeaten\torder\tunplayed\tdragon\thalve\n"
+        "-\t3C\t4H 5H\t2S\t9D\tB: 7D 7C 7H 7S 3D\t=A, B\tnone\tno\t\n"
+        "3C\t0\tjoker\tAS\t2D 2C\t\t\tC\t\t1\n",
+    ]
+    return [text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16")]
+
+
+def read_answer(data: bytes, _: Path) -> None:
+    with suppress(bt.IllegalMoveError):
+        assert answered_move(LEAD, data.decode(errors="replace").strip()) in LEAD.legal_moves()
+
+
+def answer_samples() -> list[bytes]:
+    return card_samples() + [str(move).encode() for move in LEAD.legal_moves()[::200]]
+
+
+def read_messages(data: bytes, _: Path) -> None:
+    listener = protocol.Listener()
+    with suppress(bt.BigTwoError):
+        for view in filter(None, map(listener.hear, data.splitlines())):
+            assert bt.bot("heuristic")(view) in view.legal_moves()
+
+
+def message_samples() -> list[bytes]:
+    drawing = bt.Rules(players=2, hand_size=5, jokers=True, draw_on_pass="one", reshuffle=True)
+    games = [bt.Game(rules, seed=0) for rules in ("three-player", "bu-bu-gao-sheng", drawing)]
+    for game in games * 5:
+        game.play(game.legal_moves()[0])
+    pairs = [
+        (protocol.rules_message(game.rules), protocol.move_message(game.view(), [], 1))
+        for game in games
+    ]
+    return ["\n".join(pair).encode() for pair in pairs]
+
+
+def read_weights(data: bytes, folder: Path) -> None:
+    (folder / "weights.safetensors").write_bytes(data)
+    with suppress(bt.BigTwoError):
+        player = bt.bot("neural", weights=folder / "weights.safetensors")
+        assert np.isfinite(player.policy(bt.Game(seed=0).view())).all()
+
+
+def weights_samples() -> list[bytes]:
+    # In a small network, more of the changes fall on the header than on the checksummed numbers.
+    shapes = _core.Weights.shapes([8] * 4)
+    matrices = [np.zeros(shape, np.float32) for _, shape in shapes]
+    file = _core.Weights.from_matrices(matrices).to_bytes()
+    return [file, file[:1000]]
+
+
+PARSERS = {
+    "cards": Parser(read_cards, card_samples),
+    "rules": Parser(read_rules, rules_samples),
+    "records": Parser(read_records, record_samples),
+    "sheets": Parser(read_score_sheet, sheet_samples),
+    "answers": Parser(read_answer, answer_samples),
+    "messages": Parser(read_messages, message_samples),
+    "weights": Parser(read_weights, weights_samples),
+}
+
+
 def main() -> None:
-    readers = {"cards": read_cards, "rules": read_rules, "records": read_records}
-    if len(sys.argv) not in (2, 3) or sys.argv[1] not in readers:
+    if len(sys.argv) not in (2, 3) or sys.argv[1] not in PARSERS:
         sys.exit(__doc__)
-    parser, seconds = sys.argv[1], int((sys.argv[2:] or ["600"])[0])
+    parser, seconds = PARSERS[sys.argv[1]], int((sys.argv[2:] or ["600"])[0])
     with tempfile.TemporaryDirectory() as name:
         folder, corpus = Path(name), Path(name) / "corpus"
         corpus.mkdir()
-        for number, sample in enumerate(samples(parser)):
+        for number, sample in enumerate(parser.samples()):
             (corpus / str(number)).write_bytes(sample)
         flags = [f"-max_total_time={seconds}", "-timeout=20", "-len_control=1000"]
-        atheris.Setup(
-            [sys.argv[0], *flags, str(corpus)], lambda data: readers[parser](data, folder)
-        )
+        atheris.Setup([sys.argv[0], *flags, str(corpus)], lambda data: parser.read(data, folder))
         atheris.Fuzz()
 
 

@@ -17,7 +17,7 @@ MODULES = (
 )
 INTRODUCTION = """# API reference
 
-`python scripts/reference.py` writes this page from the docstrings. [The Python API](api.md) has
+`make pins` writes this page from the docstrings. [The Python API](api.md) has
 what they all share."""
 
 

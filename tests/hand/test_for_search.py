@@ -90,7 +90,7 @@ def test_one_place_in_a_stock_takes_one_card():
 
 
 def test_pickles_of_the_first_release_load():
-    game, view, solution = pickle.loads((DATA / "hand-0.1.0.pickle").read_bytes())
+    game, view, solution = pickle.loads((DATA / "0.1.0" / "hand.pickle").read_bytes())
     assert game.key() == played(["3D 2S", "KD"], "2S").key()
     assert view == game.view(1)
     assert solution == bt.Solution(True, bt.PASS, (bt.PASS, bt.Cards("3D")), solution.nodes)

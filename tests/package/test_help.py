@@ -31,4 +31,4 @@ def test_the_source_can_be_found(name):
 def test_the_reference_is_current():
     script = runpy.run_path(Path(__file__).parents[2] / "scripts" / "reference.py")
     is_current = script["PAGE"].read_text(encoding="utf-8") == script["page"]()
-    assert is_current, "run python scripts/reference.py"
+    assert is_current, "run make pins"

@@ -1,10 +1,12 @@
 """What users' programs rely on. A later release may add to `data/surface.txt`, but not take away.
 
-After an addition, write it anew with `python tests/package/test_public_surface.py`.
+After an addition, write it anew with `make pins`.
 """
 
 import importlib
 import inspect
+import json
+from contextlib import chdir
 from operator import attrgetter
 from pathlib import Path
 
@@ -12,8 +14,11 @@ import typer
 from command_line import data
 
 import bigtwo as bt
+from bigtwo import _core
+from bigtwo._players import protocol
 from bigtwo._rules.options import KINDS
 from bigtwo.cli import _app
+from bigtwo.web.routes import ROUTES
 
 PINNED = Path(__file__).parents[1] / "data" / "surface.txt"
 MODULES = [
@@ -24,16 +29,24 @@ MODULES = [
 RESULTS = (
     *(bt.Advice, bt.ArenaResult, bt.Bot, bt.HouseRule, bt.Move, bt.SheetRow),
     *(bt.Simulation, bt.Solution, bt.Step, bt.Turn),
+    *(bt.Comparison, bt.Decision, bt.HandRating, bt.Review, bt.Tournament),
 )
 JSON_COMMANDS = [
     "analyze 3D+4D --set players=2 --counts 2,2 --simulations 4",
     "arena greedy random --rules two-player --deals 2",
     "bench --seconds 0.01",
+    "compare greedy random --field random --deals 30",
+    "house-rule --list",
     "house-rule --seed 0",
     "moves 3D",
+    "review tests/data/records/1-game.jsonl --simulations 100",
     "rules",
+    "rules --find flush",
+    "rules standard taiwan",
+    "score 0 1 2 3",
     "simulate --games 2",
     "solve 3D 4D --set players=2",
+    "tournament greedy random --deals 2",
 ]
 
 
@@ -70,6 +83,16 @@ def keys(value, path=""):
             yield from keys(item, f"{path}{key}.")
 
 
+def messages():
+    """One of each type, from a hand with spares and a tribute."""
+    match = bt.Match(bt.Rules(players=3, match={"tribute": True}), seed=0)
+    match.run(["greedy"] * 3, hands=2)
+    view = match.games[1].view(0)
+    yield protocol.rules_message(match.rules)
+    yield protocol.move_message(view, [], 1)
+    yield protocol.end_message(view, [])
+
+
 def surface():
     for module in map(importlib.import_module, MODULES):
         for name in sorted(module.__all__):
@@ -83,7 +106,15 @@ def surface():
         flags = [flag for parameter in command.params for flag in parameter.opts]
         yield " ".join(["$ bigtwo", name, *flags])
     for line in JSON_COMMANDS:
-        yield " ".join([f"$ bigtwo {line} --json:", *sorted(set(keys(data(line))))])
+        with chdir(PINNED.parents[2]):
+            yield " ".join([f"$ bigtwo {line} --json:", *sorted(set(keys(data(line))))])
+    for message in map(json.loads, messages()):
+        fields = sorted(set(keys(message)))
+        yield " ".join([f"protocol {protocol.VERSION} {message['type']}:", *fields])
+    yield from (f"route {method} {path}" for method, path in sorted(ROUTES))
+    weights = _core.Weights.shipped().to_bytes()
+    header = json.loads(weights[8 : 8 + int.from_bytes(weights[:8], "little")])
+    yield " ".join([f"weights {header.pop('__metadata__')['format']}:", *sorted(header)])
 
 
 def test_the_public_surface_is_as_pinned():
@@ -91,9 +122,12 @@ def test_the_public_surface_is_as_pinned():
 
 
 def test_the_package_has_no_other_public_name():
-    assert {name for name in vars(bt) if not name.startswith("_")} - {"cli", "envs"} == {
-        *bt.__all__
-    }
+    assert {name for name in vars(bt) if not name.startswith("_")} - {
+        "cli",
+        "envs",
+        "train",
+        "web",
+    } == {*bt.__all__}
 
 
 def test_seeds_deal_as_pinned():

@@ -197,6 +197,7 @@ def test_a_scheduler_that_does_not_answer_gets_one_line(accepts_calls, monkeypat
         assert f"no Dask scheduler answers at {address}" in mistake(
             f"simulate --scheduler {address}"
         )
+    monkeypatch.undo()
     assert "unknown address scheme" in mistake("simulate --scheduler nonsense://")
     assert "needs an address" in mistake("simulate --scheduler ''")
 

@@ -124,7 +124,7 @@ class Conversation:
             self._check_is_on()
             message = protocol.move_message(view, list(legal), seconds or self._timeout)
             answer = process.ask(message, wait)
-            return legal[answer] if answer in legal else _read_move(view, answer)
+            return legal[answer] if answer in legal else answered_move(view, answer)
         except BaseException as error:
             process.kill()
             if not isinstance(error, FaultError):
@@ -161,7 +161,7 @@ def checked_move(view: View, move: CardsLike) -> Move:
     return game.history[-1].move
 
 
-def _read_move(view: View, answer: str) -> Move:
+def answered_move(view: View, answer: str) -> Move:
     if not answer:
         raise IllegalAnswerError("answered with an empty line")
     try:
