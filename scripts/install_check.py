@@ -30,6 +30,7 @@ LIBRARY_TESTS = (
     "tests/envs",
     "tests/runs/test_batch_env.py",
     "tests/runs/test_executors.py",
+    "tests/runs/test_export.py",
     "tests/web/test_serve.py",
 )
 
@@ -102,8 +103,9 @@ def check_lowest(is_train: bool, programs: Path, folder: Path) -> None:
     run(*into, "pytest", wheel(folder))
     sdist(folder, programs / "maturin")
     tests = ["tests/train"] if is_train else LIBRARY_TESTS
-    # OpenSpiel's DQN needs torch, which is not among these libraries.
-    pytest = (programs / "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not dqn")
+    # These need torch, pandas and polars, which are not among the libraries.
+    chosen = "-k", "not dqn and not data_frame"
+    pytest = (programs / "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen)
     print(run(*pytest, *tests), end="")
 
 
@@ -119,8 +121,10 @@ def check(source: str, folder: Path) -> None:
     wins = sum(json.loads(output)["wins"])
     if wins != GAMES:
         sys.exit(f"{source}: {wins} winners in {GAMES} games")
+    # Its exit code says whether the shipped network wins.
+    run(programs / "bigtwo", "compare", "neural", "greedy", "--deals", "100", folder=folder)
     check_page(programs, folder)
-    print(f"{source}: installed, played {GAMES:,} games, and served the page")
+    print(f"{source}: installed, played {GAMES:,} games and neural, and served the page")
 
 
 def main() -> None:

@@ -51,7 +51,9 @@ def test_its_rules_files_and_seeds_give_what_they_gave(name):
 
 def holds(old, new):
     """Whether a line of the surface has all the words of the old one, in the same order."""
-    before, after = (re.findall(r"[^\s(),]+", re.sub(" (or|and) ", " ", line)) for line in (old, new))
+    before, after = (
+        re.findall(r"[^\s(),]+", re.sub(" (or|and) ", " ", line)) for line in (old, new)
+    )
     # No argument may come before one that could be given by its place.
     fixed = [*takewhile(lambda word: word != "*", before)] if old.startswith("bigtwo") else []
     remaining = iter(after)

@@ -122,12 +122,8 @@ def test_the_public_surface_is_as_pinned():
 
 
 def test_the_package_has_no_other_public_name():
-    assert {name for name in vars(bt) if not name.startswith("_")} - {
-        "cli",
-        "envs",
-        "train",
-        "web",
-    } == {*bt.__all__}
+    names = {name for name in vars(bt) if not name.startswith("_")}
+    assert names - {"cli", "envs", "train", "web"} == {*bt.__all__}
 
 
 def test_seeds_deal_as_pinned():

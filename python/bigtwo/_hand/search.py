@@ -48,7 +48,7 @@ class Solution:
     nodes: int
     """The positions searched."""
     value: int | None = None
-    """For the objective "payoff", the payoff that the seat can force; None if the budget ran out."""
+    """For the objective "payoff", what the seat can force; None if the budget ran out."""
     values: dict[Move, int | None] | None = field(default=None, hash=False)
     """For the objective "payoff", that payoff after each legal move, in the order of `legal_moves`.
     A move that the budget did not reach has None."""
