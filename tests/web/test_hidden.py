@@ -109,7 +109,7 @@ def test_the_hand_in_play_cannot_be_reviewed_or_played_from():
     for path in ("/review", "/branch"):
         for hand in (1, -1):
             with pytest.raises(bt.BigTwoError, match="that hand is not over"):
-                visitor.ask("POST", path, hand=hand, seat=1, turn=1, judge="expert")
+                visitor.ask("POST", path, hand=hand, seat=1, turn=1, coach="expert")
 
 
 def test_a_record_has_the_seed_only_once_play_has_stopped(tmp_path):

@@ -104,7 +104,6 @@ def test_the_keys_pick_sort_play_and_undo_and_a_reload_loses_nothing(page):
     expect(page.get_by_role("log")).to_contain_text("North: Pair 4 of diamonds, 4 of clubs")
     page.get_by_label("Cards gone").check()
     expect(page.locator(".deck .gone")).to_have_text(["3", "4", "3", "4"])
-    page.locator("main").focus()
     press("u")
     expect(page.locator(".hand button")).to_have_count(5)
     press("h")

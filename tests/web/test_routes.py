@@ -3,6 +3,7 @@
 import json
 import random
 import time
+from concurrent.futures import CancelledError
 from pathlib import Path
 
 import pytest
@@ -10,15 +11,14 @@ from web_helpers import ALONE, acted, after_a_hand, any_action, opened, record
 
 import bigtwo as bt
 from bigtwo._records import read_sheet, sheet_as_csv
-from bigtwo.web import tables
+from bigtwo.web import reviews, tables
 from bigtwo.web.calls import MAX_REQUEST_BYTES
-from bigtwo.web.reviews import _ONE_AT_A_TIME
 from bigtwo.web.rules import catalog
 from bigtwo.web.server import make_app
 
 RECORDS = Path(__file__).parents[1] / "data" / "records"
 NEW_TABLE = {"rules": {"preset": "standard"}, "bots": ALONE}
-REVIEW = {"hand": 0, "seat": 0, "judge": "expert"}
+REVIEW = {"hand": 0, "seat": 0, "coach": "expert"}
 
 
 def refusal(response, status=400):
@@ -156,7 +156,7 @@ def test_the_review_is_the_librarys_and_the_table_goes_on_until_it_is_ready(clie
     def ask():
         return client.post(f"tables/{table['id']}/review", json=REVIEW).json()["review"]
 
-    with _ONE_AT_A_TIME:
+    with reviews._ONE_AT_A_TIME:
         assert ask() is None
         assert acted(client, table, "reveal").json()["phase"] == "move"
     while (found := ask()) is None:
@@ -188,3 +188,17 @@ def test_a_sheet_asks_for_what_its_scoring_needs_and_comes_back_from_csv(client)
     query = {"with": json.dumps({"rules": rules})}
     again = client.post("sheet/open", content=saved.content, params=query).json()
     assert client.post("sheet", json=notes | again).json() == state
+
+
+def test_a_review_that_no_page_waits_for_gives_way_to_the_next(monkeypatch):
+    monkeypatch.setattr(reviews, "_SECONDS_UNWATCHED", 0)
+    game, of_table = after_a_hand().games[0], reviews.Reviews()
+    with reviews._ONE_AT_A_TIME:
+        for seat in (0, 1):
+            of_table.state(game, 0, seat, "expert")
+        first, second = of_table._jobs.values()
+        with pytest.raises(CancelledError):
+            first.result.result(timeout=30)
+        assert not second.result.cancelled()
+        of_table.cancel()
+        assert second.result.cancelled()

@@ -45,7 +45,7 @@ def test_it_opens_a_browser_and_ctrl_c_ends_it_quietly_in_the_middle_of_a_review
                     return json.load(connection.getresponse())
 
                 path = f"tables/{ask('records', record(after_a_hand()))['id']}/review"
-                request = json.dumps({"hand": 0, "seat": 0, "judge": SEARCHING_BOTS[-1]})
+                request = json.dumps({"hand": 0, "seat": 0, "coach": SEARCHING_BOTS[-1]})
                 while not (state := ask(path, request))["progress"]:
                     time.sleep(0.005)
                 assert state["review"] is None

@@ -1,6 +1,7 @@
 """Reviews that run in the background, one at a time, while the page asks how far they are."""
 
 import threading
+import time
 from concurrent.futures import CancelledError, Future
 
 from bigtwo import Decision, Game, Review, review
@@ -8,20 +9,23 @@ from bigtwo.web.calls import Json
 from bigtwo.web.plain import plain
 
 _REVIEWS_KEPT = 16
+_SECONDS_UNWATCHED = 1.5
+"""Longer than a page waits between two requests, even in a tab at the back."""
 _ONE_AT_A_TIME = threading.Lock()
 
 
 class Job:
-    def __init__(self, game: Game, seat: int, judge: str) -> None:
-        self._game, self._seat, self._judge = game, seat, judge
-        self._progress = 0.0
+    def __init__(self, game: Game, seat: int, coach: str) -> None:
+        self._game, self._seat, self._coach = game, seat, coach
+        self._progress, self._asked_at = 0.0, time.monotonic()
         self.result: Future[Json] = Future()
-        self.is_wanted = True
+        self.is_superseded = False
         # An executor's threads would keep the process alive after Ctrl-C.
         threading.Thread(target=self._run, daemon=True).start()
 
     def state(self) -> Json:
-        is_done = self.result.done()
+        self._asked_at = time.monotonic()
+        is_done = self.result.done() and not self.result.cancelled()
         return {"progress": self._progress, "review": self.result.result() if is_done else None}
 
     def _run(self) -> None:
@@ -29,42 +33,49 @@ class Job:
             while not _ONE_AT_A_TIME.acquire(timeout=0.1):
                 self._advance(0)
             try:
-                found = review(self._game, self._seat, bot=self._judge, progress=self._advance)
+                found = review(self._game, self._seat, bot=self._coach, progress=self._advance)
             finally:
                 _ONE_AT_A_TIME.release()
-            self.result.set_result(_described(found, self._game))
+            described = _described(found, self._game)
+            if self.result.set_running_or_notify_cancel():
+                self.result.set_result(described)
+        except CancelledError:
+            pass
         except Exception as error:
             self.result.set_exception(error)
 
     def _advance(self, share: float) -> None:
-        if not self.is_wanted:
+        if self.is_superseded and time.monotonic() - self._asked_at > _SECONDS_UNWATCHED:
+            self.result.cancel()
+        if self.result.cancelled():
             raise CancelledError
         self._progress += share
 
 
 class Reviews:
-    """Those of one table. Asking for a new one ends any that is still running."""
+    """Those of one table. A new one ends any earlier one that no page is waiting for."""
 
     def __init__(self) -> None:
         self._jobs: dict[object, Job] = {}
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
 
-    def state(self, game: Game, hand: int, seat: int, judge: str) -> Json:
+    def state(self, game: Game, hand: int, seat: int, coach: str) -> Json:
         # After an undo, the same hand of the match may be another game.
-        key = hand, game.hands, game.history, seat, judge
+        key = hand, game.hands, game.history, seat, coach
         with self._lock:
-            if key not in self._jobs:
-                self.cancel()
-                self._jobs = dict([*self._jobs.items()][1 - _REVIEWS_KEPT :])
-                self._jobs[key] = Job(game, seat, judge)
-            return self._jobs[key].state()
+            if (job := self._jobs.pop(key, None)) is None or job.result.cancelled():
+                for earlier in self._jobs.values():
+                    earlier.is_superseded = True
+                job = Job(game, seat, coach)
+            self._jobs[key] = job
+            if len(self._jobs) > _REVIEWS_KEPT:
+                self._jobs.pop(next(iter(self._jobs))).result.cancel()
+            return job.state()
 
     def cancel(self) -> None:
         with self._lock:
-            for key, job in [*self._jobs.items()]:
-                if not job.result.done():
-                    job.is_wanted = False
-                    del self._jobs[key]
+            for job in self._jobs.values():
+                job.result.cancel()
 
 
 def _described(found: Review, game: Game) -> Json:

@@ -10,7 +10,7 @@ from bigtwo._players import SEARCHING_BOTS
 from bigtwo._records import read_records, read_sheet, sheet_as_csv
 from bigtwo._study import Controller
 from bigtwo.web import rules, sheets, shown
-from bigtwo.web.calls import Call, Json
+from bigtwo.web.calls import Call, Fields, Json
 from bigtwo.web.plain import plain
 from bigtwo.web.tables import Seating, Table, Tables
 
@@ -34,6 +34,10 @@ def _route(method: str, path: str) -> Callable[[Handler], Handler]:
 
 def _seating(tables: Tables, call: Call) -> Seating:
     return tables.get(call.parameters["table"])
+
+
+def _coach(fields: Fields) -> str:
+    return one_of("bot that searches", fields.one("coach", str), SEARCHING_BOTS)
 
 
 @_route("GET", "catalog")
@@ -135,7 +139,7 @@ def _check_move(tables: Tables, call: Call) -> Json:
 def _hint(tables: Tables, call: Call) -> Json:
     table = _seating(tables, call).table
     table.expect("move", "give_back", "halve")
-    return {"hint": plain(table.controller.hint(), table.match.rules)}
+    return {"hint": plain(table.controller.hint(_coach(call.fields())), table.match.rules)}
 
 
 @_route("POST", "tables/{table}/review")
@@ -144,8 +148,7 @@ def _review(tables: Tables, call: Call) -> Json:
     seating, fields = _seating(tables, call), call.fields()
     game = seating.table.finished_game(hand := fields.one("hand", int))
     seat = checked_seat("seat", fields.one("seat", int), game.rules.players)
-    judge = one_of("bot that searches", fields.one("judge", str), SEARCHING_BOTS)
-    return seating.reviews.state(game, hand, seat, judge)
+    return seating.reviews.state(game, hand, seat, _coach(fields))
 
 
 @_route("POST", "tables/{table}/branch")

@@ -43,7 +43,7 @@ def catalog() -> Json:
         "categories": CATEGORIES,
         "bots": BOTS,
         "usual_bot": USUAL_BOT,
-        "judges": SEARCHING_BOTS,
+        "coaches": SEARCHING_BOTS,
         "most_bytes": MAX_REQUEST_BYTES,
     }
 

@@ -66,12 +66,22 @@ function page() {
       button(t("Help"), showHelp, { class: "quiet" }),
       button(t("Settings"), showSettings, { class: "quiet" }),
     ]),
-    h("main", { key: shown?.key, tabindex: -1, onkeydown: shown?.onkeydown }, [shown?.view()]),
+    h("main", { key: shown?.key, tabindex: -1 }, [shown?.view()]),
     notice(),
     dialog(),
   ];
 }
 
+function onkeydown(event) {
+  const isShortcut = event.key?.length === 1;
+  // Radio buttons have their own use for the arrows, but none for letters.
+  const ownUse = isShortcut ? "input[type=text], select" : "input, select";
+  if (event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
+  if (event.target.closest(ownUse) || document.querySelector("dialog").open) return;
+  if (settings.letterKeys || !isShortcut) shown?.onkeydown?.(event);
+}
+
+addEventListener("keydown", onkeydown);
 addEventListener("hashchange", navigate);
 mount(page);
 navigate();

@@ -33,6 +33,7 @@ export function face(card) {
   const isCourt = /[JQK]/.test(card[0]);
   return h("span.card", { key: card, class: `suit-${suit}`, "aria-hidden": true }, [
     h("span.index", [h("b", { class: card[0] === "T" && "ten" }, rankOf(card)), shape(suit)]),
+    suit === "X" && h("span.joker", "JOKER"),
     h("span.pip", { class: isCourt && "court" }, [isCourt && shape("crown"), shape(suit)]),
   ]);
 }

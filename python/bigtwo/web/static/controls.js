@@ -31,7 +31,9 @@ function question(table) {
     case "move":
       return turnInWords(state);
     case "waiting":
-      return state.bots[state.to_move] ? t("{0} is thinking…", name) : t("No play: passing…");
+      if (!state.bots[state.to_move]) return t("No play: passing…");
+      // A screen reader is told the moves themselves.
+      return h("span", { "aria-hidden": true }, t("{0} is thinking…", name));
     case "handover":
       return t("Hand the screen to {0}.", name);
     case "give_back":

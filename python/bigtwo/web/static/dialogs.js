@@ -1,5 +1,6 @@
 // The settings and the help.
 
+import { catalog } from "./api.js";
 import { chips } from "./cards.js";
 import { h, redraw } from "./dom.js";
 import { changeSettings, settings } from "./storage.js";
@@ -29,8 +30,8 @@ export function languageField() {
 }
 
 export function showSettings() {
-  const choice = (label, name, values) => {
-    const options = values.map((value) => [value, nameOf(name, value)]);
+  const choice = (label, name, values, group = name) => {
+    const options = values.map((value) => [value, nameOf(group, value)]);
     return field(label, select(options, settings[name], setter(name)));
   };
   openDialog(() => [
@@ -39,6 +40,8 @@ export function showSettings() {
     h("p.note", t("The Chinese and Japanese translations are model-written.")),
     choice(t("Colours"), "theme", ["system", "light", "dark"]),
     choice(t("Pace of the bots"), "pace", ["slow", "calm", "quick"]),
+    choice(t("Coach, for hints and reviews"), "coach", catalog.coaches, "bot"),
+    checkbox(t("Letters and digits as shortcuts"), settings.letterKeys, setter("letterKeys")),
     checkbox(t("A colour for each suit"), settings.fourColours, setter("fourColours")),
     checkbox(t("Pass for me when I have no play"), settings.autoPass, setter("autoPass")),
   ]);

@@ -28,9 +28,9 @@ export function felt(table, near) {
 }
 
 function seatView({ state, names, hand }, seat, place, row) {
-  const count = state.counts[seat];
   const left = row?.outcome.remaining[seat];
   const isHeldUp = place === "south" && hand.cards.length > 0;
+  const count = isHeldUp ? hand.cards.length : state.counts[seat];
   const bot = state.bots[seat];
   const payoff = state.sheet.rows[state.hand]?.payoffs[seat];
   const remark = row ? null : remarkOf(state, seat);

@@ -7,23 +7,24 @@ import { cardCount } from "./felt.js";
 import { payoffGraph } from "./graph.js";
 import { goToTable } from "./home.js";
 import { namesAt } from "./seats.js";
+import { settings } from "./storage.js";
 import { capitalized, fromEngine, listed, nameOf, percent, signed, t } from "./text.js";
 import { attempt, button, field, link, primary, select } from "./widgets.js";
 
 const POLL_MILLISECONDS = 150;
 
-export function reviewAddress({ id, bots }, hand, seat, judge = catalog.judges[0]) {
-  return `#/review/${id}/${hand}/${seat ?? bots.indexOf(null)}/${judge}`;
+export function reviewAddress({ id, bots }, hand, seat, coach = settings.coach) {
+  return `#/review/${id}/${hand}/${seat ?? bots.indexOf(null)}/${coach}`;
 }
 
-export function reviewScreen([id, handText, seatText, judge, turnText], signal) {
+export function reviewScreen([id, handText, seatText, coach, turnText], signal) {
   const [hand, seat] = [handText, seatText].map(Number);
   let turn = Number(turnText);
   let table, progress, review;
 
   async function poll() {
     if (signal.aborted) return;
-    ({ progress, review } = await ask(`tables/${id}/review`, { hand, seat, judge }));
+    ({ progress, review } = await ask(`tables/${id}/review`, { hand, seat, coach }));
     if (review) speak(summaryOf(review));
     else setTimeout(() => attempt(poll), POLL_MILLISECONDS);
   }
@@ -38,7 +39,7 @@ export function reviewScreen([id, handText, seatText, judge, turnText], signal) 
   function choose(decision) {
     if (!decision) return;
     turn = decision.turn;
-    history.replaceState(null, "", `${reviewAddress(table, hand, seat, judge)}/${turn}`);
+    history.replaceState(null, "", `${reviewAddress(table, hand, seat, coach)}/${turn}`);
     redraw();
     speak(`${t("Turn {0}", turn)} ${nameOf("grade", decision.grade)}`);
   }
@@ -47,20 +48,20 @@ export function reviewScreen([id, handText, seatText, judge, turnText], signal) 
 
   function onkeydown(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (review && step && !event.altKey && !event.target.closest("select")) choose(neighbour(step));
+    if (review && step) choose(neighbour(step));
   }
 
   function choices() {
     const go = (...address) => location.replace(reviewAddress(table, ...address));
     const hands = table.sheet.rows.map((_, each) => [each, `${each + 1}`]);
-    const judges = catalog.judges.map((name) => [name, nameOf("bot", name)]);
+    const coaches = catalog.coaches.map((name) => [name, nameOf("bot", name)]);
     return h("div.fields.choices", [
-      field(t("Hand"), select(hands, hand, (each) => go(each, seat, judge))),
+      field(t("Hand"), select(hands, hand, (each) => go(each, seat, coach))),
       field(
         t("Player"),
-        select([...namesAt(table).entries()], seat, (each) => go(hand, each, judge)),
+        select([...namesAt(table).entries()], seat, (each) => go(hand, each, coach)),
       ),
-      judges.length > 1 && field(t("Coach"), select(judges, judge, (each) => go(hand, seat, each))),
+      field(t("Coach"), select(coaches, coach, (each) => go(hand, seat, each))),
     ]);
   }
 

@@ -1,4 +1,4 @@
-// Choosing a table's rules. The server judges them, and puts them into words.
+// Choosing a table's rules. The server coaches them, and puts them into words.
 
 import { ask, catalog, Refusal } from "./api.js";
 import { withSuitSigns } from "./cards.js";

@@ -10,7 +10,7 @@ export function sheetTable(sheet, names, handLabel = (hand) => hand + 1) {
       h("b", { class: payoff > 0 ? "gain" : payoff < 0 && "loss" }, signed(payoff)),
       h("small", isHalved ? t("({0}, halved)", points) : `(${points})`),
     ]);
-  const heading = (text, scope) => h("th", { scope }, [text]);
+  const heading = (text, scope) => h("th", { scope }, [h("span", [text])]);
   const line = ({ payoffs, points, halved }, hand) =>
     h("tr", [
       heading(handLabel(hand), "row"),

@@ -1,5 +1,7 @@
 // What the browser remembers, so that a reload loses nothing.
 
+import { catalog } from "./api.js";
+
 export function recall(name, usual, storage = localStorage) {
   return { ...usual, ...JSON.parse(storage.getItem(`bigtwo.${name}`)) };
 }
@@ -15,6 +17,8 @@ export const settings = recall("settings", {
   language: language === "zh" ? "zh-Hant" : language,
   theme: "system",
   pace: "calm",
+  coach: catalog.coaches[0],
+  letterKeys: true,
   fourColours: false,
   autoPass: false,
   bySuit: false,

@@ -88,7 +88,8 @@ class Table {
     this.isThinking = true;
     redraw();
     await attempt(async () => {
-      const { hint } = await this.#askNow("hint", {}).finally(() => this.isThinking = false);
+      const { hint } = await this.#askNow("hint", { coach: settings.coach })
+        .finally(() => this.isThinking = false);
       if (version !== this.state.version || hint === undefined) return;
       if (typeof hint !== "number") this.hand.pick(hint.move?.cards ?? hint);
       this.hint = hint;
@@ -125,7 +126,6 @@ class Table {
 
   onkeydown(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select")) return;
     const isOnControl = target.closest("a, button:not(.slot), summary");
     const action = {
       enter: isOnControl ? null : () => document.querySelector(".actions .primary")?.click(),
