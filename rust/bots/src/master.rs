@@ -1,5 +1,5 @@
-//! `master`: search, with the network of `neural` as its prior, its model of every player, and the
-//! critic that ends its rollouts early.
+//! `master`: search, with the network of `neural` as its prior, the player of every seat in its
+//! rollouts, and the critic that ends them early.
 
 use crate::neural::NeuralPolicy;
 use crate::search::{Searcher, Tuning};
@@ -8,11 +8,11 @@ use crate::{Budget, Entry};
 pub const MASTER: Entry = Entry {
     name: "master",
     needs_view: true,
-    search: Some(Budget::simulations(120)),
+    search: Some(Budget::simulations(240)),
     takes_weights: true,
     player: |bot, rules| {
         let policy = || NeuralPolicy::new(bot.weights(), rules, bot.aim);
-        Box::new(Searcher::new(bot, rules, TUNING, policy(), policy()))
+        Box::new(Searcher::new(bot, rules, TUNING, policy(), policy()).with_quick_weights(rules))
     },
 };
 

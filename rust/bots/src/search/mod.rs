@@ -17,13 +17,15 @@ pub use elimination::Tuning;
 use elimination::{Elimination, MAX_CANDIDATES};
 use rollout::Model;
 
-use crate::small::Stakes;
-use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position};
+use crate::small::{EXPERT_UNITS, SmallPolicy, Stakes};
+use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position, expert_policy};
 
-/// The prior `P` picks the candidates. The model `M` weights the deals and plays them out.
+/// The prior `P` picks the candidates, and the model `M` plays them out.
 pub struct Searcher<'a, P, M> {
     prior: PolicyPlayer<'a, P>,
     model: Model<'a, M>,
+    /// It weights the deals, where the model is too slow for that.
+    weigher: Option<Model<'a, SmallPolicy<'a, EXPERT_UNITS>>>,
     aim: Aim,
     budget: Budget,
     tuning: Tuning,
@@ -36,10 +38,23 @@ impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
         Searcher {
             prior: PolicyPlayer::new(rules, prior),
             model: Model::new(rules, model),
+            weigher: None,
             aim: bot.aim,
             budget: bot.budget,
             tuning,
             scale: Stakes::of(rules, bot.aim).scale,
+        }
+    }
+
+    /// The same search, over the deals that [`sample_weighted`] gives.
+    pub fn with_quick_weights(self, rules: &'a Rules) -> Self {
+        Searcher { weigher: Some(Model::new(rules, expert_policy(rules, Aim::Payoff))), ..self }
+    }
+
+    fn next_deal(&mut self, deals: &mut Deals, rng: &mut Rng) -> Option<(State, f64)> {
+        match &mut self.weigher {
+            Some(weigher) => deals.next(weigher, rng),
+            None => deals.next(&mut self.model, rng),
         }
     }
 }
@@ -61,7 +76,7 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
         let mut elimination = Elimination::new(&self.prior.moves, self.tuning);
         let Some(mut deals) = Deals::new(view) else { return Ok(unsearched) };
         while elimination.running().len() > 1 && allowance.take(elimination.running().len()) {
-            let Some((state, weight)) = deals.next(&mut self.model, rng) else { break };
+            let Some((state, weight)) = self.next_deal(&mut deals, rng) else { break };
             let mut rewards = [0.0; MAX_CANDIDATES];
             for (candidate, play) in elimination.running() {
                 let reward = match self.tuning.rounds {
@@ -90,7 +105,7 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
     ) -> Result<(), Interrupted> {
         let Some(mut deals) = Deals::new(view) else { return Ok(()) };
         let mut ends = Vec::with_capacity(plays.len());
-        while let Some((state, weight)) = deals.next(&mut self.model, rng) {
+        while let Some((state, weight)) = self.next_deal(&mut deals, rng) {
             ends.clear();
             for &play in plays {
                 ends.push(self.model.play_out(view, state, play, Aim::Payoff));
