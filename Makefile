@@ -64,7 +64,7 @@ stress:
 
 fuzz: $(VENV)/.built
 	$(BIN)/python -m pip install --quiet atheris
-	for parser in $(or $(PARSERS),cards rules records sheets answers messages weights); do \
+	for parser in $(or $(PARSERS),cards rules records sheets answers messages weights requests); do \
 		$(BIN)/python scripts/fuzz.py $$parser $(FUZZ_SECONDS) || exit; done
 
 # An environment whose Python is too old, or gone, is made anew.

@@ -1,6 +1,6 @@
 """Fuzzes a parser with atheris. Anything but the package's own error is a finding.
 
-python scripts/fuzz.py cards|rules|records|sheets|answers|messages|weights [SECONDS]
+python scripts/fuzz.py cards|rules|records|sheets|answers|messages|weights|requests [SECONDS]
 """
 
 import json
@@ -20,6 +20,11 @@ with atheris.instrument_imports(include=["bigtwo"]):
     from bigtwo._players import protocol
     from bigtwo._players.program import answered_move
     from bigtwo._records import read_sheet, sheet_as_csv
+    from bigtwo._study import Controller
+    from bigtwo.web.calls import Call
+    from bigtwo.web.routes import ROUTES
+    from bigtwo.web.rules import catalog
+    from bigtwo.web.tables import Table, Tables
 
 DATA = Path(__file__).resolve().parent.parent / "tests" / "data"
 LEAD = bt.Game(bt.Rules(jokers=True, players=2, hand_size=26), seed=3, leader=0).view()
@@ -27,6 +32,10 @@ SHEET_RULES = [
     *(bt.PRESETS[name] for name in ("standard", "taiwan-online", "indonesia", "taiwan-lukang")),
     bt.Rules(dragon=True, jokers=True, scoring={"card_values": "faces"}, match={"halve_every": 2}),
 ]
+
+
+AFTER_A_HAND = bt.Match(bt.Rules(players=3, hand_size=5), 0).run(["greedy"] * 3, hands=1)
+HANDLERS = {f"{method} {path}".encode(): handler for (method, path), handler in ROUTES.items()}
 
 
 class Parser(NamedTuple):
@@ -137,6 +146,59 @@ def weights_samples() -> list[bytes]:
     return [file, file[:1000]]
 
 
+def read_requests(data: bytes, _: Path) -> None:
+    """Requests to the newest table, parted by NUL: a route, a query and a body, a line each."""
+    tables = Tables()
+    tables.add(Table(Controller(AFTER_A_HAND, [None, "greedy", None])))
+    for request in data.split(b"\0")[:30]:
+        route, query, body, *_rest = *request.split(b"\n", 2), b"", b""
+        if route not in HANDLERS or not (newest := tables.newest_first()):
+            continue
+        parameters = {"table": newest[0].id, "with": query.decode(errors="replace") or "{}"}
+        call = Call(parameters, body.replace(b'"now"', b"%d" % newest[0].version))
+        with suppress(bt.BigTwoError):
+            if not isinstance(answer := HANDLERS[route](tables, call), bytes):
+                json.dumps(answer, allow_nan=False)
+    for table in tables.newest_first():
+        tables.remove(table.id)
+
+
+def request_samples() -> list[bytes]:
+    def post(path: str, **fields: object) -> bytes:
+        return f"POST /api/{path}\n\n{json.dumps(fields)}".encode()
+
+    def act(action: str, **fields: object) -> bytes:
+        return post("tables/{table}/actions", action=action, version="now", **fields)
+
+    forms = [{"preset": each["name"], "options": each["options"]} for each in catalog()["presets"]]
+    rules = {"preset": "indonesia", "options": {"players": "2"}}
+    facts = {"twos": "0 1", "last_play": "2S", "missed_announcements": "Bo"}
+    notes = {
+        "rules": rules,
+        "names": ["Ann", "Bo"],
+        "hands": [{"entries": ["", "3"], "facts": facts}],
+    }
+    move = str(AFTER_A_HAND.choices()[0])
+    play = [act("step"), act("reveal"), post("tables/{table}/check", cards=move)]
+    play += [act("choose", cards=move, announce=False), act("auto_pass", on=True), act("undo")]
+    play += [act("halve", hand=0), act("next"), act("close"), b"GET /api/tables/{table}/record"]
+    sheet = f"POST /api/sheet/open\n{json.dumps({'rules': {'preset': 'standard'}})}\n".encode()
+    sessions = [
+        play,
+        [post("tables", rules=rules, bots=[None, "random"], names=["Ann", "Bo"]), *play],
+        [post("tables/{table}/branch", hand=0, turn=2), *play, b"GET /api/tables"],
+        [act("reveal"), post("tables/{table}/hint", coach="expert")],
+        [post("tables/{table}/review", hand=0, seat=1, coach="expert")],
+        [b"DELETE /api/tables/{table}"],
+        [post("house-rule", rules=rules, categories=["play"])],
+        [post("sheet", **notes), post("sheet/save", **notes)],
+        [sheet + sheet_samples()[2]],
+        *([post("rules", rules=form)] for form in forms[::5]),
+        *([b'POST /api/records\n{"record": 1}\n' + each, *play] for each in record_samples()[2::3]),
+    ]
+    return [b"\0".join(session) for session in sessions]
+
+
 PARSERS = {
     "cards": Parser(read_cards, card_samples),
     "rules": Parser(read_rules, rules_samples),
@@ -145,6 +207,7 @@ PARSERS = {
     "answers": Parser(read_answer, answer_samples),
     "messages": Parser(read_messages, message_samples),
     "weights": Parser(read_weights, weights_samples),
+    "requests": Parser(read_requests, request_samples),
 }
 
 

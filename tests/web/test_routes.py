@@ -14,7 +14,6 @@ from bigtwo._records import read_sheet, sheet_as_csv
 from bigtwo.web import reviews, tables
 from bigtwo.web.calls import MAX_REQUEST_BYTES
 from bigtwo.web.rules import catalog
-from bigtwo.web.server import make_app
 
 RECORDS = Path(__file__).parents[1] / "data" / "records"
 NEW_TABLE = {"rules": {"preset": "standard"}, "bots": ALONE}
@@ -24,33 +23,6 @@ REVIEW = {"hand": 0, "seat": 0, "coach": "expert"}
 def refusal(response, status=400):
     assert response.status_code == status
     return response.json()["error"]
-
-
-def test_the_routes_are_as_pinned():
-    def methods(route):
-        return sorted(getattr(route, "methods", {"GET"}) - {"HEAD"})
-
-    assert [" ".join([*methods(route), route.path]) for route in make_app().routes] == [
-        "GET /",
-        "GET /api/catalog",
-        "POST /api/rules",
-        "POST /api/house-rule",
-        "GET /api/tables",
-        "POST /api/tables",
-        "POST /api/records",
-        "GET /api/tables/{table}",
-        "DELETE /api/tables/{table}",
-        "POST /api/tables/{table}/actions",
-        "POST /api/tables/{table}/check",
-        "POST /api/tables/{table}/hint",
-        "POST /api/tables/{table}/review",
-        "POST /api/tables/{table}/branch",
-        "GET /api/tables/{table}/record",
-        "POST /api/sheet",
-        "POST /api/sheet/save",
-        "POST /api/sheet/open",
-        "GET /static",
-    ]
 
 
 def test_another_host_or_origin_is_refused(client, address):

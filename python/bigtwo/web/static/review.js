@@ -97,9 +97,11 @@ export function reviewScreen([id, handText, seatText, coach, turnText], signal) 
         ]),
       ]),
       position(decision, seat, namesAt(table)),
-      h("p", judgementOf(decision)),
+      h("div.spread.judgement", [
+        h("p", judgementOf(decision)),
+        primary(t("Play from here"), () => attempt(branch)),
+      ]),
       alternatives(decision),
-      h("div.row", [primary(t("Play from here"), () => attempt(branch))]),
       otherHands(decision, seat, namesAt(table)),
     ]);
   }

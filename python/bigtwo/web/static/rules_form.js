@@ -86,7 +86,11 @@ export class RulesForm {
         h("summary", t("House rules")),
         h("div.stack", this.#houseRules()),
       ]),
-      h("div.faults", { role: "alert" }, this.faults.map((each) => h("p", faultInWords(each)))),
+      h(
+        "div.faults.sticky",
+        { role: "alert" },
+        this.faults.map((each) => h("p", faultInWords(each))),
+      ),
     ];
   }
 
