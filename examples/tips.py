@@ -11,7 +11,8 @@ import bigtwo as bt
 RULES = bt.Rules()
 TIPS = ("split the hand first", "keep controls", "count the high cards", "block a short hand")
 SPLIT, KEEP, COUNT, BLOCK = TIPS
-DECK = bt.Cards(2**52 - 1)
+DECK, TWOS = bt.Cards(2**52 - 1), bt.Cards("2D 2C 2H 2S")
+HALF_A_HAND = 7
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,21 @@ class Player:
 
         if BLOCK in self.tips and view.counts[(view.seat + 1) % 4] == 1:
             return next((play for play in plays if len(play) > 1), plays[-1])
+        controls = view.hand & (TWOS if KEEP in self.tips else "")
+        plays = [play for play in plays if len(play) == 1 or not controls & play] or plays
         if SPLIT in self.tips:
-            left = bt.partition_batch([int(view.hand - play) for play in plays])
-            whole = [play for play, after in zip(plays, left, strict=True) if after < len(split)]
-            plays = whole if whole or view.table else plays
+            rest = view.hand - controls
+            now, *left = bt.partition_batch([int(rest - play) for play in (bt.PASS, *plays)])
+            pairs = zip(plays, left, strict=True)
+            whole = [play for play, after in pairs if after < now or controls & play]
+            can_wait = view.table and min(view.counts) > HALF_A_HAND
+            plays = whole if whole or can_wait else plays
             if not view.table:
-                plays.sort(key=lambda play: int(play) & -int(play))  # By their lowest card.
-        if KEEP in self.tips and view.table and len(split) > 4 and min(view.counts) > 5:
-            plays = [play for play in plays if not bt.Cards(play) & "2D 2C 2H 2S"]
+                plays.sort(key=lambda play: (int(play) & -int(play), -len(play)))  # By lowest card.
         return plays[0] if plays else bt.PASS
 
 
-def main(deals: int = 5000) -> None:
+def main(deals: int = 1500) -> None:
     follower = Player(frozenset(TIPS))
     for tip in TIPS:
         result = bt.compare(follower, Player(follower.tips - {tip}), "heuristic", RULES, deals)

@@ -35,3 +35,9 @@ def test_maskable_ppo_learns_from_the_gymnasium_adapter():
     pytest.importorskip("sb3_contrib")
     random, _ = payoffs(r"ppo +(\S+)", "maskable_ppo.py", "--steps", "2048", "--deals", "25")
     assert random > 2
+
+
+def test_splitting_the_hand_is_worth_more_than_nothing():
+    split, *others = payoffs(r"a hand \((\S+) to", "tips.py", "40")
+    assert split > 0
+    assert len(others) == 3
