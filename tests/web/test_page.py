@@ -211,6 +211,24 @@ def test_a_score_is_kept_for_real_cards(page, tmp_path):
     expect(totals).to_have_text(["+37", "+25", "−43", "−19"])
 
 
+def test_a_finishing_order_that_is_left_blank_is_asked_for_again(page):
+    page.get_by_role("link", name="Keep score").click()
+    button(page, "Start the sheet").wait_for()
+    page.get_by_text("Options", exact=True).click()
+    page.get_by_label("Play on to the last seat").check()
+    page.get_by_label("Scoring method").select_option("placings")
+    button(page, "Start the sheet").click()
+    for seat, count in enumerate("3057", 1):
+        page.locator(".entry").get_by_label(f"Player {seat}").fill(count)
+    for _ in range(2):
+        button(page, "Add the hand").click()
+        expect(page.get_by_label("Place 1")).to_be_focused()
+    for place, seat in enumerate("2143", 1):
+        page.get_by_label(f"Place {place}").select_option(label=f"Player {seat}")
+    button(page, "Add the hand").click()
+    expect(page.locator("tfoot b")).to_have_text(["+3", "+5", "0", "+1"])
+
+
 @pytest.mark.parametrize(
     ("language", "reason"), [("zh-Hant", "第一手必須包含 3♦"), ("ja", "最初の手には 3♦")]
 )

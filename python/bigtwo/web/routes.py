@@ -126,13 +126,9 @@ def _act(tables: Tables, call: Call) -> Json:
 
 @_route("POST", "tables/{table}/check")
 def _check_move(tables: Tables, call: Call) -> Json:
-    """An illegal move is an answer here, not a failure: the page asks about each card picked."""
-    table, cards = _seating(tables, call).table, call.fields().one("cards", str)
+    table = _seating(tables, call).table
     table.expect("move")
-    try:
-        return {**plain(table.controller.check(cards), table.match.rules)}
-    except BigTwoError as error:
-        return {"illegal": str(error)}
+    return shown.verdict(table, call.fields().one("cards", str))
 
 
 @_route("POST", "tables/{table}/hint")

@@ -5,10 +5,11 @@ import mimetypes
 import os
 import socket
 import threading
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
+import anyio.to_thread
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -25,6 +26,7 @@ from bigtwo.web.routes import ROUTES, Handler
 from bigtwo.web.tables import Tables
 
 _ADDRESS = "127.0.0.1"
+_WORKER_THREADS = 4
 _STATIC = Path(__file__).with_name("static")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -49,6 +51,7 @@ def make_app() -> Starlette:
             Mount("/static", StaticFiles(directory=_STATIC)),
         ],
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=[_ADDRESS, "localhost"])],
+        lifespan=_with_few_workers,
         max_body_size=MAX_REQUEST_BYTES,
     )
 
@@ -68,7 +71,6 @@ def serving(port: int) -> Iterator[tuple[str, threading.Thread]]:
     config = uvicorn.Config(
         make_app(),
         headers=[*_HEADERS.items()],
-        lifespan="off",
         log_config=None,
         proxy_headers=False,
         ws="none",
@@ -83,6 +85,13 @@ def serving(port: int) -> Iterator[tuple[str, threading.Thread]]:
         yield address, thread
     finally:
         server.should_exit = True
+
+
+@asynccontextmanager
+async def _with_few_workers(app: Starlette) -> AsyncIterator[None]:
+    # Starlette's usual 40 threads would reserve gigabytes of address space.
+    anyio.to_thread.current_default_thread_limiter().total_tokens = _WORKER_THREADS
+    yield
 
 
 def _endpoint(handler: Handler, tables: Tables) -> Callable[[Request], Awaitable[Response]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import and_, or_
 
-from bigtwo import PASS, Cards, Move, SheetRow
+from bigtwo import PASS, BigTwoError, Cards, Move, SheetRow
 from bigtwo._match import ScoreKeeper, is_single_hand
 from bigtwo._rules import deal_sizes, matching_preset
 from bigtwo.web.calls import Json
@@ -44,6 +44,14 @@ def table_state(table: Table) -> Json:
         "sheet": score_sheet(match, match.sheet[: table.finished_hands], table.is_over),
         **plain(_position(table) | _choices(table), rules),
     }
+
+
+def verdict(table: Table, cards: str) -> Json:
+    """An illegal move is an answer here, not a failure: the page asks about each card picked."""
+    try:
+        return {**plain(table.controller.check(cards), table.match.rules)}
+    except BigTwoError as error:
+        return {"illegal": str(error)}
 
 
 def score_sheet(keeper: ScoreKeeper, rows: Sequence[SheetRow], is_over: bool) -> Json:
@@ -102,5 +110,6 @@ def _choices(table: Table) -> Json:
         "playable": Cards(reduce(or_, map(int, moves))),
         "required": Cards(0 if view.history else reduce(and_, map(int, moves))),
         "may_pass": PASS in moves,
+        "pass_verdict": verdict(table, "pass"),
         "out_of_turn": view.out_of_turn,
     }

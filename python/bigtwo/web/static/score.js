@@ -57,9 +57,12 @@ export function scoreScreen(_, signal) {
 
   const addHand = once(async () => {
     const { entries, facts } = notes.next;
+    // What was left blank is still unknown, and is asked for again if it counts.
+    const given = Object.fromEntries(Object.entries(facts).filter(([, text]) => text.trim()));
+    const hand = { entries: entries.slice(0, form.players), facts: given };
     let wanted;
     try {
-      wanted = await write([...notes.hands, { entries: entries.slice(0, form.players), facts }]);
+      wanted = await write([...notes.hands, hand]);
     } catch (error) {
       if (error.status !== 400) throw error;
       fault = error;

@@ -65,21 +65,20 @@ class Table {
     const hasSeenVerdict = this.verdict !== null;
     await this.#checking;
     const { move, risks_liability } = this.verdict ?? {};
-    if (move && (hasSeenVerdict || !risks_liability)) {
+    if (move && picked === this.hand.picked && (hasSeenVerdict || !risks_liability)) {
       await this.act("choose", { cards: move.cards.join(" "), announce });
     }
   }
 
   /** A pass that could cost dearly, or that is not allowed, first gets the reason shown. */
-  async pass() {
-    if (this.state.phase !== "move") return;
-    const { version } = this.state;
-    const wasWarned = this.verdict?.move?.kind === "pass";
-    await this.#check("pass");
-    const { move, risks_liability } = this.verdict ?? {};
-    if (version === this.state.version && move?.kind === "pass") {
-      if (wasWarned || !risks_liability) await this.act("choose", { cards: "pass" });
-    }
+  pass() {
+    const verdict = this.state.pass_verdict;
+    if (!verdict) return;
+    const needsWarning = verdict.risks_liability && this.verdict !== verdict;
+    if (verdict.move && !needsWarning) return this.act("choose", { cards: "pass" });
+    this.hand.pick([]);
+    this.verdict = verdict;
+    redraw();
   }
 
   async askForHint() {
@@ -196,15 +195,11 @@ class Table {
     const { picked } = this.hand;
     this.hint = this.verdict = null;
     this.#checking = null;
-    if (this.state.phase === "move" && picked.length) this.#check(picked.join(" "));
-  }
-
-  #check(cards) {
+    if (this.state.phase !== "move" || !picked.length) return;
     const checking = this.#checking = attempt(async () => {
-      const verdict = await this.#askNow("check", { cards });
+      const verdict = await this.#askNow("check", { cards: picked.join(" ") });
       if (checking === this.#checking) this.verdict = verdict;
     });
-    return checking;
   }
 }
 
