@@ -40,6 +40,7 @@ lint: $(VENV)/.built $(VENV)/.extras
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(DENO) lint
+	$(DENO) check python/bigtwo/web/static/app.js
 	$(DENO) fmt --check
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy

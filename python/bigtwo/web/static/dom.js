@@ -4,7 +4,12 @@
 const SVG_TAGS = new Set(["svg", "use", "g", "path", "line", "circle", "text"]);
 const PROPERTIES = new Set(["value", "checked"]);
 
-/** An element, as `h("p.note", {lang: "en"}, [...])`. False and null children are left out. */
+/**
+ * An element, as `h("p.note", {lang: "en"}, [...])`. False and null children are left out.
+ * @param {string} selector
+ * @param {any} attributes They may be left out.
+ * @param {string | any[]} children
+ */
 export function h(selector, attributes = {}, children = []) {
   if (Array.isArray(attributes) || typeof attributes === "string") {
     return h(selector, {}, attributes);
@@ -26,12 +31,13 @@ export function mount(describe) {
 export function redraw() {
   const focused = document.activeElement;
   patchChildren(document.getElementById("app"), describePage());
-  if (document.activeElement === document.body) {
-    (focused.isConnected ? focused : document.querySelector("main"))?.focus({
-      preventScroll: true,
-    });
-  }
+  if (document.activeElement !== document.body) return;
+  const stays = focused instanceof HTMLElement && focused.isConnected;
+  (stays ? focused : find("main"))?.focus({ preventScroll: true });
 }
+
+/** @type {(selector: string) => HTMLElement | null} */
+export const find = (selector) => document.querySelector(selector);
 
 /** Has a screen reader say it. */
 export function speak(text) {

@@ -34,7 +34,8 @@ function seatView({ state, names, hand }, seat, place, row) {
   const bot = state.bots[seat];
   const payoff = state.sheet.rows[state.hand]?.payoffs[seat];
   const remark = row ? null : remarkOf(state, seat);
-  return h("div.seat", { key: seat, class: [place, seat === state.to_move && "to-move"] }, [
+  const classes = [place, seat === state.to_move && "to-move"];
+  return h("div.seat", { key: seat, class: classes, role: "group", "aria-label": names[seat] }, [
     h("div.plate", [
       h(
         "span.count",

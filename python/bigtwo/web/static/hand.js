@@ -1,7 +1,7 @@
 // The person's own cards: their order, and picking them by pointer or by keys.
 
 import { cardName, face, RANKS, suitOf } from "./cards.js";
-import { h, redraw, speak } from "./dom.js";
+import { find, h, redraw, speak } from "./dom.js";
 import { changeSettings, keep, recall, settings } from "./storage.js";
 import { t } from "./text.js";
 
@@ -70,7 +70,7 @@ export class Hand {
 
   /** So that Enter plays, whichever button was last used. */
   focus() {
-    document.querySelector(".hand [tabindex='0']")?.focus();
+    find(".hand [tabindex='0']")?.focus();
   }
 
   view() {

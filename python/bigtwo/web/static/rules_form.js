@@ -22,15 +22,17 @@ export function rulesInWords({ words }) {
 
 /** A refusal of rules, with the options and their values called as the form calls them. */
 export function faultInWords(fault) {
+  const sentence = fromEngine(fault);
   let option;
-  return capitalized(
-    fromEngine(fault).replace(/'(\w+)'|[a-z][\w.]*\w( (?='|must|needs))?/g, (text, value, gap) => {
-      if (value) return /^[a-z]/.test(value) ? t("“{0}”", nameOf(option, value)) : text;
-      if (!OPTION_NAMES.has(text.trim()) || !(gap || /[_.]/.test(text))) return text;
-      option = text.trim();
-      return t("“{0}”", nameOf("option", option)) + (gap ?? "");
-    }),
-  );
+  return sentence.replace(/'(\w+)'|[a-z][\w.]*\w/g, (word, value, place) => {
+    if (value === "unset") return t("left empty");
+    if (value) return /^[a-z]/.test(value) ? t("“{0}”", nameOf(option, value)) : word;
+    // A plain word such as "players" is an option only as the subject, or before a value.
+    const isOption = !place || /[_.]/.test(word) || sentence.startsWith(" '", place + word.length);
+    if (!isOption || !OPTION_NAMES.has(word)) return word;
+    option = word;
+    return t("“{0}”", nameOf("option", word));
+  });
 }
 
 /** It edits `draft.rules`, and calls `changed` after each edit. */
@@ -75,6 +77,11 @@ export class RulesForm {
       field(t("Game"), select(presets, preset, (name) => this.#choosePreset(name))),
       h("p.note", withSuitSigns(fromEngine(this.#preset.summary))),
       h("div.fields", shown.map((option) => this.#control(option))),
+      h(
+        "div.faults.sticky",
+        { role: "alert" },
+        this.faults.map((each) => h("p", capitalized(faultInWords(each)))),
+      ),
       h("details", [
         h("summary", changes ? t("Options ({0} changed)", changes) : t("Options")),
         h("div.stack", [
@@ -86,17 +93,12 @@ export class RulesForm {
         h("summary", t("House rules")),
         h("div.stack", this.#houseRules()),
       ]),
-      h(
-        "div.faults.sticky",
-        { role: "alert" },
-        this.faults.map((each) => h("p", faultInWords(each))),
-      ),
     ];
   }
 
   #allOptions() {
     const options = catalog.options.filter(({ name }) => !ALWAYS_SHOWN.includes(name));
-    const sectionOf = ({ name }) => name.includes(".") ? name.split(".")[0] : "play";
+    const sectionOf = (option) => option.name.includes(".") ? option.name.split(".")[0] : "play";
     return [...Map.groupBy(options, sectionOf)].map(([section, members]) => {
       const [switches, others] = [true, false].map((isSwitch) => {
         const fitting = members.filter(({ control }) => (control === "switch") === isSwitch);

@@ -1,7 +1,7 @@
 // Keeping score for real cards. The notes live in the browser, and the server adds them up.
 
 import { ask, download, upload } from "./api.js";
-import { h, redraw, speak } from "./dom.js";
+import { find, h, redraw, speak } from "./dom.js";
 import { blankFact, factControl } from "./facts.js";
 import { wordsPanel } from "./home.js";
 import { RulesForm, rulesInWords, USUAL_RULES } from "./rules_form.js";
@@ -74,7 +74,7 @@ export function scoreScreen(_, signal) {
     } else notes.next = blankHand();
     changed();
     redraw();
-    document.querySelector(`.entry ${wanted.length ? ".fact " : ""}:is(input, select)`)?.focus();
+    find(`.entry ${wanted.length ? ".fact " : ""}:is(input, select)`)?.focus();
   });
 
   const undo = once(async () => {
@@ -214,12 +214,13 @@ function payments({ payments, names }, perPoint) {
   if (payments === null) return h("p", t("Under this scoring no one pays anyone."));
   // A comma could part the thousands or the decimals.
   const rate = /^\d*\.?(\d*)$/.exec(perPoint.normalize("NFKC").trim() || "1");
-  if (!(rate?.[0] >= 0)) return h("div.faults", [h("p", t("Give a number such as 5 or 0.25."))]);
+  const worth = Number(rate?.[0]);
+  if (Number.isNaN(worth)) return h("div.faults", [h("p", t("Give a number such as 5 or 0.25."))]);
   const digits = rate[1].length === 1 ? 2 : rate[1].length;
   const line = ([payer, payee, points]) =>
     h("li.spread", [
       h("span", `${names[payer]} → ${payee === null ? t("fines") : names[payee]}`),
-      h("b", (points * rate[0]).toLocaleString("en", { minimumFractionDigits: digits })),
+      h("b", (points * worth).toLocaleString("en", { minimumFractionDigits: digits })),
     ]);
   return payments.length
     ? h("ul.payments", payments.map(line))

@@ -3,7 +3,7 @@
 import { ask, download, fetchFile } from "./api.js";
 import { cardNames } from "./cards.js";
 import { controls, prompt } from "./controls.js";
-import { forgetSpoken, h, redraw, speak } from "./dom.js";
+import { find, forgetSpoken, h, redraw, speak } from "./dom.js";
 import { felt } from "./felt.js";
 import { Hand } from "./hand.js";
 import { openRecord } from "./home.js";
@@ -127,7 +127,7 @@ class Table {
     const { key, target } = event;
     const isOnControl = target.closest("a, button:not(.slot), summary");
     const action = {
-      enter: isOnControl ? null : () => document.querySelector(".actions .primary")?.click(),
+      enter: isOnControl ? null : () => find(".actions .primary")?.click(),
       p: () => this.pass(),
       h: () => this.askForHint().then(() => this.hand.focus()),
       u: () => this.undo(),
