@@ -98,8 +98,9 @@ class Contest:
             if self.threads > 1 and executor is None and is_safe and "python" in ways:
                 from concurrent.futures import ThreadPoolExecutor  # Slow to load.
 
-                executor = stack.enter_context(ThreadPoolExecutor(self.threads))
-                contest = replace(self, threads=1)
+                executor, contest = ThreadPoolExecutor(self.threads), replace(self, threads=1)
+                # After Ctrl-C a thread may be deep in a search. It stops when that move is made.
+                stack.callback(executor.shutdown, wait=False)
             stack.push(lambda kind, *_: run.end(GRACE_SECONDS if _is_orderly(kind) else 0))
             yield from in_chunks(
                 partial(contest.play, run),

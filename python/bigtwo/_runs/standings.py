@@ -55,7 +55,7 @@ def read_standings(path: str, settings: dict[str, Any]) -> Standings | None:
         saved = None
     if not isinstance(saved, dict) or saved.get("bigtwo") != "tournament":
         raise BigTwoError(f"{path} exists and is not a tournament's file: save to a new file")
-    if saved.get("format") != FORMAT:
+    if type(saved.get("format")) is int and saved["format"] > FORMAT:
         raise BigTwoError(f"{path} is from a newer release, and only format {FORMAT} is known")
     if saved.pop("check", None) != _check(saved):
         raise BigTwoError(f"{path} is damaged: it has been changed since it was written")
