@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bigtwo_core::cpu::Plain;
-use bigtwo_core::testing::{check_random_hand, random_rules};
+use bigtwo_core::testing::{Checker, random_rules, random_scoring};
 use bigtwo_core::{CardSet, Choices, Deal, Play, Rng, Rules, State, Stock, with_cpu};
 
 #[test]
@@ -16,9 +16,11 @@ fn splitmix_gives_its_reference_output() {
 fn random_hands_under_random_rules_keep_the_invariants() {
     let mut rng = Rng::new(4);
     for _ in 0..3000 {
-        let rules = random_rules(&mut rng);
-        for seed in [rng.word(), rng.word(), rng.word()] {
-            assert_eq!(check_random_hand(&rules, seed).err(), None, "{:?}", rules.options());
+        let checker = Checker::new(random_rules(&mut rng).with_scoring(random_scoring(&mut rng)));
+        let (options, terms) = (checker.rules().options(), checker.rules().scoring().terms());
+        // The low bits of a seed choose the replay by the fast loop, and the CPU path.
+        for seed in [rng.word(), rng.word() << 2, rng.word() << 2, rng.word() << 6] {
+            assert_eq!(checker.check_random_hand(seed).err(), None, "{options:?} {terms:?}");
         }
     }
 }

@@ -4,6 +4,6 @@ mod invariants;
 mod position;
 mod rules;
 
-pub use invariants::{Checked, check_random_hand};
+pub use invariants::{Checked, Checker};
 pub use position::random_position;
-pub use rules::random_rules;
+pub use rules::{random_rules, random_scoring};

@@ -1,16 +1,41 @@
 //! Random rules.
 
-use serde::de::value::{Error, MapDeserializer};
-use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
+use serde::de::value::{Error, MapAccessDeserializer, MapDeserializer};
+use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
 use crate::options::*;
-use crate::{CardSet, Rng, Rules};
+use crate::score::{Settlement, Terms};
+use crate::{CardSet, Rng, Rules, Scoring};
 
 /// Valid rules with every option drawn at random.
 pub fn random_rules(rng: &mut Rng) -> Rules {
     loop {
         if let Ok(rules) = Rules::new(random_options(rng)) {
             return rules;
+        }
+    }
+}
+
+/// Any mix of score terms, which is more than the scoring methods and their options can make.
+pub fn random_scoring(rng: &mut Rng) -> Scoring {
+    loop {
+        let settlement = drawn(rng);
+        // That settlement goes by the cards alone, so its bounds need points that are no less.
+        let least_bonus = if settlement == Settlement::CardDifference { 0 } else { -50 };
+        let [tiers, bonuses, multipliers] = [4, 4, 5].map(|most| rng.below(most) as u16);
+        let terms = Terms {
+            card_values: [(); 14].map(|()| pick(rng, &[1, 1, 2, 15])),
+            tiers: (0..tiers).map(|tier| (7 + 3 * tier, 1 + rng.below(5) as u16)).collect(),
+            tiers_for_all_from: pick(rng, &[0, 13]),
+            bonuses: (0..bonuses).map(|_| (drawn(rng), pick(rng, &[least_bonus, 1, 50]))).collect(),
+            place_points: pick(rng, &[[0; 3], [5, 3, 2]]),
+            multipliers: (0..multipliers).map(|_| (drawn(rng), pick(rng, &[2, 3]))).collect(),
+            liability: drawn(rng),
+            settlement,
+            fine: pick(rng, &[0, 10]),
+        };
+        if let Ok(scoring) = Scoring::new(terms) {
+            return scoring;
         }
     }
 }
@@ -26,8 +51,7 @@ const DRAWN_BY_HAND: [&str; 6] = [
 ];
 
 fn random_options(rng: &mut Rng) -> Options {
-    let mut options = Options::deserialize(Draw(Rng::new(rng.word())))
-        .expect("an option is a switch, has named values, or is drawn by hand");
+    let mut options: Options = drawn(rng);
     options.players = pick(rng, &[2, 3, 4]);
     let any_size = 1 + rng.below(26) as usize;
     options.hand_size = pick(rng, &[None, Some(13), Some(52 / options.players), Some(any_size)]);
@@ -74,6 +98,11 @@ fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {
     values[rng.below(values.len() as u32) as usize]
 }
 
+fn drawn<T: DeserializeOwned>(rng: &mut Rng) -> T {
+    T::deserialize(Draw(Rng::new(rng.word())))
+        .expect("an option is a switch, has named values, or is drawn by hand")
+}
+
 /// Answers serde at random, so that a new switch or named value is drawn without being listed here.
 struct Draw(Rng);
 
@@ -90,7 +119,12 @@ impl<'de> Deserializer<'de> for Draw {
         values: &'static [&str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_enum(pick(&mut self.0, values).into_deserializer())
+        let entry = (pick(&mut self.0, values), self);
+        visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new([entry].into_iter())))
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -105,7 +139,7 @@ impl<'de> Deserializer<'de> for Draw {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option
         unit_struct newtype_struct seq tuple tuple_struct map identifier ignored_any
     }
 }
