@@ -109,7 +109,7 @@ impl Rules {
     }
 
     #[inline(always)]
-    fn classify_four(&self, cards: CardSet) -> Option<Play> {
+    pub(crate) fn classify_four(&self, cards: CardSet) -> Option<Play> {
         if let Some(quads) = self.of_one_rank(cards, Kind::BareQuads) {
             return Some(quads);
         }
@@ -215,10 +215,12 @@ impl Rules {
 
     /// Each run and suit that the cards can make a straight flush of, their jokers filling gaps.
     pub(crate) fn suited_runs(&self, cards: CardSet) -> impl Iterator<Item = (&RunInfo, usize)> {
-        let needed = 5 - cards.jokers().len();
-        let held = move |suit| cards & CardSet::of_suit(suit);
-        (0..4).filter(move |&suit| held(suit).len() >= needed).flat_map(move |suit| {
-            let filled = move |run: &&RunInfo| (held(suit) & run.ranks.cards()).len() >= needed;
+        let jokers = cards.jokers().len();
+        let is_long = move |&suit: &usize| (cards & CardSet::of_suit(suit)).len() + jokers >= 5;
+        (0..4).filter(is_long).flat_map(move |suit| {
+            let lacking = CardSet::of_suit(suit) - cards;
+            let filled =
+                move |run: &&RunInfo| bits((run.ranks.cards() & lacking).0).nth(jokers).is_none();
             self.runs.ascending.iter().filter(filled).map(move |run| (run, suit))
         })
     }

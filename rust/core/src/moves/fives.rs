@@ -163,6 +163,16 @@ impl Query<'_> {
         GO_ON
     }
 
+    /// The cards that top a flush which will do; None where all five ranks count.
+    #[inline]
+    fn flush_tops(&self) -> Option<CardSet> {
+        match self.table.kind() {
+            _ if !self.wants(Kind::Flush) => Some(CardSet::EMPTY),
+            Kind::Flush => self.rules.fives.tops_above(self.table),
+            _ => Some(CardSet::NATURALS),
+        }
+    }
+
     /// Straights, flushes and straight flushes for the rare hand in which they overlap.
     #[inline(always)]
     fn around_suited_runs(&self, cpu: impl Cpu, hand: CardSet, to: &mut impl Visitor) -> Flow {
@@ -173,14 +183,16 @@ impl Query<'_> {
                 (Subsets(held, 5), |cards| self.accepts(self.rules.classify_five(cards)));
             if self.wants_all_suited() {
                 to.visit(cpu, suited)?;
-            } else if self.wants(Kind::Flush) {
-                to.visit(cpu, suited.only(accepted))?;
+            } else if let Some(tops) = self.flush_tops() {
+                // Count them as flushes, and then look again at the few that are runs.
+                let mut count = suited.count() - Subsets(held - tops, 5).count();
+                for run in bits(self.rules.runs.suited_within(held)) {
+                    let cards = held & self.rules.runs.at(run).ranks.cards();
+                    count = count + u32::from(accepted(cards)) - u32::from(cards.intersects(tops));
+                }
+                to.visit(cpu, suited.only(accepted).numbering(count))?;
             } else {
-                let runs = bits(self.rules.runs.suited_within(held));
-                let count = runs
-                    .filter(|&run| accepted(held & self.rules.runs.at(run).ranks.cards()))
-                    .count();
-                to.visit(cpu, suited.only(accepted).numbering(count as u32))?;
+                to.visit(cpu, suited.only(accepted))?;
             }
         }
         self.sevens(cpu, CardSet::EMPTY, to)

@@ -65,16 +65,23 @@ impl Query<'_> {
     #[inline(always)]
     fn wild_fours(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
         let hand = self.hand.naturals();
-        let accepted = |cards| self.accepts(self.rules.classify(cards));
+        let accepted = |cards| self.accepts(self.rules.classify_four(cards));
         if jokers == CardSet::JOKERS {
             return to.visit(cpu, Subsets(hand, 2).plus(jokers).only(accepted));
         }
         to.visit(cpu, Triples::of(hand).plus(jokers).only(accepted))?;
+        if !self.wants(Kind::TwoPair) {
+            return GO_ON;
+        }
+        // The joker is the best suit of the odd card's rank, which counts if it is the higher pair.
+        let high = self.above_table().ranks().cards();
         Pairs::of(hand).each(
             #[inline(always)]
             |pair| {
-                let others = Singles(hand - pair.ranks().cards());
-                to.visit(cpu, others.plus(pair | jokers).only(accepted))
+                let others = hand - pair.ranks().cards();
+                let is_high = pair.intersects(self.above_table());
+                let others = if is_high { others } else { others & high };
+                to.visit(cpu, Singles(others).plus(pair | jokers))
             },
         )
     }
