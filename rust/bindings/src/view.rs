@@ -1,6 +1,5 @@
 //! The native half of `bigtwo.View`.
 
-use bigtwo_core::encode;
 use bigtwo_core::{
     CardSet, InvalidTranscript, MAX_SEATS, Rng, Rotation, Seat, SeenMove, Start, with_cpu,
 };
@@ -234,15 +233,7 @@ impl View {
 
     /// The observation that `BatchEnv` would give: `OBSERVATION_SIZE` bytes.
     fn encode<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
-        let mut bytes = [0; encode::OBSERVATION_SIZE];
-        encode::observation(
-            bigtwo_core::cpu::Plain,
-            &self.0.rules,
-            &self.0.sight,
-            &self.0.known,
-            &mut bytes,
-        );
-        PyArray1::from_slice(py, &bytes)
+        PyArray1::from_slice(py, &self.0.observation())
     }
 
     fn _same_as(&self, other: &View) -> bool {

@@ -1,11 +1,13 @@
 //! The moves that are open to one seat at one moment.
 
+use std::collections::TryReserveError;
 use std::ops::ControlFlow;
 
 use crate::cpu::Cpu;
 use crate::moves::Query;
 use crate::moves::counts::Leads;
 use crate::moves::groups::{Flow, GO_ON};
+use crate::moves::list::Append;
 use crate::moves::visitors::{Count, Each, Including, Pick, Visitor};
 use crate::options::Opening;
 use crate::{CardSet, Kind, Play, Rng, Rules, on_cpu};
@@ -209,6 +211,22 @@ impl Choices {
         if self.may_pass {
             visit(CardSet::EMPTY);
         }
+    }
+
+    /// Appends the moves in the order of [`Self::each`], more quickly than that would.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn append(
+        &self,
+        rules: &Rules,
+        cpu: impl Cpu,
+        moves: &mut Vec<CardSet>,
+    ) -> Result<(), TryReserveError> {
+        let mut list = Append { moves, failure: None };
+        if self.generate(rules, cpu, &mut list).is_continue() && self.may_pass {
+            let _ = list.push(CardSet::EMPTY);
+        }
+        list.failure.map_or(Ok(()), Err)
     }
 
     /// Visits each move until `visit` breaks, through a generator that all callers share.

@@ -4,8 +4,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::cpu::Cpu;
-use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, SeatSet, Sight};
+use crate::cpu::{Cpu, Plain};
+use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, SeatSet, Sight, View};
 
 /// Goes up whenever the meaning of a byte changes.
 pub const OBSERVATION_VERSION: u32 = 1;
@@ -21,12 +21,21 @@ const TABLE_KIND: usize = PASSED + MAX_SEATS;
 const STOCK: usize = TABLE_KIND + Kind::ALL.len();
 const FLAGS: usize = STOCK + 1;
 
-/// The bytes of an [`observation`].
+/// The bytes of an [observation](View::observation).
 pub const OBSERVATION_SIZE: usize = FLAGS + 3;
-/// The bytes of [`all_hands`].
+/// The bytes of every hand, for a critic.
 pub const ALL_HANDS_SIZE: usize = MAX_SEATS * PLANE;
-/// The bytes of one move's [features](move_features).
+/// The bytes of one move's features.
 pub const MOVE_FEATURE_SIZE: usize = PLANE + Kind::ALL.len() + 2;
+
+impl View {
+    /// What the seat sees, as bytes for a network.
+    pub fn observation(&self) -> [u8; OBSERVATION_SIZE] {
+        let mut bytes = [0; OBSERVATION_SIZE];
+        observation(Plain, &self.rules, &self.sight, &self.known, &mut bytes);
+        bytes
+    }
+}
 
 #[inline(always)]
 fn write_planes(cpu: impl Cpu, planes: &[CardSet], out: &mut [u8]) {
@@ -40,7 +49,7 @@ fn write_planes(cpu: impl Cpu, planes: &[CardSet], out: &mut [u8]) {
 }
 
 /// For each byte of `seat_bits`, which is one seat's bit, 1 if the set has that seat.
-#[inline(always)]
+#[inline]
 fn members(set: SeatSet, seat_bits: u32) -> [u8; MAX_SEATS] {
     const ONES: u32 = u32::MAX / 255;
     // Adding 15 carries any of a byte's four low bits into the fifth.
@@ -48,6 +57,7 @@ fn members(set: SeatSet, seat_bits: u32) -> [u8; MAX_SEATS] {
 }
 
 /// What a seat sees, with the cards that it knows each other seat to hold.
+#[doc(hidden)]
 #[inline(always)]
 pub fn observation(
     cpu: impl Cpu,
@@ -56,8 +66,10 @@ pub fn observation(
     known: &[CardSet; MAX_SEATS],
     out: &mut [u8; OBSERVATION_SIZE],
 ) {
-    let (table, played, seats) =
-        (sight.trick.table, &sight.played, rules.turn_order(sight.seat, sight.trick.rotation));
+    // An index into the sight itself would have all of it made in memory, which is a third slower.
+    let Sight { played: [first, second, third, fourth], trick, .. } = *sight;
+    let (played, counts) = ([first, second, third, fourth], u32::from_le_bytes(sight.counts));
+    let (table, seats) = (trick.table, rules.turn_order(sight.seat, trick.rotation));
     let [own, a, b, c] = seats;
     let (planes, rest) = out.split_at_mut(KNOWN);
     write_planes(cpu, &[sight.hand, table.cards(), sight.unseen(rules)], planes);
@@ -68,7 +80,7 @@ pub fn observation(
     } else {
         write_planes(cpu, &[known[a], known[b], known[c]], rest);
     }
-    out[COUNTS..OWNER].copy_from_slice(&seats.map(|seat| sight.counts[seat]));
+    out[COUNTS..OWNER].copy_from_slice(&seats.map(|seat| (counts >> (8 * seat.index())) as u8));
     let owner = select_unpredictable(table.is_pass(), SeatSet::EMPTY, sight.trick.owner.alone());
     let seat_bits = u32::from_le_bytes(seats.map(|seat| seat.alone().mask()));
     out[OWNER..PASSED].copy_from_slice(&members(owner, seat_bits));
@@ -82,6 +94,7 @@ pub fn observation(
 }
 
 /// Every hand, for a critic.
+#[doc(hidden)]
 #[inline(always)]
 pub fn all_hands(
     cpu: impl Cpu,
@@ -95,6 +108,7 @@ pub fn all_hands(
 }
 
 /// A move's cards and kind, and the cards left after it. [`fewest_plays`] completes the row.
+#[doc(hidden)]
 #[inline(always)]
 pub fn move_features(cpu: impl Cpu, play: Play, left: CardSet, out: &mut [u8; MOVE_FEATURE_SIZE]) {
     write_planes(cpu, &[play.cards()], out);
@@ -104,6 +118,7 @@ pub fn move_features(cpu: impl Cpu, play: Play, left: CardSet, out: &mut [u8; MO
 }
 
 /// The last of a move's features: the fewest plays that empty the cards left, if any do.
+#[doc(hidden)]
 #[inline]
 pub fn fewest_plays(plays: Option<usize>, out: &mut [u8; MOVE_FEATURE_SIZE]) {
     out[MOVE_FEATURE_SIZE - 1] = plays.map_or(u8::MAX, |plays| plays as u8);

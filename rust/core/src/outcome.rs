@@ -39,7 +39,7 @@ impl Outcome {
     }
 
     /// The first seat to go out, if any did.
-    #[inline(always)]
+    #[inline]
     pub fn winner(&self) -> Option<Seat> {
         self.order[0]
     }

@@ -37,7 +37,8 @@ impl Sight {
     /// The cards that are in other hands, in the stock or out of play.
     #[inline]
     pub fn unseen(&self, rules: &Rules) -> CardSet {
-        rules.deck() - self.hand - self.played.into_iter().collect()
+        let [a, b, c, d] = self.played;
+        rules.deck() - self.hand - (a | b | c | d)
     }
 
     /// Whether no other seat can beat the play, however the unseen cards lie.

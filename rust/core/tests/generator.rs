@@ -30,6 +30,9 @@ fn listed(rules: &Rules, choices: &Choices, cpu: impl Cpu) -> Vec<CardSet> {
     let mut moves = Vec::new();
     choices.each(rules, cpu, |cards| moves.push(cards));
     assert_eq!(choices.count(rules, cpu) as usize, moves.len());
+    let mut appended = vec![CardSet::ALL];
+    choices.append(rules, cpu, &mut appended).unwrap();
+    assert_eq!(appended.split_first(), Some((&CardSet::ALL, &moves[..])));
     for (n, &cards) in moves.iter().enumerate().step_by(1 + moves.len() / 100) {
         assert_eq!(choices.nth(rules, cpu, n as u32), cards);
     }

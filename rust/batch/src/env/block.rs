@@ -3,10 +3,7 @@
 use std::collections::TryReserveError;
 use std::sync::Arc;
 
-use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{
-    CardSet, Choices, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, State, on_cpu, with_cpu,
-};
+use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, State, on_cpu, with_cpu};
 
 use super::dealer::Dealer;
 use super::slot::Slot;
@@ -17,7 +14,7 @@ use crate::{Stopped, room_for, try_push};
 
 /// One for each bit of a word.
 pub(super) const MOST_TABLES: usize = 64;
-/// Moves are written so many at a time, since a loop over the true number would be mispredicted.
+/// Moves are copied so many at a time, since a loop over the true number would be mispredicted.
 const RUN: usize = 8;
 
 /// Some of a block's tables, one bit each.
@@ -55,58 +52,6 @@ impl Iterator for Rows {
     }
 }
 
-/// Appends the singles, and then the pass if there is one.
-#[inline(always)]
-fn append_singles(
-    cpu: impl Cpu,
-    singles: CardSet,
-    may_pass: bool,
-    moves: &mut Vec<CardSet>,
-) -> Result<(), TryReserveError> {
-    const MOST: usize = CardSet::ALL.len() + RUN;
-    if moves.capacity() - moves.len() < MOST {
-        moves.try_reserve(MOST)?;
-    }
-    let count = singles.len() + usize::from(may_pass);
-    let (end, mut first) = (moves.len() + count, 0);
-    // Past the last single there are no cards, which is the pass.
-    moves.extend((0..RUN).map(|n| singles.nth(cpu, n as u32)));
-    while moves.len() < end {
-        first += RUN;
-        moves.extend((0..RUN).map(|n| singles.nth(cpu, (first + n) as u32)));
-    }
-    moves.truncate(end);
-    Ok(())
-}
-
-/// Appends the moves in the order of [`Choices::each`], which starts with the singles.
-#[inline(always)]
-fn append_moves(
-    cpu: impl Cpu,
-    rules: &Rules,
-    choices: &Choices,
-    moves: &mut Vec<CardSet>,
-) -> Result<(), TryReserveError> {
-    let (singles, mut result) = (choices.singles(rules), Ok(()));
-    if !singles.is_empty() {
-        append_singles(cpu, singles, false, moves)?;
-    }
-    choices.at_least(Kind::Pair).each(
-        rules,
-        cpu,
-        #[inline(always)]
-        |cards| {
-            if let Err(error) = try_push(moves, cards) {
-                result = Err(error);
-            }
-        },
-    );
-    if choices.may_pass() {
-        try_push(moves, CardSet::EMPTY)?;
-    }
-    result
-}
-
 /// The seat that a table waits for, and where its moves are. A finished table has neither.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Decision {
@@ -116,7 +61,7 @@ pub(super) struct Decision {
 }
 
 impl Decision {
-    #[inline(always)]
+    #[inline]
     fn new(state: &State, first_move: usize, end: usize) -> Decision {
         let (first_move, move_count) = (first_move as u32, (end - first_move) as u32);
         Decision { seat: state.to_move(), first_move, move_count }
@@ -160,7 +105,7 @@ impl Block {
     }
 
     /// None if the hand is over.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self, rules: &Rules, row: usize) -> Option<Position<'_>> {
         let decision = &self.decisions[row];
         Some(self.slots[row].position(rules, decision.seat?, self.moves_of(decision)))
@@ -288,30 +233,29 @@ impl Block {
         let moves = &mut self.moves;
         moves.clear();
         with_cpu!(|cpu| {
-            let [mut singles, mut pairs, mut others] = [Rows::default(); 3];
+            let [mut leads, mut singles, mut pairs, mut larger] = [Rows::default(); 4];
             for (row, slot) in self.slots.iter().enumerate() {
                 let size = slot.state.trick().table.cards().len();
+                leads.add_if(row, size == 0);
                 singles.add_if(row, size == 1);
                 pairs.add_if(row, size == 2);
-                others.add_if(row, true);
+                larger.add_if(row, size > 2);
             }
-            others = others.without(singles).without(pairs);
             for row in singles {
-                let state = &self.slots[row].state;
+                let (state, first_move) = (&self.slots[row].state, moves.len());
                 match state.choices(rules) {
                     Some(choices) if choices.at_least(Kind::Pair).is_void() => {
-                        let first_move = moves.len();
-                        append_singles(cpu, choices.singles(rules), choices.may_pass(), moves)?;
+                        choices.below(Kind::Pair).append(rules, cpu, moves)?;
                         self.decisions[row] = Decision::new(state, first_move, moves.len());
                     }
-                    _ => others.add_if(row, true),
+                    _ => larger.add_if(row, true),
                 }
             }
-            for rows in [pairs, others] {
+            for rows in [pairs, larger, leads] {
                 for row in rows {
                     let (state, first_move) = (&self.slots[row].state, moves.len());
                     if let Some(choices) = state.choices(rules) {
-                        append_moves(cpu, rules, &choices, moves)?;
+                        choices.append(rules, cpu, moves)?;
                     }
                     self.decisions[row] = Decision::new(state, first_move, moves.len());
                 }

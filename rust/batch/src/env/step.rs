@@ -82,7 +82,7 @@ impl<'a> StepArrays<'a> {
         self.move_ends[0] = moves.len() as i64;
         self.moves.iter_mut().zip(&moves).for_each(|(mask, cards)| *mask = cards.mask());
         self.seats[0] = sight.seat.index() as i8;
-        encode::observation(Plain, rules, &sight, &known, &mut self.observations[0]);
+        self.observations[0] = view.observation();
         self.write_extras(Plain, rules, (0, 0), &position, &mut Partitioner::new(rules), keep_going)
     }
 

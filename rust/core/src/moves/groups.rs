@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::list::Append;
 use crate::CardSet;
 use crate::cards::{LANES, bits};
 use crate::cpu::Cpu;
@@ -16,6 +17,15 @@ pub(crate) trait Group: Copy {
     fn count(self) -> u32;
     fn nth(self, cpu: impl Cpu, n: u32) -> CardSet;
     fn each(self, visit: impl FnMut(CardSet) -> Flow) -> Flow;
+
+    /// Lists the sets in the order of `each`. The runs of those that do it their own way were tuned.
+    #[inline(always)]
+    fn append_to(self, list: &mut Append) -> Flow {
+        self.each(
+            #[inline(always)]
+            |cards| list.push(cards),
+        )
+    }
 
     /// Keeps, in order, the sets that have `card`, which is one card or none.
     fn including(self, card: CardSet) -> impl Group;
@@ -65,6 +75,11 @@ impl Group for Singles {
             visit(CardSet(card))?;
         }
         GO_ON
+    }
+
+    #[inline(always)]
+    fn append_to(self, list: &mut Append) -> Flow {
+        list.push_bits::<8>(self.0.0, CardSet)
     }
 }
 
@@ -136,6 +151,12 @@ impl Group for Pairs {
         }
         GO_ON
     }
+
+    #[inline(always)]
+    fn append_to(self, list: &mut Append) -> Flow {
+        list.push_bits::<5>(self.neighbours, |card| CardSet(card | suit_up(card)))?;
+        list.push_bits::<3>(self.opposites, |card| CardSet(card * 5))
+    }
 }
 
 /// Triples, each as the bit of the card of its rank that it lacks. `nth(count)` is no cards.
@@ -177,6 +198,11 @@ impl Group for Triples {
             visit(Triples::without(card))?;
         }
         GO_ON
+    }
+
+    #[inline(always)]
+    fn append_to(self, list: &mut Append) -> Flow {
+        list.push_bits::<2>(self.0, Triples::without)
     }
 }
 

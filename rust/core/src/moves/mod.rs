@@ -5,6 +5,7 @@ pub(crate) mod counts;
 mod fives;
 pub(crate) mod groups;
 mod jokers;
+pub(crate) mod list;
 pub(crate) mod visitors;
 
 use groups::{Flow, GO_ON, Group, Pairs, Singles, Subsets, Triples};
