@@ -102,7 +102,7 @@ pub fn beats_each(
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 fn is_plain_five(cards: CardSet) -> bool {
     cards.jokers().is_empty() && cards.len() == 5
 }

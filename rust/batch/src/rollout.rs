@@ -44,7 +44,7 @@ pub struct Rollouts<'a> {
 /// One thread's supply of starting positions.
 enum Starts<'a> {
     Game(&'a Game),
-    Sampled(Sampler<'a>),
+    Sampled(Box<Sampler<'a>>),
 }
 
 impl Starts<'_> {
@@ -86,7 +86,7 @@ impl Rollouts<'_> {
             let starts = match self.source {
                 RolloutSource::Game(game) => Ok(Starts::Game(game)),
                 RolloutSource::View(view) => {
-                    Sampler::new(rules, &view.transcript).map(Starts::Sampled)
+                    Sampler::new(rules, &view.transcript).map(Box::new).map(Starts::Sampled)
                 }
             };
             (starts, Seating::new(rules, &self.line_up, false))

@@ -47,7 +47,7 @@ impl<'a> ResultArrays<'a> {
 }
 
 /// All 0 before the end.
-#[inline(always)]
+#[inline]
 pub(crate) fn payoffs(rules: &Rules, state: &State) -> [i64; MAX_SEATS] {
     match state.outcome() {
         Some(outcome) => rules.payoffs(outcome),

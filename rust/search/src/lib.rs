@@ -3,6 +3,7 @@
 //! `examples/search.rs` shows each in use.
 
 mod partition;
+#[doc(hidden)]
 pub mod plan;
 mod sample;
 mod solve;

@@ -34,7 +34,7 @@ static BYTE_COSTS: [[i16; 256]; 7] = {
 };
 
 /// The cost of cards that go as singles, pairs and triples.
-#[inline(always)]
+#[inline]
 pub fn loose_cost(cards: CardSet) -> i16 {
     let mut cost = 0;
     for (costs, byte) in BYTE_COSTS.iter().zip(cards.mask().to_le_bytes()) {
@@ -115,7 +115,7 @@ impl Shortlist {
         list
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = CardSet> {
         self.entries[..self.len].iter().map(|entry| entry.1)
     }

@@ -16,7 +16,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    #[inline(always)]
+    #[inline]
     pub fn seat(self) -> Option<Seat> {
         match self {
             Origin::Dealt(seat) | Origin::Drawn(seat) => Some(seat),

@@ -74,6 +74,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// The hands as they are now in one such deal.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn hands(
         &mut self,
@@ -112,6 +113,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// The present state of one such deal. `observe` sees each turn with the state before it.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn state(
         &mut self,
@@ -210,7 +212,7 @@ impl<'a> Sampler<'a> {
 }
 
 /// Whether another seat is being offered a bomb that, going by the next turn seen, it kept.
-#[inline(always)]
+#[inline]
 fn is_unseen_offer(state: &State, next: Option<&Turn>, viewer: bigtwo_core::Seat) -> bool {
     !state.offers().is_empty() && state.to_move() != Some(next.map_or(viewer, |turn| turn.seat))
 }

@@ -7,7 +7,7 @@ pub type Ranked = u64;
 const LANES: u64 = 0x1_1111_1111_1111;
 
 /// Each card on its own, weakest first.
-#[inline(always)]
+#[inline]
 pub fn each(mut cards: Ranked) -> impl Iterator<Item = Ranked> {
     std::iter::from_fn(move || {
         let card = weakest(cards);
@@ -16,37 +16,37 @@ pub fn each(mut cards: Ranked) -> impl Iterator<Item = Ranked> {
     })
 }
 
-#[inline(always)]
+#[inline]
 pub fn count(cards: Ranked) -> i32 {
     cards.count_ones() as i32
 }
 
-#[inline(always)]
+#[inline]
 pub fn weakest(cards: Ranked) -> Ranked {
     cards & cards.wrapping_neg()
 }
 
 /// All that is stronger than each of the cards: everything, if there are none.
-#[inline(always)]
+#[inline]
 pub fn above(cards: Ranked) -> Ranked {
     u64::MAX << (64 - cards.leading_zeros())
 }
 
 /// All four cards of a card's rank.
-#[inline(always)]
+#[inline]
 pub fn rank_of(card: Ranked) -> Ranked {
     15 << (card.trailing_zeros() & 60)
 }
 
 /// The cards whose suits have five or more of them.
-#[inline(always)]
+#[inline]
 pub fn in_long_suits(cards: Ranked) -> Ranked {
     let long = |suit: u32| Some(cards & LANES << suit).filter(|suited| suited.count_ones() >= 5);
     (0..4).filter_map(long).sum()
 }
 
 /// The cards that have at least one, two and three weaker cards of their rank with them.
-#[inline(always)]
+#[inline]
 pub fn repeats(cards: Ranked) -> [Ranked; 3] {
     let (a, b, c) =
         (cards << 1 & (14 * LANES), cards << 2 & (12 * LANES), cards << 3 & (8 * LANES));

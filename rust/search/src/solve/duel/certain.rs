@@ -4,7 +4,7 @@ use super::super::ranked::{Ranked, Sets, above, count, each, repeats, weakest};
 use super::hand::Hand;
 
 /// The most of `upper` that can each be matched with a weaker card of `lower`.
-#[inline(always)]
+#[inline]
 pub fn matched(upper: Ranked, lower: Ranked) -> i32 {
     let mut unmatched = lower;
     for card in each(upper) {

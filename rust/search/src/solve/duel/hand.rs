@@ -49,19 +49,19 @@ pub struct Hand {
 }
 
 impl Hand {
-    #[inline(always)]
+    #[inline]
     pub fn has_singles_only(&self) -> bool {
         self.fives.cards | repeats(self.cards)[0] == 0
     }
 
     /// The cards that can only be played alone.
-    #[inline(always)]
+    #[inline]
     pub fn lone_cards(&self) -> Ranked {
         Sets::of(self.cards, true).singles & !self.fives.cards
     }
 
     /// The cards that may be in a flush or a straight flush.
-    #[inline(always)]
+    #[inline]
     pub fn suited_cards(&self) -> Ranked {
         in_long_suits(self.cards) & self.fives.cards
     }
@@ -106,7 +106,7 @@ impl Hand {
     /// Whether a play that leaves this hand is no better than one with a substitute in it.
     ///
     /// That one keeps a stronger card instead, which does all that the substitute could still do.
-    #[inline(always)]
+    #[inline]
     pub fn makes_needless(&self, played: &Combination) -> bool {
         played.substitutes & self.cards != 0
             && (played.twins & self.cards & !self.suited_cards() != 0
@@ -177,7 +177,7 @@ impl Repertoire {
     }
 
     /// What is left of a hand after some of its cards are played.
-    #[inline(always)]
+    #[inline]
     pub fn after(&mut self, hand: &Hand, played: Ranked) -> Hand {
         let cards = hand.cards & !played;
         if played & hand.fives.cards == 0 { Hand { cards, ..*hand } } else { self.hand(cards) }

@@ -135,7 +135,7 @@ impl<'a> Duel<'a> {
             .into()
     }
 
-    #[inline(always)]
+    #[inline]
     fn seat_of(&self, hand: &Hand) -> usize {
         usize::from(hand.cards & self.repertoires[1].dealt != 0)
     }

@@ -22,7 +22,7 @@ impl Move {
     }
 
     /// Whether this reply to some play may also be made to another of as many cards.
-    #[inline(always)]
+    #[inline]
     pub fn follows(self, rules: &Rules, other: Move) -> bool {
         match (self.large.is_pass(), other.large.is_pass()) {
             (true, _) => self.cards == 0 || self.cards > other.cards,

@@ -37,7 +37,7 @@ pub struct Opposition<'a> {
 }
 
 impl<'a> Opposition<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(kinds: Kinds, rival: &'a Hand, table_size: u32) -> Self {
         let [pairs, triples, _] = repeats(rival.cards);
         let loose = Sets::of(rival.cards & !rival.fives.planned, kinds.has_triples);
@@ -144,19 +144,19 @@ impl<'a> Opposition<'a> {
 }
 
 /// How many of the cards are above all of `than`.
-#[inline(always)]
+#[inline]
 fn stronger(cards: Ranked, than: Ranked) -> i32 {
     count(cards & above(than))
 }
 
 /// The last cost stands for all larger counts.
-#[inline(always)]
+#[inline]
 fn capped<const N: usize>(costs: [i32; N], count: i32) -> i32 {
     costs[(count as usize).min(N - 1)]
 }
 
 /// The sum of each weight times its feature.
-#[inline(always)]
+#[inline]
 fn dot<const N: usize>(terms: [(i32, i32); N]) -> i32 {
     terms.into_iter().map(|(weight, feature)| weight * feature).sum()
 }
