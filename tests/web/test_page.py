@@ -118,7 +118,7 @@ def test_rules_are_chosen_with_options_and_a_house_rule(page):
     expect(page.locator(".faults")).to_have_text("“Tribute” needs 3 players")
     expect(button(page, "Deal").first).to_be_disabled()
     page.get_by_role("combobox", name="Players").select_option("3")
-    page.get_by_text("House rules").click()
+    page.get_by_text("House rules", exact=True).click()
     categories = page.get_by_role("group", name="Draw from")
     for category in ("Combinations", "Play", "Scoring"):
         categories.get_by_label(category).uncheck()

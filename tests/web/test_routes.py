@@ -122,7 +122,7 @@ def test_records_of_the_first_release_open(client):
 
 
 def test_the_review_is_the_librarys_and_the_table_goes_on_until_it_is_ready(client):
-    match = after_a_hand()
+    match = bt.Match(bt.Rules(hand_size=5), 0).run(["greedy"] * 4, hands=1)
     table = opened(client, record(match, [None] * 4)).json()
 
     def ask():
@@ -134,6 +134,7 @@ def test_the_review_is_the_librarys_and_the_table_goes_on_until_it_is_ready(clie
     while (found := ask()) is None:
         time.sleep(0.05)
     expected = bt.review(match.games[0], 0, bot="expert").decisions
+    assert expected
     assert [(each["turn"], each["loss"]) for each in found["decisions"]] == [
         (each.turn, each.loss) for each in expected
     ]
