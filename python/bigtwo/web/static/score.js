@@ -118,7 +118,7 @@ export function scoreScreen(_, signal) {
         h("p", t("For a game with real cards: note the cards left, and see who pays whom.")),
         form.view(),
         h("h2", t("Players")),
-        h("div.fields", names().map(nameField)),
+        h("div.seat-names", names().map(nameField)),
         h("div.row", [
           ui.primary(t("Start the sheet"), once(() => write([])), {
             disabled: form.faults.length > 0,
