@@ -61,7 +61,7 @@ class Row(NamedTuple):
 def all_rows() -> list[Row]:
     pairs = [(bot, other) for index, bot in enumerate(bt.BOTS) for other in OPPONENTS[:index]]
     rows = [Row("patwa-2026", bot, other) for bot, other in pairs]
-    rows += [Row("patwa-2026", bot, other, "win") for bot, other in pairs if bot != "greedy"]
+    rows += [Row("patwa-2026", "neural", other, "win") for other in OPPONENTS[:3]]
     for bot, other in ("heuristic", "greedy"), ("neural", "heuristic"):
         rows += [Row(rules, bot, other) for rules in bt.PRESETS if rules != "patwa-2026"]
     return rows

@@ -19,6 +19,9 @@ _SHARE_FOR_WINNING = 0.1
 
 # A few tables have weaker players, so that the learner does not count on good ones.
 _OPPONENTS = {"self": 0.68, "league": 0.12, "heuristic": 0.07, "greedy": 0.09, "random": 0.04}
+# Self-play alone settles on answers to its own style, so a run ends with more of another's.
+_LATE_OPPONENTS = {"self": 0.4, "league": 0.08, "heuristic": 0.42, "greedy": 0.05, "random": 0.05}
+_LATE_FROM = 0.8
 
 _CHANGES: tuple[dict[str, Any], ...] = (
     *({"players": players, "hand_size": size} for players in (2, 3) for size in (None, 13)),
@@ -55,7 +58,9 @@ class Lineup(NamedTuple):
     """By seat, with None for the learner."""
 
 
-def draw_lineup(rng: random.Random, settings: Settings, league: Sequence[Bot]) -> Lineup:
+def draw_lineup(
+    rng: random.Random, settings: Settings, league: Sequence[Bot], share_done: float
+) -> Lineup:
     """A table to practise at. What the settings leave open is drawn."""
     rules = _draw_rules(rng) if settings.rules is None else settings.rules
     aim, against = settings.aim, settings.against
@@ -65,7 +70,8 @@ def draw_lineup(rng: random.Random, settings: Settings, league: Sequence[Bot]) -
     if against is not None:
         bots[1:] = [against] * (rules.players - 1)
     else:
-        (kind,) = rng.choices(list(_OPPONENTS), list(_OPPONENTS.values()))
+        shares = _OPPONENTS if share_done < _LATE_FROM else _LATE_OPPONENTS
+        (kind,) = rng.choices(list(shares), list(shares.values()))
         if kind == "league" and league:
             bots[::2] = rng.choices(league, k=len(bots[::2]))
         elif kind not in ("self", "league"):

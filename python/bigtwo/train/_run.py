@@ -105,9 +105,9 @@ class Run:
         hands = _HANDS_PER_IMITATED_LINEUP if imitates else _HANDS_PER_LINEUP
         # A step's draws depend on nothing before it, so a resumed run is the same run.
         rng = random.Random(_core.derive_seed(settings.seed, learner.steps))
-        lineups = []
+        lineups, share_done = [], self.hands / self._all_hands
         for _ in range(_LINEUPS_PER_STEP):
-            rules, aim, bots = draw_lineup(rng, settings, league)
+            rules, aim, bots = draw_lineup(rng, settings, league, share_done)
             seated = [None if each is None else native_bot(each) for each in bots]
             lineups.append((rules._native, aim == "win", seated, hands, rng.getrandbits(64)))
 
@@ -117,7 +117,7 @@ class Run:
         others = [pool.submit(weights.self_play, share, teacher) for share in shares[1:]]
         parts = [weights.self_play(shares[0], teacher), *(other.result() for other in others)]
 
-        left = min(1.0, (1 - self.hands / self._all_hands) / _FALLING_SHARE)
+        left = min(1.0, (1 - share_done) / _FALLING_SHARE)
         rate = _IMITATION_RATE * (1 - self.hands / settings.imitate) if imitates else _RATE * left
         bonus = _LAST_ENTROPY_BONUS + (_FIRST_ENTROPY_BONUS - _LAST_ENTROPY_BONUS) * left
         self.hands += hands * len(lineups)
