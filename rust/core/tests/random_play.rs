@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use bigtwo_core::cpu::Plain;
+use bigtwo_core::options::{LastCard, Options};
+use bigtwo_core::score::{Fact, Liability, Settlement, Terms};
 use bigtwo_core::testing::{Checker, random_rules, random_scoring};
-use bigtwo_core::{CardSet, Choices, Deal, Play, Rng, Rules, State, Stock, with_cpu};
+use bigtwo_core::{CardSet, Choices, Deal, Play, Rng, Rules, Scoring, State, Stock, with_cpu};
 
 #[test]
 fn splitmix_gives_its_reference_output() {
@@ -78,4 +80,19 @@ fn each_card_goes_to_each_seat_equally_often() {
         }
     }
     assert_uniform(&tally, 4 * 52);
+}
+
+#[test]
+fn the_bounds_hold_where_a_liable_seat_takes_on_the_winners_points_too() {
+    use Settlement::*;
+    let rules = Rules::new(Options { last_card: LastCard::Liable, ..Options::default() }).unwrap();
+    for settlement in [Pairwise, WinnerTakes, None, Awards] {
+        for (liability, amount) in [(Liability::Points, -50), (Liability::Payments, 50)] {
+            let bonuses = vec![(Fact::FinishAnyTwo, amount)];
+            let terms = Terms { bonuses, liability, settlement, ..Terms::default() };
+            let checker = Checker::new(rules.clone().with_scoring(Scoring::new(terms).unwrap()));
+            let fault = (0..5000).find_map(|seed| checker.check_random_hand(seed).err());
+            assert_eq!(fault, Option::None, "{settlement:?}, {liability:?}");
+        }
+    }
 }

@@ -190,21 +190,32 @@ impl Scoring {
     /// Limits, not always reached, on a payoff where no seat ever holds more than so many cards.
     pub fn payoff_bounds(&self, rules: &Rules, most_cards: usize) -> (i64, i64) {
         let passes = if rules.options.reshuffle { MOST_PASSES_OF_DECK } else { 1 };
-        let (fewest, most) = self.point_bounds(most_cards.min(MOST_CARDS), passes * most_cards);
-        // Rounding away from 0 keeps them bounds where a float is too coarse to be exact.
-        let widened = |points: f64| (points * (1.0 + 1e-15)) as i64;
-        let (fewest, most, others) = (widened(fewest), widened(most), rules.players() as i64 - 1);
-        let may_be_liable =
-            self.terms.liability != Liability::Off && rules.options.last_card.has_liability();
-        let own = if may_be_liable { others * most } else { most };
-        let (lowest, highest) = match self.terms.settlement {
-            Settlement::Pairwise | Settlement::CardDifference => {
-                (others * (fewest - own), others * (most - fewest))
-            }
-            Settlement::WinnerTakes => ((others * fewest).min(-own), (others * most).max(-fewest)),
-            Settlement::None => (-own, -fewest),
-            Settlement::Awards => (fewest, own),
+        let points = |most_held: usize| {
+            let (fewest, most) = self.point_bounds(most_held.min(MOST_CARDS), passes * most_cards);
+            // Rounding away from 0 keeps them bounds where a float is too coarse to be exact.
+            [fewest, most].map(|points| (points * (1.0 + 1e-15)) as i64)
         };
+        let ([fewest, most], others) = (points(most_cards), rules.players() as i64 - 1);
+        let (settlement, spread) = (self.terms.settlement, others * (most - fewest));
+        let (mut lowest, mut highest) = match settlement {
+            Settlement::Pairwise | Settlement::CardDifference => (-spread, spread),
+            Settlement::WinnerTakes => ((others * fewest).min(-most), (others * most).max(-fewest)),
+            Settlement::None => (-most, -fewest),
+            Settlement::Awards => (fewest, most),
+        };
+        if self.terms.liability != Liability::Off && rules.options.last_card.has_liability() {
+            // Limits on all points together. Where a seat is liable, another has gone out.
+            let (low, high) = ((others + 1) * fewest, others * most + points(0)[1]);
+            let (liable_lowest, liable_highest) = match (settlement, self.terms.liability) {
+                (Settlement::None, _) => (-high, -low),
+                (Settlement::Awards, _) => (low, high),
+                (Settlement::WinnerTakes, Liability::Payments) => (-spread, highest),
+                (_, Liability::Payments) => (-others * spread, highest),
+                (Settlement::WinnerTakes, _) => (low.min(-high), high.max(-low)),
+                _ => (low.min(-others * high), high.max(-others * low)),
+            };
+            (lowest, highest) = (lowest.min(liable_lowest), highest.max(liable_highest));
+        }
         (lowest - i64::from(self.terms.fine), highest)
     }
 
