@@ -272,13 +272,16 @@ impl View {
                     if index % SAMPLES_PER_CHECK == 0 && !keep_going() {
                         return None;
                     }
-                    match sampler
-                        .hands(cpu, &mut Rng::new(bigtwo_core::derive_seed(seed, index as u64)))
-                    {
-                        Ok(hands) => {
-                            row.iter_mut().zip(hands).for_each(|(mask, hand)| *mask = hand.mask())
-                        }
+                    let rng = &mut Rng::new(bigtwo_core::derive_seed(seed, index as u64));
+                    let hands = match sampler.hands(cpu, rng) {
+                        Ok(hands) => hands,
                         Err(why) => return Some(Err(why)),
+                    };
+                    // A loop over the row would compile to a call of memcpy, which is slower.
+                    for (seat, hand) in hands.into_iter().enumerate() {
+                        if let Some(mask) = row.get_mut(seat) {
+                            *mask = hand.mask();
+                        }
                     }
                 }
                 Some(Ok(()))

@@ -8,6 +8,7 @@ mod present;
 use std::sync::Arc;
 
 use bigtwo_core::cpu::Cpu;
+use bigtwo_core::options::DrawOnPass;
 use bigtwo_core::{
     Card, CardSet, Deal, Game, InvalidTranscript, MAX_SEATS, Rng, Rules, SeenMove, Spares, Start,
     State, Stock, Transcript, Tribute, Turn, with_cpu,
@@ -81,11 +82,13 @@ impl<'a> Sampler<'a> {
         cpu: impl Cpu,
         rng: &mut Rng,
     ) -> Result<[CardSet; MAX_SEATS], InvalidTranscript> {
-        self.draw(cpu, rng)?;
-        let mut hands = [CardSet::EMPTY; MAX_SEATS];
+        let mut hands = self.draw(cpu, rng)?.hands.map(|dealt| dealt - self.shuffles[0].0.played);
+        if self.rules.options().draw_on_pass == DrawOnPass::Off {
+            return Ok(hands);
+        }
         for ((shuffle, _), dealt) in self.shuffles.iter().zip(&self.dealt) {
             for (packet, &cards) in shuffle.packets.iter().zip(dealt) {
-                if let Some(seat) = packet.origin.seat() {
+                if let Origin::Drawn(seat) = packet.origin {
                     hands[seat] |= cards - shuffle.played;
                 }
             }
@@ -203,7 +206,8 @@ impl<'a> Sampler<'a> {
                     None => continue,
                 }
             }
-            if deal.dragon(self.rules) == start.dragon {
+            let dragon = if self.rules.options().dragon { deal.dragon(self.rules) } else { None };
+            if dragon == start.dragon {
                 return Ok(deal);
             }
         }
