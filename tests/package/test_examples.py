@@ -1,9 +1,12 @@
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import bigtwo as bt
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -21,6 +24,24 @@ def test_the_monte_carlo_bot_beats_both_baselines():
     # A seat that plays as the others do makes 0, give or take 2 over these 100 hands.
     assert random > 6
     assert greedy > 2
+
+
+def test_the_tree_search_beats_greedy():
+    flags = "--deals", "8", "--iterations", "10", "--against", "greedy"
+    [payoff] = payoffs(r"ismcts +(\S+)", "ismcts.py", *flags)
+    assert payoff > 4
+
+
+def test_the_tree_search_improves_on_its_guide_where_no_card_is_hidden():
+    ismcts = runpy.run_path(EXAMPLES / "ismcts.py")["ismcts"]
+    rules, guide, gains = bt.Rules(players=2, hand_size=26), bt.bot("heuristic"), []
+    for seed in range(60):
+        dealt = bt.Game(rules.replace(hand_size=7), seed)
+        view = bt.View.from_position(rules, dealt.hands[0], [7, 7], gone=dealt.stock)
+        moves = [ismcts(view, 60, seed), guide(view)]
+        searched, guided = bt.rollout(view, 1, guide, moves=moves)[:, 0, 0]
+        gains.append(searched - guided)
+    assert sum(gains) > 5
 
 
 def test_the_move_scorer_learns_to_beat_both_baselines():
