@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::ControlFlow;
 
-use bigtwo_core::options::{DrawOnPass, Passing};
+use bigtwo_core::options::{DrawOnPass, Passing, StraightFlush};
 use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, SeatSet, Sight};
 
 /// Only a hand that has drawn much of the deck has more plays. The rest are not examined.
@@ -30,6 +30,25 @@ pub fn keep_certain_win(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32
         moves.push((found, 0.0));
     }
     true
+}
+
+/// Has each unpaired card that a play of five or more could take, from a hand with no joker.
+fn unpaired_in_fives(rules: &Rules, hand: CardSet) -> CardSet {
+    if !rules.may_make_five(hand) {
+        return CardSet::EMPTY;
+    }
+    let suits = (0..4).map(|suit| hand & CardSet::of_suit(suit));
+    let in_flushes: CardSet = suits.filter(|suit| suit.len() >= 5).collect();
+    let takes_extras = rules.options().straight_flush == StraightFlush::PlusTwo;
+    if !hand.ranks_held()[3].is_empty() || takes_extras && !in_flushes.is_empty() {
+        return hand;
+    }
+    // A bit for each rank, twice over, since a run may wrap round.
+    let ring = hand.ranks().iter().fold(0u32, |ring, rank| ring | (1 << 13 | 1) << rank);
+    let starts = (1..5).fold(ring, |starts, step| starts & ring >> step);
+    let in_runs = (1..5).fold(starts, |ranks, step| ranks | starts << step);
+    let in_run = |rank: &usize| (in_runs | in_runs >> 13) >> rank & 1 == 1;
+    in_flushes | hand.ranks().iter().filter(in_run).map(CardSet::of_rank).collect()
 }
 
 struct Finder<'a> {
@@ -72,8 +91,8 @@ impl Finder<'_> {
         let losers = sight.hand - sight.hand.ranks_held()[1].cards() - rules.above(top);
         losers.len() >= 2
             && !sight.hand.has_joker()
-            && !rules.may_make_five(sight.hand)
             && most_cards > 0
+            && (losers - unpaired_in_fives(rules, sight.hand)).len() >= 2
     }
 
     fn plays(&self) -> &[(Play, bool)] {
@@ -90,9 +109,11 @@ impl Finder<'_> {
             });
             plays.sort_unstable_by(|a, b| b.cmp(a));
             let (unseen, most_cards) = (sight.unseen(rules), self.most_cards(rules.seats()));
-            for equals in plays.chunk_by_mut(|a, b| a.0.power() == b.0.power()) {
-                let is_beatable = self.can_beat(unseen, most_cards, equals[0].0);
-                equals.iter_mut().for_each(|play| play.1 = is_beatable);
+            for kind in plays.chunk_by_mut(|a, b| a.0.kind() == b.0.kind()) {
+                // What beats a play beats the weaker ones of its kind too.
+                kind.chunk_by_mut(|a, b| a.0.power() == b.0.power())
+                    .take_while(|equals| !self.can_beat(unseen, most_cards, equals[0].0))
+                    .for_each(|equals| equals.iter_mut().for_each(|play| play.1 = false));
             }
             plays
         })
