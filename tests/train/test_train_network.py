@@ -23,7 +23,7 @@ def played(weights, rules, hands):
 # A width of 76 needs each size of the kernel's blocks, and a vector that is not full.
 @pytest.mark.parametrize("weights", [_core.Weights.shipped(), fresh_weights(76, seed=0)])
 def test_pytorch_gives_the_chances_that_rust_played_by(weights):
-    batch = played(weights, bt.Rules(), 20)
+    batch = played(weights, bt.Rules(), 60)
     owners = torch.repeat_interleave(batch.counts)
     logits = Network(weights, CPU).logits(batch.positions, batch.moves, owners)
     chances = log_softmax(logits, owners, len(batch.counts)).exp().detach()

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use bigtwo_core::Rules;
 
-use crate::search::{Searcher, Tuning};
+use crate::search::{Searcher, Tuning, USUAL_BAR};
 use crate::small::{EXPERT_UNITS, Network, SmallPolicy};
 use crate::{Aim, Budget, Entry};
 
@@ -27,7 +27,8 @@ const TUNING: Tuning = Tuning {
     weight_of_prior: 0.35,
     first_deals: 12.0,
     rare_swing: 0.5,
-    rounds: None,
+    bar: USUAL_BAR,
+    judged_rounds: None,
 };
 
 static NETWORK: LazyLock<Network<EXPERT_UNITS>> = LazyLock::new(|| {

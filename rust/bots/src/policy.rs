@@ -45,7 +45,8 @@ pub trait Policy {
     /// Gives each of two or more legal moves a score: the logarithm of its chance, up to a constant.
     fn score(&mut self, position: Position, moves: &mut [(Play, f32)]);
 
-    /// The seat's expected [reward](crate::Aim::reward), if there is a critic that sees all hands.
+    /// The seat's expected [reward](crate::Aim::reward) among ordinary players, if there is a
+    /// critic that sees all hands.
     fn value(&mut self, _state: &State, _seat: Seat) -> Option<f32> {
         None
     }

@@ -4,6 +4,7 @@ use bigtwo_core::{MAX_SEATS, Outcome, Play, Rules, Seat, State, on_cpu, with_cpu
 use bigtwo_search::plan::Planner;
 
 use super::candidates::Candidates;
+use super::critic::Skill;
 use super::inputs::{MOVE_INPUTS, POSITION_INPUTS, Situation};
 use super::layer::Activations;
 use super::stakes::Stakes;
@@ -92,6 +93,8 @@ impl Policy for NeuralPolicy<'_> {
     }
 
     fn value(&mut self, state: &State, seat: Seat) -> Option<f32> {
+        let mut skills = [Skill::Other; MAX_SEATS];
+        skills[seat] = Skill::Network;
         // The critic has only seen states with a choice, so forced moves are made first.
         let (mut state, mut moves) = (*state, Vec::new());
         while let Some(mover) = state.to_move().filter(|_| !self.is_settled(&state)) {
@@ -99,9 +102,7 @@ impl Policy for NeuralPolicy<'_> {
             let position = Position { sight: &sight, known: &Default::default(), turns: &[] };
             self.candidates(position, Breadth::Narrow, &mut moves);
             let [(only, _)] = moves[..] else {
-                return Some(
-                    self.appraise(&state, &Default::default()).values[seat] * self.scale(),
-                );
+                return Some(self.appraise(&state, &skills).values[seat] * self.scale());
             };
             state.play_unchecked(self.rules, only);
         }

@@ -10,8 +10,8 @@ use crate::{Aim, Policy, expert_policy};
 const PILOT_DEALS: u32 = 4;
 /// After so many rejections in a row, the next deal is kept whatever its weight.
 const MOST_REJECTIONS: u32 = 40;
-/// The bar, as a multiple of the mean weight. Tuned.
-const BAR: f64 = 1.2;
+/// The bar of rejection control, as a multiple of the mean weight. Tuned.
+pub const USUAL_BAR: f64 = 1.2;
 /// Its square is still above 0.
 const LEAST_WEIGHT: f64 = 1e-150;
 
@@ -26,7 +26,7 @@ pub fn sample_weighted(
     keep_going: &mut dyn FnMut() -> bool,
     mut take: impl FnMut(&State, f64),
 ) -> Result<(), Interrupted> {
-    let Some(mut deals) = Deals::new(view) else { return Ok(()) };
+    let Some(mut deals) = Deals::new(view, USUAL_BAR) else { return Ok(()) };
     let mut model = Model::new(&view.rules, expert_policy(&view.rules, Aim::Payoff));
     for (state, weight) in std::iter::from_fn(|| deals.next(&mut model, rng)).take(count) {
         take(&state, weight);
@@ -40,15 +40,16 @@ pub fn sample_weighted(
 pub struct Deals<'a> {
     view: &'a View,
     sampler: Sampler<'a>,
+    bar: f64,
     tries: u32,
     total_weight: f64,
 }
 
 impl<'a> Deals<'a> {
     /// None if no deal fits, which no view of a real game allows.
-    pub fn new(view: &'a View) -> Option<Deals<'a>> {
+    pub fn new(view: &'a View, bar: f64) -> Option<Deals<'a>> {
         let sampler = Sampler::new(&view.rules, &view.transcript).ok()?;
-        Some(Deals { view, sampler, tries: 0, total_weight: 0.0 })
+        Some(Deals { view, sampler, bar, tries: 0, total_weight: 0.0 })
     }
 
     /// The present state in one deal, and its weight.
@@ -63,7 +64,7 @@ impl<'a> Deals<'a> {
             let bar = if is_pilot || rejections == MOST_REJECTIONS {
                 0.0
             } else {
-                BAR * self.total_weight / f64::from(self.tries)
+                self.bar * self.total_weight / f64::from(self.tries)
             };
             let cutoff = bar * f64::from(rng.unit());
             let (state, weight) = self.draw(model, cutoff, rng)?;

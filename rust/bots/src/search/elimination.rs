@@ -19,8 +19,10 @@ pub struct Tuning {
     pub first_deals: f64,
     /// The square of a rare large gap between two moves, which may not have turned up yet.
     pub rare_swing: f64,
-    /// After so many rounds of turns a rollout ends, and the model's critic judges it.
-    pub rounds: Option<usize>,
+    /// The bar for a deal's weight. A higher one suits dearer rollouts.
+    pub bar: f64,
+    /// The first and the last round of turns after which a critic judges a rollout, which then ends.
+    pub judged_rounds: Option<(usize, usize)>,
 }
 
 /// Candidates, with what the rollouts so far say of them. Rewards are in units of their scale.

@@ -12,20 +12,18 @@ use bigtwo_search::Interrupted;
 use budget::Allowance;
 pub use budget::Budget;
 use deals::Deals;
-pub use deals::sample_weighted;
+pub use deals::{USUAL_BAR, sample_weighted};
 pub use elimination::Tuning;
 use elimination::{Elimination, MAX_CANDIDATES};
 use rollout::Model;
 
-use crate::small::{EXPERT_UNITS, SmallPolicy, Stakes};
+use crate::small::Stakes;
 use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position, expert_policy};
 
-/// The prior `P` picks the candidates, and the model `M` plays them out.
+/// The prior `P` picks the candidates, and the model `M` weights the deals and plays them out.
 pub struct Searcher<'a, P, M> {
     prior: PolicyPlayer<'a, P>,
     model: Model<'a, M>,
-    /// It weights the deals, where the model is too slow for that.
-    weigher: Option<Model<'a, SmallPolicy<'a, EXPERT_UNITS>>>,
     aim: Aim,
     budget: Budget,
     tuning: Tuning,
@@ -38,7 +36,6 @@ impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
         Searcher {
             prior: PolicyPlayer::new(rules, prior),
             model: Model::new(rules, model),
-            weigher: None,
             aim: bot.aim,
             budget: bot.budget,
             tuning,
@@ -46,16 +43,11 @@ impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
         }
     }
 
-    /// The same search, over the deals that [`sample_weighted`] gives.
-    pub fn with_quick_weights(self, rules: &'a Rules) -> Self {
-        Searcher { weigher: Some(Model::new(rules, expert_policy(rules, Aim::Payoff))), ..self }
-    }
-
-    fn next_deal(&mut self, deals: &mut Deals, rng: &mut Rng) -> Option<(State, f64)> {
-        match &mut self.weigher {
-            Some(weigher) => deals.next(weigher, rng),
-            None => deals.next(&mut self.model, rng),
-        }
+    /// The same search, where the model plays only for the seat itself, and `expert`'s policy for
+    /// the others. That is quicker, and does not count on their playing in the model's own style.
+    pub fn among_ordinary_players(mut self, rules: &'a Rules) -> Self {
+        self.model.others = Some(expert_policy(rules, self.aim));
+        self
     }
 }
 
@@ -74,12 +66,12 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
             return Ok(unsearched);
         }
         let mut elimination = Elimination::new(&self.prior.moves, self.tuning);
-        let Some(mut deals) = Deals::new(view) else { return Ok(unsearched) };
+        let Some(mut deals) = Deals::new(view, self.tuning.bar) else { return Ok(unsearched) };
         while elimination.running().len() > 1 && allowance.take(elimination.running().len()) {
-            let Some((state, weight)) = self.next_deal(&mut deals, rng) else { break };
+            let Some((state, weight)) = deals.next(&mut self.model, rng) else { break };
             let mut rewards = [0.0; MAX_CANDIDATES];
             for (candidate, play) in elimination.running() {
-                let reward = match self.tuning.rounds {
+                let reward = match self.tuning.judged_rounds {
                     Some(rounds) => self.model.estimate(view, state, play, aim, rounds),
                     None => aim.reward(rules, &self.model.play_out(view, state, play, aim), seat),
                 };
@@ -103,9 +95,9 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
         keep_going: &mut dyn FnMut() -> bool,
         take: &mut dyn FnMut(f64, &[State]) -> bool,
     ) -> Result<(), Interrupted> {
-        let Some(mut deals) = Deals::new(view) else { return Ok(()) };
+        let Some(mut deals) = Deals::new(view, self.tuning.bar) else { return Ok(()) };
         let mut ends = Vec::with_capacity(plays.len());
-        while let Some((state, weight)) = self.next_deal(&mut deals, rng) {
+        while let Some((state, weight)) = deals.next(&mut self.model, rng) {
             ends.clear();
             for &play in plays {
                 ends.push(self.model.play_out(view, state, play, Aim::Payoff));

@@ -2,6 +2,7 @@
 
 use bigtwo_core::{CardSet, Play, Rules, Seat, Sight, State, Turn, View, with_cpu};
 
+use crate::small::{EXPERT_UNITS, SmallPolicy};
 use crate::{Aim, Breadth, Policy, Position, softmax};
 
 /// How much less sure of their moves other players are taken to be than the policy. Tuned.
@@ -12,6 +13,8 @@ const SLIP: f32 = 0.2;
 pub struct Model<'a, P> {
     rules: &'a Rules,
     policy: P,
+    /// It plays for all seats but the viewer's, if there is one.
+    pub others: Option<SmallPolicy<'a, EXPERT_UNITS>>,
     moves: Vec<(Play, f32)>,
     /// The turns of the hand being played out, if the policy reads them.
     turns: Vec<Turn>,
@@ -19,7 +22,7 @@ pub struct Model<'a, P> {
 
 impl<'a, P: Policy> Model<'a, P> {
     pub fn new(rules: &'a Rules, policy: P) -> Self {
-        Model { rules, policy, moves: Vec::with_capacity(32), turns: Vec::new() }
+        Model { rules, policy, others: None, moves: Vec::with_capacity(32), turns: Vec::new() }
     }
 
     /// Makes a move for the view's seat in a deal that fits the view, and plays on until what that
@@ -29,29 +32,29 @@ impl<'a, P: Policy> Model<'a, P> {
     }
 
     /// The reward that the view's seat can expect after a move in that deal: the mean of the
-    /// critic's values after each of so many rounds. Later values have more noise and less bias.
+    /// critic's values after each of some rounds. Later values have more noise and less bias.
     pub fn estimate(
         &mut self,
         view: &View,
         state: State,
         first: Play,
         aim: Aim,
-        rounds: usize,
+        (first_round, last_round): (usize, usize),
     ) -> f32 {
         let (seat, players) = (view.sight.seat, self.rules.players());
-        let (mut turns, mut judged, mut total) = (0, 0, 0.0);
+        let (mut turns, mut round, mut total) = (0, first_round, 0.0);
         let end = self.play_while(view, state, first, aim, |policy, state| {
             turns += usize::from(state.offers().is_empty());
-            if turns == (judged + 1) * players {
+            if turns == round * players {
                 let Some(value) = policy.value(state, seat) else { return true };
-                (judged, total) = (judged + 1, total + value);
+                (round, total) = (round + 1, total + value);
             }
-            judged < rounds
+            round <= last_round
         });
-        if judged < rounds {
-            total += (rounds - judged) as f32 * aim.reward(self.rules, &end, seat);
+        if round <= last_round {
+            total += (last_round + 1 - round) as f32 * aim.reward(self.rules, &end, seat);
         }
-        total / rounds as f32
+        total / (last_round + 1 - first_round) as f32
     }
 
     /// `goes_on` is asked after each turn that leaves the seat's reward open.
@@ -88,7 +91,12 @@ impl<'a, P: Policy> Model<'a, P> {
             let known = state.known_hands(seat, seen_by(seat, view));
             let sight = state.sight_to_move(rules, seat);
             let position = Position { sight: &sight, known: &known, turns: &self.turns };
-            play = self.policy.best(position, Breadth::Narrow, &mut self.moves);
+            play = match &mut self.others {
+                Some(others) if seat != viewer => {
+                    others.best(position, Breadth::Narrow, &mut self.moves)
+                }
+                _ => self.policy.best(position, Breadth::Narrow, &mut self.moves),
+            };
         });
         state
     }
@@ -103,18 +111,30 @@ impl<'a, P: Policy> Model<'a, P> {
         };
         let known = before.known_hands(seat, seen_by(seat, view));
         let position = Position { sight, known: &known, turns: &turns[..index] };
-        self.policy.candidates(position, Breadth::Narrow, moves);
-        let made = moves.iter().position(|&(other, _)| other == play).unwrap_or_else(|| {
-            moves.push((play, 0.0));
-            moves.len() - 1
-        });
-        if moves.len() == 1 {
-            return 1.0;
+        match &mut self.others {
+            Some(others) => chance_of(play, others, position, moves),
+            None => chance_of(play, &mut self.policy, position, moves),
         }
-        self.policy.score(position, moves);
-        softmax(moves, TEMPERATURE);
-        (1.0 - SLIP) * moves[made].1 + SLIP / moves.len() as f32
     }
+}
+
+fn chance_of(
+    play: Play,
+    policy: &mut impl Policy,
+    position: Position,
+    moves: &mut Vec<(Play, f32)>,
+) -> f32 {
+    policy.candidates(position, Breadth::Narrow, moves);
+    let made = moves.iter().position(|&(other, _)| other == play).unwrap_or_else(|| {
+        moves.push((play, 0.0));
+        moves.len() - 1
+    });
+    if moves.len() == 1 {
+        return 1.0;
+    }
+    policy.score(position, moves);
+    softmax(moves, TEMPERATURE);
+    (1.0 - SLIP) * moves[made].1 + SLIP / moves.len() as f32
 }
 
 /// The cards that a seat saw go to a hand, as far as the view's seat can tell.
