@@ -8,7 +8,7 @@ use crate::{Budget, Entry};
 pub const MASTER: Entry = Entry {
     name: "master",
     needs_view: true,
-    search: Some(Budget::simulations(420)),
+    search: Some(Budget::simulations(400)),
     takes_weights: true,
     player: |bot, rules| {
         let policy = || NeuralPolicy::new(bot.weights(), rules, bot.aim);
@@ -21,9 +21,9 @@ pub const MASTER: Entry = Entry {
 /// The critic's estimates scatter far less than the ends of hands, so few deals tell much.
 const TUNING: Tuning = Tuning {
     widest_gap: 9.0,
-    weight_of_prior: 0.15,
+    weight_of_prior: 0.08,
     first_deals: 5.0,
     rare_swing: 0.06,
-    bar: 2.2,
-    judged_rounds: Some((2, 6)),
+    bar: 1.5,
+    judged_rounds: Some((3, 8)),
 };

@@ -88,6 +88,9 @@ impl<'a> Deals<'a> {
         cutoff: f64,
         rng: &mut Rng,
     ) -> Option<(State, f64)> {
+        if let Some(others) = &mut model.others {
+            others.redraw(rng);
+        }
         let (view, mut index, mut weight) = (self.view, 0, 1.0);
         let mut weigh = |before: &State, turn: &Turn| {
             if turn.seat != view.sight.seat && weight >= cutoff {

@@ -4,6 +4,7 @@ mod analysis;
 mod budget;
 mod deals;
 mod elimination;
+mod opponents;
 mod rollout;
 
 pub use analysis::{Advice, analyze};
@@ -15,10 +16,11 @@ use deals::Deals;
 pub use deals::{USUAL_BAR, sample_weighted};
 pub use elimination::Tuning;
 use elimination::{Elimination, MAX_CANDIDATES};
+use opponents::Opponents;
 use rollout::Model;
 
 use crate::small::Stakes;
-use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position, expert_policy};
+use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position};
 
 /// The prior `P` picks the candidates, and the model `M` weights the deals and plays them out.
 pub struct Searcher<'a, P, M> {
@@ -43,10 +45,10 @@ impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
         }
     }
 
-    /// The same search, where the model plays only for the seat itself, and `expert`'s policy for
-    /// the others. That is quicker, and does not count on their playing in the model's own style.
+    /// The same search, where the model plays only for the seat itself, and [`Opponents`] for the
+    /// others. That is quicker, and does not count on their playing in the model's own style.
     pub fn among_ordinary_players(mut self, rules: &'a Rules) -> Self {
-        self.model.others = Some(expert_policy(rules, self.aim));
+        self.model.others = Some(Opponents::new(rules, self.aim));
         self
     }
 }

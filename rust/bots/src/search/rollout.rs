@@ -2,7 +2,7 @@
 
 use bigtwo_core::{CardSet, Play, Rules, Seat, Sight, State, Turn, View, with_cpu};
 
-use crate::small::{EXPERT_UNITS, SmallPolicy};
+use super::Opponents;
 use crate::{Aim, Breadth, Policy, Position, softmax};
 
 /// How much less sure of their moves other players are taken to be than the policy. Tuned.
@@ -14,7 +14,7 @@ pub struct Model<'a, P> {
     rules: &'a Rules,
     policy: P,
     /// It plays for all seats but the viewer's, if there is one.
-    pub others: Option<SmallPolicy<'a, EXPERT_UNITS>>,
+    pub others: Option<Opponents<'a>>,
     moves: Vec<(Play, f32)>,
     /// The turns of the hand being played out, if the policy reads them.
     turns: Vec<Turn>,
