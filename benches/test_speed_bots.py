@@ -19,7 +19,7 @@ def played(seed):
 def test_a_search(compare, name):
     views, bot = [view for seed in range(6) for view in played(seed)[1]], bt.bot(name)
     decisions = Workload(lambda: len([bot(view) for view in views]), "decisions")
-    compare(f"{name} / yardstick games", decisions, "games", 1 / 5000, rounds=3)
+    compare(f"{name} / yardstick games", decisions, "games", 1 / 5000, rounds=7)
 
 
 def test_neural(compare):
