@@ -2,6 +2,7 @@
 
 use bigtwo_core::{CardSet, MAX_SEATS, Play, Score, Seat, SeatSet, Turn};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 use crate::cards::{Cards, Move, names};
@@ -38,7 +39,18 @@ pub fn turn_objects<'py>(
         let fields = (seat.index(), play, out_of_turn, missed_announcement, drew, drawn);
         python::turn(fields.into_pyobject(py)?)
     };
-    PyTuple::new(py, turns.iter().map(object).collect::<PyResult<Vec<_>>>()?)
+    // Most turns are a plain pass or single, so those objects are made only once.
+    static PLAIN: [[PyOnceLock<Py<PyAny>>; 65]; MAX_SEATS] =
+        [const { [const { PyOnceLock::new() }; 65] }; MAX_SEATS];
+    let shared = |turn: &Turn| {
+        let cards = turn.play.cards();
+        if cards.len() > 1 || turn.out_of_turn || turn.missed_announcement || turn.drew > 0 {
+            return object(turn);
+        }
+        let place = &PLAIN[turn.seat.index()][cards.mask().trailing_zeros() as usize];
+        Ok(place.get_or_try_init(py, || object(turn).map(Bound::unbind))?.bind(py).clone())
+    };
+    PyTuple::new(py, turns.iter().map(shared).collect::<PyResult<Vec<_>>>()?)
 }
 
 impl Game {

@@ -28,7 +28,7 @@ const TUNING: Tuning = Tuning {
     first_deals: 12.0,
     rare_swing: 0.5,
     bar: USUAL_BAR,
-    judged_rounds: None,
+    judged_rounds: &[],
 };
 
 static NETWORK: LazyLock<Network<EXPERT_UNITS>> = LazyLock::new(|| {

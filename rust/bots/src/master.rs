@@ -8,7 +8,7 @@ use crate::{Budget, Entry};
 pub const MASTER: Entry = Entry {
     name: "master",
     needs_view: true,
-    search: Some(Budget::simulations(400)),
+    search: Some(Budget::simulations(360)),
     takes_weights: true,
     player: |bot, rules| {
         let policy = || NeuralPolicy::new(bot.weights(), rules, bot.aim);
@@ -25,5 +25,5 @@ const TUNING: Tuning = Tuning {
     first_deals: 5.0,
     rare_swing: 0.06,
     bar: 1.5,
-    judged_rounds: Some((3, 8)),
+    judged_rounds: &[4, 6, 8],
 };

@@ -21,8 +21,8 @@ pub struct Tuning {
     pub rare_swing: f64,
     /// The bar for a deal's weight. A higher one suits dearer rollouts.
     pub bar: f64,
-    /// The first and the last round of turns after which a critic judges a rollout, which then ends.
-    pub judged_rounds: Option<(usize, usize)>,
+    /// The rounds of turns after which a critic judges a rollout. With none it is played to its end.
+    pub judged_rounds: &'static [usize],
 }
 
 /// Candidates, with what the rollouts so far say of them. Rewards are in units of their scale.

@@ -74,8 +74,8 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
             let mut rewards = [0.0; MAX_CANDIDATES];
             for (candidate, play) in elimination.running() {
                 let reward = match self.tuning.judged_rounds {
-                    Some(rounds) => self.model.estimate(view, state, play, aim, rounds),
-                    None => aim.reward(rules, &self.model.play_out(view, state, play, aim), seat),
+                    [] => aim.reward(rules, &self.model.play_out(view, state, play, aim), seat),
+                    rounds => self.model.estimate(view, state, play, aim, rounds),
                 };
                 rewards[candidate] = f64::from(reward / self.scale);
                 keep_going().then_some(()).ok_or(Interrupted)?;

@@ -39,22 +39,22 @@ impl<'a, P: Policy> Model<'a, P> {
         state: State,
         first: Play,
         aim: Aim,
-        (first_round, last_round): (usize, usize),
+        rounds: &[usize],
     ) -> f32 {
         let (seat, players) = (view.sight.seat, self.rules.players());
-        let (mut turns, mut round, mut total) = (0, first_round, 0.0);
+        let (mut turns, mut judged, mut total) = (0, 0, 0.0);
         let end = self.play_while(view, state, first, aim, |policy, state| {
             turns += usize::from(state.offers().is_empty());
-            if turns == round * players {
+            if turns == rounds[judged] * players {
                 let Some(value) = policy.value(state, seat) else { return true };
-                (round, total) = (round + 1, total + value);
+                (judged, total) = (judged + 1, total + value);
             }
-            round <= last_round
+            judged < rounds.len()
         });
-        if round <= last_round {
-            total += (last_round + 1 - round) as f32 * aim.reward(self.rules, &end, seat);
+        if judged < rounds.len() {
+            total += (rounds.len() - judged) as f32 * aim.reward(self.rules, &end, seat);
         }
-        total / (last_round + 1 - first_round) as f32
+        total / rounds.len() as f32
     }
 
     /// `goes_on` is asked after each turn that leaves the seat's reward open.
