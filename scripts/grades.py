@@ -11,7 +11,7 @@ import bigtwo as bt
 REVIEWED = ("random", "greedy", "heuristic")
 
 
-def main(hands: int = 30) -> None:
+def main(hands: int = 20) -> None:
     for name in REVIEWED:
         pairs: Counter[tuple[str, str]] = Counter()
         for deal in range(hands):

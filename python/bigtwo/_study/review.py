@@ -17,7 +17,7 @@ from bigtwo._study.losses import Trial, run_trials
 GRADES = ("good", "mistake", "blunder")
 MAX_REVIEW_SIMULATIONS = 10**7
 
-_USUAL_SIMULATIONS = 20_000
+_USUAL_SIMULATIONS = 25_000
 _STAKES_LOST = (0.2, 0.6)
 """A mistake and a blunder lose at least these shares of the rules' usual stake."""
 _ERRORS_OF_NOISE = 2.5
@@ -151,7 +151,7 @@ def review(
         game: It need not be over, and is not changed.
         seat: Whose decisions to judge.
         seed: Fixes the sampled deals.
-        simulations: The play-outs to spend on each hand; 20,000 by default.
+        simulations: The play-outs to spend on each hand; 25,000 by default.
         bot: The bot whose network plays the moves out, as in `analyze`.
         progress: Called often, with the share of a hand that has been done since the last call.
 
