@@ -65,11 +65,12 @@ def reviewed(bot, deal, simulations=None, seed=0):
 def test_grades_repeat_with_another_seed():
     pairs = [
         pair
-        for deal in range(2)
+        for deal in range(8)
         for pair in zip(*(reviewed("greedy", deal, seed=s).decisions for s in (0, 1)), strict=True)
     ]
     assert {first.grade for first, _ in pairs} >= {"good", "mistake"}
-    assert sum(first.grade != second.grade for first, second in pairs) <= 1
+    # So few decisions allow only a loose check. scripts/grades.py measures the share.
+    assert sum(first.grade == second.grade for first, second in pairs) >= 0.9 * len(pairs)
 
 
 def test_a_match_gets_a_summary_and_progress_counts_its_hands():
