@@ -104,3 +104,10 @@ def test_weighted_deals_are_nearer_the_truth_than_uniform_ones():
 def test_bad_arguments_for_advice_are_named(call, error, reason):
     with pytest.raises(error, match=reason):
         call()
+
+
+def test_advice_for_winning_is_ranked_by_wins_however_the_aim_is_typed():
+    view = bt.Game(seed=1, leader=0).view()
+    advice = bt.analyze(view, simulations=600, aim="Win")
+    assert advice == bt.analyze(view, simulations=600, aim="win")
+    assert advice != sorted(advice, key=lambda each: -each.payoff)

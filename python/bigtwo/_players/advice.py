@@ -6,7 +6,7 @@ from bigtwo._base.checks import checked_seed
 from bigtwo._base.html import drawn_table_html
 from bigtwo._core import Move
 from bigtwo._hand import View, view_to_move
-from bigtwo._players.bots import Aim, Bot, as_adviser, checked_budget, native_bot
+from bigtwo._players.bots import Aim, Bot, as_adviser, checked_aim, checked_budget, native_bot
 from bigtwo._players.reasons import reasons_for
 
 _USUAL_DEALS = 500
@@ -70,6 +70,6 @@ def analyze(
     reasons = reasons_for(view, [move for move, *_ in rows])
     advice = _Ranking(Advice(*row, found) for row, found in zip(rows, reasons, strict=True))
     advice.sort(key=lambda item: (-item.payoff, -item.win_chance))
-    if aim == "win":
+    if checked_aim(aim) == "win":
         advice.sort(key=lambda item: -item.win_chance)
     return advice
