@@ -30,8 +30,7 @@ from bigtwo._records import load, load_all, save
 from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import PRESETS, Rules
-from bigtwo._runs.arena import arena
-from bigtwo._runs.arena_result import ArenaResult
+from bigtwo._runs.arena import ArenaResult, arena
 from bigtwo._runs.batch_env import BatchEnv
 from bigtwo._runs.compare import Comparison, compare
 from bigtwo._runs.simulate import Simulation, simulate

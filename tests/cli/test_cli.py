@@ -109,7 +109,8 @@ def test_a_full_standard_output_is_named():
 def test_a_command_loads_no_other():
     script = "import sys, bigtwo.cli; bigtwo.cli.main(['moves', '3D']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert [name for name in _COMMANDS.values() if f"bigtwo.cli.{name}" in loaded] == ["moves"]
+    modules = (command.replace("-", "_") for command in _COMMANDS)
+    assert [name for name in modules if f"bigtwo.cli.{name}" in loaded] == ["moves"]
 
 
 def on_a_terminal(line, interrupt_at=None, **environment):

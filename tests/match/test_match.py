@@ -10,7 +10,7 @@ from match_helpers import DRAGON_SECOND, state, step_randomly, step_until, stepp
 from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._match.players import card_to_give_back
+from bigtwo._match.match import card_to_give_back
 
 EVERY_DECISION = bt.Rules(players=3, match={"tribute": True, "halve_every": 2, "hands": 4})
 

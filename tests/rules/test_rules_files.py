@@ -8,7 +8,7 @@ from random_rules import random_rules
 from bigtwo import PRESETS, Rules, RulesError
 from bigtwo._rules import apply_settings
 from bigtwo._rules.files import MAX_FILE_BYTES
-from bigtwo.cli._rules_arguments import chosen_rules
+from bigtwo.cli._arguments import chosen_rules
 
 TOML = """\
 # Our café's table [Fridays]

@@ -7,7 +7,7 @@ import pytest
 from command_line import data, mistake, output
 
 import bigtwo as bt
-from bigtwo._runs.simulate import play_games
+from bigtwo._runs.simulate import Batch
 
 
 def arrays(run):
@@ -29,7 +29,7 @@ def test_no_games_give_empty_arrays():
 @pytest.mark.parametrize("threads", [1, 2, 7])
 @pytest.mark.parametrize("bots", ["random", "greedy"])
 def test_chunks_and_threads_do_not_change_the_games(bots, threads):
-    at_once = play_games(bt.Rules(), [bt.bot(bots)] * 4, 5, 0, 3000)
+    at_once = Batch.checked("standard", bots, seed=5, threads=1).play(0, 3000)
     assert arrays(bt.simulate(games=3000, bots=bots, seed=5, threads=threads)) == arrays(at_once)
 
 

@@ -11,8 +11,15 @@ from bigtwo._study import Controller
 EVERY_DECISION = bt.Rules(players=3, match={"tribute": True, "halve_every": 2, "hands": 4})
 
 
+def advance(controller):
+    """Step until a person must decide or a hand ends."""
+    finished = len(controller.match.sheet)
+    while len(controller.match.sheet) == finished and controller.step():
+        pass
+
+
 def last_choice(controller):
-    controller.advance()
+    advance(controller)
     if controller.seat is not None:
         controller.choose(controller.match.choices()[-1])
 
@@ -37,11 +44,11 @@ def test_bots_wait_at_the_end_of_a_hand():
     match.undo()
     person = min({0, 1, 2, 3} - {opener, match.to_move})
     controller = Controller(match, [None if seat == person else "heuristic" for seat in range(4)])
-    controller.advance()
+    advance(controller)
     assert (hand_count(controller.match), controller.match.game.history) == (2, ())
     with pytest.raises(bt.IllegalMoveError, match="a bot's turn"):
         controller.choose("pass")
-    controller.advance()
+    advance(controller)
     assert controller.seat == person
 
 
@@ -52,7 +59,7 @@ def test_a_hint_can_be_chosen_and_undone(decision):
     controller = Controller(match, bots)
     hint = controller.hint()
     controller.choose(choice := getattr(hint, "move", hint))
-    controller.advance()
+    advance(controller)
     assert controller.undo() == choice
     assert (state(controller.match), controller.news()) == (state(match), [])
 
@@ -80,7 +87,7 @@ def test_a_forced_pass_can_be_made_by_itself_and_undo_goes_back_beyond_it():
     controller = Controller(played(["3D 4D 5D", "6D 7D 8D"]), [None, "greedy"])
     controller.auto_pass = True
     controller.choose("3D")
-    controller.advance()
+    advance(controller)
     assert controller.match.winners == (1,)
     assert str(controller.undo()) == "3D"
 

@@ -10,7 +10,6 @@ from bigtwo._base.checks import (
     seed_or_fresh,
     whole,
 )
-from bigtwo._base.errors import BigTwoError
 from bigtwo._base.extras import require
 from bigtwo._base.files import check_is_new, reserved, written_whole
 from bigtwo._base.text import (

@@ -3,7 +3,7 @@
 import numbers
 import operator
 import secrets
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -102,3 +102,9 @@ def checked_seconds(value: object, name: str = "seconds") -> float | None:
 
 def checked_threads(value: object) -> int:
     return whole("threads", value, 1, MAX_THREADS)
+
+
+def checked_progress(progress: Callable[[_T], object] | None) -> Callable[[_T], object]:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
+    return progress or (lambda done: None)

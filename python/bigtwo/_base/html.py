@@ -38,22 +38,18 @@ def labelled_html(rows: Iterable[tuple[str, str]], caption: str) -> str:
 
 
 def table_html(
-    headers: Sequence[object], rows: Iterable[Sequence[object]], caption: str = ""
+    headers: Sequence[object],
+    rows: Iterable[Sequence[object]],
+    caption: str = "",
+    align: str = "right",
 ) -> str:
-    """A table in which every cell is text. The columns after the first are aligned as numbers."""
-    lines = [_row("th", map(_text, headers), "right")]
-    lines += [_row("td", map(_text, row), "right") for row in rows]
-    return _table(lines, caption)
+    """A table of text, with moves drawn as their cards. `align` is for all but the first column."""
+    lines = [_row("td", map(_text_or_cards, row), align) for row in rows]
+    return _table([_row("th", map(_text, headers), align), *lines], caption)
 
 
-def drawn_table_html(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table of text, in which moves are drawn as their cards."""
-
-    def drawn(cell: object) -> str:
-        return cards_html(cell) if isinstance(cell, Move) and cell else _text(cell)
-
-    lines = [_row("th", map(_text, headers), "left")]
-    return _table(lines + [_row("td", map(drawn, row), "left") for row in rows], "")
+def _text_or_cards(cell: object) -> str:
+    return cards_html(cell) if isinstance(cell, Move) and cell else _text(cell)
 
 
 def _face(name: str) -> str:

@@ -6,14 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
 
 from bigtwo._base.errors import NotationError
 from bigtwo._base.text import SUIT_SYMBOLS, fold, fold_character, quoted
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Cards, Move
-
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
 
 MAX_TEXT_LENGTH = 10_000
 
@@ -64,22 +61,6 @@ _PUNCTUATION = r"\s,;:.!/|+&_~'\"`()\[\]{}<>、。·・•‐-―−ー‘’“
 _BETWEEN_CARDS = rf"(?:[{_PUNCTUATION}和跟同ト]|\band\b|\bdan\b)*"
 
 
-class _Grammar(NamedTuple):
-    ranks: dict[str, int]
-    suits: dict[str, int]
-    whole_cards: dict[str, int]
-    """Cards that one word names, each with its bit's position."""
-    card_forms: tuple[re.Pattern[str], ...]
-    suit_forms: tuple[re.Pattern[str], ...]
-    """Cards of one suit that name it once: before their ranks, or after them."""
-    rank: re.Pattern[str]
-    ranks_alone: re.Pattern[str]
-    separators: re.Pattern[str]
-    word: re.Pattern[str]
-    blank: re.Pattern[str]
-    pass_word: re.Pattern[str]
-
-
 def parse(text: str) -> tuple[int, int]:
     """The mask of the cards named, and the number of jokers that are not named X1 or X2.
 
@@ -97,7 +78,7 @@ def ranks_alone(text: str) -> list[str] | None:
     return [_RANK_WORDS[grammar.ranks[word]][0] for word in grammar.rank.findall(folded)]
 
 
-def in_order(name: str, cards: "str | Iterable[CardsLike]") -> "list[CardsLike]":
+def in_order(name: str, cards: str | Iterable[CardsLike]) -> list[CardsLike]:
     """Cards whose order matters, such as a stock, one by one."""
     if isinstance(cards, str):
         return ["joker" if card is None else _CARD_NAMES[card] for card in _read(cards)]
@@ -231,40 +212,44 @@ def _playing_card_characters() -> dict[str, int]:
     }
 
 
-@cache
-def _grammar() -> _Grammar:
-    """Built on first use, since most programs write canonical text only."""
-    ranks = _numbered(_RANK_WORDS)
-    indonesian_suits = _numbered(_INDONESIAN_SUIT_WORDS)
-    symbols = _numbered(" ".join(row) for row in SUIT_SYMBOLS.values())
-    suits = _numbered(_SUIT_WORDS) | indonesian_suits | symbols
-    whole_cards = _playing_card_characters() | {"x1": _FIRST_JOKER, "x2": _FIRST_JOKER + 1}
+class _Grammar:
+    """The words of the tables above, and the patterns that are made of them."""
 
-    rank, suit = f"(?P<rank>{_any_of(ranks)})", f"(?P<suit>{_any_of(suits)})"
-    indonesian_ace = f"(?P<rank>{_INDONESIAN_ACE})"
-    indonesian_suit = f"(?P<suit>{_any_of(indonesian_suits)})"
-    joker_words = _any_of(fold(_JOKER_WORDS).split())
-    card_forms = (
-        rf"{_any_of(whole_cards)}|(?:(?:red|black|big|little|small)[\s_-]*)?(?:{joker_words})",
-        indonesian_ace + _INSIDE_CARD + indonesian_suit,
-        indonesian_suit + _INSIDE_CARD + indonesian_ace,
-        rank + _INSIDE_CARD + suit,
-        suit + _INSIDE_CARD + rank,
-    )
-    # Possessive, so that no text takes more than one pass and a word is never split to fit.
-    bare_rank = f"(?>{_any_of(ranks)})"
-    several = rf"(?P<ranks>{bare_rank}(?:{_BETWEEN_CARDS}+{bare_rank})*+)"
-    suit_forms = (rf"{suit}{_INSIDE_CARD}[:(\[{{]?\s*{several}", several + _INSIDE_CARD + suit)
-    return _Grammar(
-        ranks=ranks | {_INDONESIAN_ACE: _ACE},
-        suits=suits,
-        whole_cards=whole_cards,
-        card_forms=tuple(map(re.compile, card_forms)),
-        suit_forms=tuple(map(re.compile, suit_forms)),
-        rank=re.compile(f"{_BETWEEN_CARDS}+({bare_rank})"),
-        ranks_alone=re.compile(f"{_BETWEEN_CARDS}+{several}{_BETWEEN_CARDS}"),
-        separators=re.compile(_BETWEEN_CARDS),
-        word=re.compile(rf"(?:[^{_PUNCTUATION}]|ー)+"),
-        blank=re.compile(r"\s*(?:(?:\[\s*\]|\(\s*\)|\{\s*\})\s*)?"),
-        pass_word=re.compile(_any_of(fold(_PASS_WORDS).split())),
-    )
+    def __init__(self) -> None:
+        ranks, indonesian_suits = _numbered(_RANK_WORDS), _numbered(_INDONESIAN_SUIT_WORDS)
+        symbols = _numbered(" ".join(row) for row in SUIT_SYMBOLS.values())
+        self.ranks = ranks | {_INDONESIAN_ACE: _ACE}
+        self.suits = _numbered(_SUIT_WORDS) | indonesian_suits | symbols
+        self.whole_cards = _playing_card_characters() | {"x1": _FIRST_JOKER, "x2": _FIRST_JOKER + 1}
+        """Cards that one word names, each with its bit's position."""
+
+        rank, suit = f"(?P<rank>{_any_of(ranks)})", f"(?P<suit>{_any_of(self.suits)})"
+        indonesian_ace = f"(?P<rank>{_INDONESIAN_ACE})"
+        indonesian_suit = f"(?P<suit>{_any_of(indonesian_suits)})"
+        joker_words = _any_of(fold(_JOKER_WORDS).split())
+        joker = rf"(?:(?:red|black|big|little|small)[\s_-]*)?(?:{joker_words})"
+        self.card_forms = (
+            re.compile(f"{_any_of(self.whole_cards)}|{joker}"),
+            re.compile(indonesian_ace + _INSIDE_CARD + indonesian_suit),
+            re.compile(indonesian_suit + _INSIDE_CARD + indonesian_ace),
+            re.compile(rank + _INSIDE_CARD + suit),
+            re.compile(suit + _INSIDE_CARD + rank),
+        )
+        # Possessive, so that no text takes more than one pass and a word is never split to fit.
+        bare_rank = f"(?>{_any_of(ranks)})"
+        several = rf"(?P<ranks>{bare_rank}(?:{_BETWEEN_CARDS}+{bare_rank})*+)"
+        # Cards of one suit that name it once: before their ranks, or after them.
+        self.suit_forms = (
+            re.compile(rf"{suit}{_INSIDE_CARD}[:(\[{{]?\s*{several}"),
+            re.compile(several + _INSIDE_CARD + suit),
+        )
+        self.rank = re.compile(f"{_BETWEEN_CARDS}+({bare_rank})")
+        self.ranks_alone = re.compile(f"{_BETWEEN_CARDS}+{several}{_BETWEEN_CARDS}")
+        self.separators = re.compile(_BETWEEN_CARDS)
+        self.word = re.compile(rf"(?:[^{_PUNCTUATION}]|ー)+")
+        self.blank = re.compile(r"\s*(?:(?:\[\s*\]|\(\s*\)|\{\s*\})\s*)?")
+        self.pass_word = re.compile(_any_of(fold(_PASS_WORDS).split()))
+
+
+# Built on first use, since most programs write canonical text only.
+_grammar = cache(_Grammar)

@@ -1,5 +1,4 @@
 """One hand: the game, a seat's view of it, partitions and the exact solver."""
 
-from bigtwo._hand.deck import deck_of, deck_size, game_of_deck, packet, spares_seen, tribute_seen
-from bigtwo._hand.game import Game, View, checked_game, checked_view, view_to_move
-from bigtwo._hand.search import partition, partition_batch
+from bigtwo._hand.deck import deck_of, deck_size, game_of_deck, packet, spares_seen
+from bigtwo._hand.game import Game, View, checked_game, checked_view

@@ -27,7 +27,8 @@ def deck_of(game: Game) -> list[int]:
     deal = game._deal
     spares = Cards() if deal.spares is None else deal.spares[1]
     piles = [*(hand - spares for hand in deal.hands), spares, *map(Cards, deal.stock)]
-    return [card for pile in piles for card in _indices(int(pile))]
+    masks = map(int, piles)
+    return [card for mask in masks for card in range(mask.bit_length()) if mask >> card & 1]
 
 
 def spares_seen(game: Game, seats: Collection[int]) -> tuple[int, Cards | None] | None:
@@ -51,5 +52,7 @@ def tribute_seen(
     return paid if paid is None or {*paid[:2]} & {*seats} else (*paid[:2], None, None)
 
 
-def _indices(mask: int) -> list[int]:
-    return [card for card in range(mask.bit_length()) if mask >> card & 1]
+def named_parts(keys: str, parts: Sequence[object] | None) -> dict[str, object] | None:
+    """Spares or a tribute as JSON has them."""
+    plain = (str(part) if isinstance(part, Cards) else part for part in parts or ())
+    return None if parts is None else dict(zip(keys.split(), plain, strict=True))

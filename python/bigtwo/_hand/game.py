@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bigtwo import _core
 from bigtwo._base.checks import (
@@ -17,6 +20,7 @@ from bigtwo._base.checks import (
 )
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.notation import in_order
+from bigtwo._base.types import CardsLike, Masks
 from bigtwo._hand import notes, position
 from bigtwo._hand.drawing import game_html, turn_in_words, view_html
 from bigtwo._hand.step import Step, step_of_view
@@ -24,15 +28,10 @@ from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.score_outcome import Scorer, score_outcome
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from bigtwo._base.types import CardsLike, Masks
-
 MAX_PERFT_DEPTH = 200
 MAX_SAMPLES = 10**8
 _NO_STOCK = ()
+_DEAL_KEYWORDS = "hands stock leader clockwise spares tribute reshuffle_seed reshuffles position"
 _new_game = _core.Game.__new__
 
 
@@ -151,7 +150,8 @@ class Game(_core.Game):
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[object, ...]]:
         moves = [(int(turn.move), not turn.missed_announcement) for turn in self.history]
-        return self._replayed, (self._rules, _deal_keywords(self._deal), moves, self._seed)
+        deal = {name: getattr(self._deal, name) for name in _DEAL_KEYWORDS.split()}
+        return self._replayed, (self._rules, deal, moves, self._seed)
 
     @classmethod
     def _replayed(
@@ -379,13 +379,7 @@ class View(_core.View):
 
 
 def _is_clockwise(rules: Rules, clockwise: object) -> bool:
-    return rules._is_clockwise() if clockwise is None else flag("clockwise", clockwise)
-
-
-def _deal_keywords(deal: _core.Deal) -> dict[str, Any]:
-    """The keywords that make this native deal again."""
-    names = "hands stock leader clockwise spares tribute reshuffle_seed reshuffles position"
-    return {name: getattr(deal, name) for name in names.split()}
+    return rules._native.is_clockwise(0) if clockwise is None else flag("clockwise", clockwise)
 
 
 def checked_game(game: object) -> Game:

@@ -1,23 +1,19 @@
 """What someone at a real table has noted down, completed with what the rules imply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from bigtwo import _core
 from bigtwo._base.checks import checked_seat, one_for_each_seat, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import listed
 from bigtwo._base.turn import Turn
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Cards
+from bigtwo._rules.rules import Rules
 
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
-    from bigtwo._rules.rules import Rules
-
-SeenMove: TypeAlias = "CardsLike | tuple[int, CardsLike] | Turn"
+SeenMove: TypeAlias = CardsLike | tuple[int, CardsLike] | Turn
 
 _NAME_THE_STARTER = "give the first move with its seat"
 _NO_CARDS = Cards()

@@ -1,18 +1,14 @@
 """A position at a real table, with no history, made into a deal that starts there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bigtwo._base.checks import checked_seat, one_for_each_seat, seat_set, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import counted
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Cards, Deal, View
 from bigtwo._rules.rules import Rules, deal_sizes
-
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
 
 
 class Described(NamedTuple):

@@ -1,21 +1,16 @@
 """Exact answers: the fewest plays in a hand, and what a seat can force with open hands."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, one_of, whole
+from bigtwo._base.types import CardsLike
+from bigtwo._core import Move
 from bigtwo._hand.game import Game, checked_game
 from bigtwo._rules.rules import RulesLike, as_rules
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    from bigtwo._base.types import CardsLike
-    from bigtwo._core import Move
 
 MAX_MEMORY_MB = 2**20
 

@@ -13,7 +13,6 @@ from bigtwo._match.events import (
 )
 from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
-from bigtwo._match.names import LineUp, default_names, seat_labels
 from bigtwo._match.score_sheet import ScoreSheet
 from bigtwo._match.seating import (
     as_match,
@@ -23,4 +22,4 @@ from bigtwo._match.seating import (
     line_up_of,
     rewound,
 )
-from bigtwo._match.sheet import ScoreKeeper, labels_of, ledger_of
+from bigtwo._match.sheet import LineUp, ScoreKeeper, default_names, labels_of, ledger_of

@@ -24,7 +24,7 @@ def deal_hand(rules: Rules, seed: int, last: SheetRow | None) -> Dealing:
     options = rules.match
     number = 0 if last is None else last.number + 1
     dealer, leader = _dealer_and_leader(rules, seed, last)
-    clockwise = rules._is_clockwise(number)
+    clockwise = rules._native.is_clockwise(number)
     exposed, steps = None, 1
     if options.exposed_card:
         (card,) = _drawn(_stream(seed, number, _EXPOSED_CARD), 1)

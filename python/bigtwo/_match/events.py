@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from bigtwo._core import Cards, Move
-from bigtwo._hand import Game, spares_seen, tribute_seen
+from bigtwo._hand.deck import spares_seen, tribute_seen
+from bigtwo._hand.game import Game
 from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
 

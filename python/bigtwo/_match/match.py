@@ -1,25 +1,20 @@
 """`Match`: hand after hand at one table, with a score sheet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from bigtwo._base.checks import one_for_each_seat, seed_or_fresh, whole
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Cards, Move
-from bigtwo._hand.game import Game
-from bigtwo._match.dealing import deal_hand
+from bigtwo._hand.game import Game, View
+from bigtwo._hand.search import partition
+from bigtwo._match.dealing import bot_seed, deal_hand
 from bigtwo._match.ledger import Ledger, SheetRow
-from bigtwo._match.players import decide
 from bigtwo._match.sheet import ScoreKeeper, labels_of
-from bigtwo._players.bots import Player, as_player
-from bigtwo._rules.rules import RulesLike
+from bigtwo._players.bots import Bot, Player, as_player, bot
+from bigtwo._rules.rules import Rules, RulesLike
 from bigtwo._rules.score_outcome import Scorer
-
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
-    from bigtwo._hand import View
 
 MAX_HANDS = 1_000_000
 
@@ -263,3 +258,38 @@ class Match(ScoreKeeper):
         dealer, exposed_card, deal, tribute = deal_hand(self._rules, self._seed, ledger.last_row)
         game = Game._of(self._rules, deal)
         return Hand(dealer, exposed_card, tribute, game, tribute is not None, ledger)
+
+
+def decide(match: Match, player: Player | str) -> None:
+    """Have `player` make the match's next decision."""
+    hand, ledger = match._hands[-1], match._ledger
+    if match.decision == "give_back":
+        cards = match._hand_with_tribute()
+        own = getattr(player, "give_back", None)
+        match.give_back(own(cards, hand.tribute) if own else card_to_give_back(match.rules, cards))
+    elif match.decision == "halve":
+        own = getattr(player, "halve", None)
+        match.halve(own(ledger.run_of_hands, match.to_move) if own else ledger.best_halving())
+    else:
+        view = match.view()
+        if isinstance(player, str):
+            player = bot(player, bot_seed(match.seed, ledger.hands, len(view.history)))
+        stream = vars(player).copy() if isinstance(player, Bot) else None
+        try:
+            match.play(player(view))
+        except BaseException:
+            # A bot whose move was not made must choose the same one when it is asked again.
+            if stream and match._hands[-1] is hand:
+                vars(player).update(stream)
+            raise
+
+
+def card_to_give_back(rules: Rules, hand: Cards) -> Cards:
+    """Of the weaker half of the hand, the card whose loss leaves the fewest plays."""
+    names = rules._native.sorted(hand)
+
+    def plays_without(card: str) -> int:
+        plays = partition(hand - card, rules)
+        return len(hand) if plays is None else len(plays)
+
+    return Cards(min(names[: (len(names) + 1) // 2], key=plays_without))

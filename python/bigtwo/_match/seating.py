@@ -8,8 +8,7 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._hand.game import Game
 from bigtwo._match.ledger import Ledger
 from bigtwo._match.match import Hand, Match
-from bigtwo._match.names import LineUp, checked_names
-from bigtwo._match.sheet import ScoreKeeper
+from bigtwo._match.sheet import LineUp, ScoreKeeper, checked_names
 from bigtwo._rules.rules import Rules
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from bigtwo._base.checks import checked_seed
-from bigtwo._base.html import drawn_table_html
+from bigtwo._base.html import table_html
 from bigtwo._core import Move
-from bigtwo._hand import View, view_to_move
+from bigtwo._hand.game import View, view_to_move
 from bigtwo._players.bots import Aim, Bot, as_adviser, checked_aim, checked_budget, native_bot
 from bigtwo._players.reasons import reasons_for
 
@@ -37,7 +37,8 @@ class _Ranking(list[Advice]):
     """A plain list, but for drawing itself in a notebook."""
 
     def _repr_html_(self) -> str:
-        return drawn_table_html(("move", "payoff", "wins", "about the move"), map(_cells, self))
+        headers = "move", "payoff", "wins", "about the move"
+        return table_html(headers, map(_cells, self), align="left")
 
 
 def _cells(advice: Advice) -> tuple[Move, str, str, str]:

@@ -1,9 +1,6 @@
 """`Batched`: a player that chooses for many tables at once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,12 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from bigtwo._base.arrays import whole_numbers
 from bigtwo._base.checks import flag, whole
 from bigtwo._base.errors import IllegalMoveError
-from bigtwo._hand import view_to_move
+from bigtwo._core import Move
+from bigtwo._hand.game import View, view_to_move
 from bigtwo._hand.step import MAX_HISTORY, Step
-
-if TYPE_CHECKING:
-    from bigtwo._core import Move
-    from bigtwo._hand import View
 
 MAX_TABLES = 100_000
 

@@ -1,29 +1,23 @@
 """The built-in players."""
 
-from __future__ import annotations
-
 import copy
 import os
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard
+from typing import Literal, TypeAlias, TypeGuard
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, checked_seed, one_of, whole
 from bigtwo._base.errors import BigTwoError
-from bigtwo._hand import View
-from bigtwo._hand import view_to_move as view_to_move
-from bigtwo._players.weights import read_weights
+from bigtwo._base.files import checked_path
+from bigtwo._base.types import CardsLike
+from bigtwo._core import Move
+from bigtwo._hand.game import View, view_to_move
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from bigtwo._base.types import CardsLike
-    from bigtwo._core import Move
-
-Player: TypeAlias = Callable[[View], "CardsLike"]
+Player: TypeAlias = Callable[[View], CardsLike]
 Aim: TypeAlias = Literal["payoff", "win"]
 Budget: TypeAlias = tuple[int | None, float | None]
 """Simulations or seconds. With neither, the search has its usual budget."""
@@ -35,6 +29,8 @@ WEIGHTED_BOTS = tuple(name for name, _, takes_weights in _core.bot_entries() if 
 ADVISERS = tuple(name for name in BOTS if name in SEARCHING_BOTS or name == "neural")
 
 MAX_SIMULATIONS = 10**9
+# The widest network that can be played takes 20 MB.
+MAX_WEIGHTS_BYTES = 32 << 20
 
 _native_bot = lru_cache(maxsize=64)(_core.Bot)
 
@@ -110,6 +106,19 @@ def bot(
             raise BigTwoError(f"{name} takes no weights")
         made._weights, made._weights_path = read_weights(weights), os.fsdecode(weights)
     return made
+
+
+def read_weights(path: str | os.PathLike[str]) -> _core.Weights:
+    """Raises `OSError` if the file cannot be read, and `BigTwoError` if it is not such weights."""
+    path = checked_path(path)
+    with open(path, "rb") as file:
+        content = file.read(MAX_WEIGHTS_BYTES + 1)
+    try:
+        if len(content) > MAX_WEIGHTS_BYTES:
+            raise BigTwoError(f"it is larger than {MAX_WEIGHTS_BYTES >> 20} MB")
+        return _core.Weights(content)
+    except BigTwoError as error:
+        raise BigTwoError(f"cannot use {path} as weights: {error}") from None
 
 
 def is_built_in(player: object) -> TypeGuard[Bot]:

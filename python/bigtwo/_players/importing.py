@@ -1,6 +1,5 @@
 """Importing users' players, so that files of one name in two folders stay apart."""
 
-import importlib
 import importlib.util
 import os
 import pkgutil

@@ -4,8 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -122,16 +121,3 @@ class Process:
         with pipe:
             while written := os.read(pipe.fileno(), 65536):
                 self._stderr = (self._stderr + written)[-_STDERR_BYTES:]
-
-
-def end_all(processes: Iterable[Process], grace_seconds: float) -> None:
-    """Closes their standard input, gives them that long to leave, and kills what is left."""
-    processes, deadline = list(processes), time.monotonic() + grace_seconds
-    try:
-        for process in processes:
-            process.close_stdin()
-        for process in processes:
-            process.wait(max(deadline - time.monotonic(), 0))
-    finally:
-        for process in processes:
-            process.kill()

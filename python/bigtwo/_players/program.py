@@ -5,22 +5,20 @@ from __future__ import annotations
 import os
 import shlex
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from bigtwo._base.checks import checked_seconds, sequence
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.text import quoted
-from bigtwo._hand import view_to_move
+from bigtwo._base.types import CardsLike
+from bigtwo._core import Move
+from bigtwo._hand.game import View, view_to_move
 from bigtwo._players import protocol
-from bigtwo._players.process import FaultError, Process, end_all
-
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
-    from bigtwo._core import Move
-    from bigtwo._hand import View
-    from bigtwo._rules.rules import Rules
+from bigtwo._players.process import FaultError, Process
+from bigtwo._rules.rules import Rules
 
 GRACE_SECONDS = 1.0
 """How long a program may take to leave once its standard input is closed."""
@@ -151,7 +149,17 @@ class Conversation:
 
 
 def end_conversations(conversations: Iterable[Conversation], grace: float = GRACE_SECONDS) -> None:
-    end_all([each.process for each in list(conversations) if each.process is not None], grace)
+    """Closes their standard input, gives them `grace` seconds to leave, and kills what is left."""
+    processes = [each.process for each in list(conversations) if each.process is not None]
+    deadline = time.monotonic() + grace
+    try:
+        for process in processes:
+            process.close_stdin()
+        for process in processes:
+            process.wait(max(deadline - time.monotonic(), 0))
+    finally:
+        for process in processes:
+            process.kill()
 
 
 def checked_move(view: View, move: CardsLike) -> Move:

@@ -1,7 +1,5 @@
 """The messages to a program, written and read. docs/protocol.md describes them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -10,12 +8,13 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import quoted
 from bigtwo._base.turn import Turn
 from bigtwo._core import Cards
-from bigtwo._hand import View, spares_seen, tribute_seen
+from bigtwo._hand.deck import named_parts, spares_seen, tribute_seen
+from bigtwo._hand.game import View
 from bigtwo._rules.rules import Rules
 
 VERSION = 1
 MAX_MESSAGE_BYTES = 10_000_000
-_TRIBUTE = ("loser", "winner", "given", "returned")
+_TRIBUTE = "loser winner given returned"
 
 
 def rules_message(rules: Rules) -> str:
@@ -59,14 +58,9 @@ def _start_fields(view: View) -> dict[str, Any]:
         "counts": list(map(len, deal.hands)),
         "stock_size": len(deal.stock),
         "leader": deal.leader,
-        "spares": _named(("holder", "cards"), spares_seen(game, [seat])),
-        "tribute": _named(_TRIBUTE, tribute_seen(game, [seat])),
+        "spares": named_parts("holder cards", spares_seen(game, [seat])),
+        "tribute": named_parts(_TRIBUTE, tribute_seen(game, [seat])),
     }
-
-
-def _named(keys: Sequence[str], values: Sequence[object] | None) -> dict[str, object] | None:
-    plain = (str(value) if isinstance(value, Cards) else value for value in values or ())
-    return None if values is None else dict(zip(keys, plain, strict=True))
 
 
 def _turn_fields(turn: Turn) -> dict[str, Any]:
@@ -121,7 +115,7 @@ class Listener:
             stock_size=start["stock_size"],
             drawn=[card for turn in history for card in Cards(turn.get("drawn", ""))],
             spares=spares and (spares["holder"], spares["cards"]),
-            tribute=tribute and [tribute[key] for key in _TRIBUTE],
+            tribute=tribute and [tribute[key] for key in _TRIBUTE.split()],
             clockwise=fields["clockwise"],
         )
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bigtwo import _core
 from bigtwo._core import Cards, Move
-from bigtwo._hand import View, partition, partition_batch
+from bigtwo._hand.game import View
+from bigtwo._hand.search import partition, partition_batch
 
 GOES_OUT = "goes out"
 UNBEATABLE = "cannot be beaten"

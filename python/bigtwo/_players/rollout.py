@@ -1,23 +1,17 @@
 """`rollout`: a position, played to its end many times."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bigtwo import _core
 from bigtwo._base.arrays import no_memory
 from bigtwo._base.checks import checked_seed, checked_threads, sequence, whole
 from bigtwo._base.errors import BigTwoError
-from bigtwo._hand import Game, View, view_to_move
+from bigtwo._base.types import CardsLike
+from bigtwo._hand.game import Game, View, view_to_move
 from bigtwo._players.bots import Bot, as_bot, native_bot
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from bigtwo._base.types import CardsLike
 
 MAX_ROLLOUTS = 10**9
 MAX_MOVES = 10**6

@@ -3,8 +3,9 @@
 import io
 import json
 import re
-from collections.abc import Generator, Iterable
-from itertools import count
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeAlias
 
 from bigtwo._base.errors import BigTwoError, RecordError
@@ -12,7 +13,6 @@ from bigtwo._base.text import quoted
 from bigtwo._rules.files import unique_keys
 
 MAX_LINE_LENGTH = 100_000
-TOO_DEEP = "a line may nest 16 levels deep at most"
 
 Entry: TypeAlias = dict[str, Any]
 """One line of a record."""
@@ -24,36 +24,29 @@ _NOT_ASCII = re.compile("[^ -~]")
 _DECODER = json.JSONDecoder(object_pairs_hook=unique_keys)
 
 
-def damaged(path: str, line: int, reason: object) -> RecordError:
-    return RecordError(f"{path}, line {line}: {reason}")
-
-
-def read_entries(path: str, data: bytes | None = None) -> Generator[tuple[int, Entry], None, None]:
-    """Each line that is not blank, with its number. With `data`, the path is only a name for it."""
+@contextmanager
+def numbered_lines(path: str, data: bytes | None) -> Iterator[Iterator[tuple[int, str]]]:
+    """The lines that are not blank, each with its number. With `data`, the path only names it."""
     if not path or "\0" in path:
         raise RecordError(f"{quoted(path)} is not a file's name")
     try:
         with open(path, "rb") if data is None else io.BufferedReader(io.BytesIO(data)) as file:
             encoding = json.detect_encoding(file.peek(4)[:4])
             with io.TextIOWrapper(file, encoding, errors="replace") as text:
-                for number in count(1):
-                    if not (line := text.readline(MAX_LINE_LENGTH + 1)):
-                        return
-                    try:
-                        entry = _parsed(line)
-                    except BigTwoError as error:
-                        raise damaged(path, number, error) from None
-                    if entry is not None:
-                        yield number, entry
+                lines = enumerate(iter(partial(text.readline, MAX_LINE_LENGTH + 1), ""), 1)
+                yield ((n, line) for n, line in lines if line.strip(_PADDING) or _is_long(line))
     except OSError as error:
         raise RecordError(f"{path}: cannot read the file: {error.strerror or error}") from None
 
 
-def _parsed(line: str) -> Entry | None:
-    if len(line.removesuffix("\n")) > MAX_LINE_LENGTH:
+def _is_long(line: str) -> bool:
+    return len(line.removesuffix("\n")) > MAX_LINE_LENGTH
+
+
+def parsed(line: str) -> Entry:
+    if _is_long(line):
         raise RecordError(f"a line may be {MAX_LINE_LENGTH:,} characters long at most")
-    if not (line := line.strip(_PADDING)):
-        return None
+    line = line.strip(_PADDING)
     if _UNDECODABLE in line:
         raise RecordError(
             "the text is neither UTF-8 nor UTF-16; if it is a record, save it as UTF-8"
@@ -62,8 +55,6 @@ def _parsed(line: str) -> Entry | None:
         entry = _DECODER.decode(line)
     except BigTwoError:
         raise
-    except RecursionError:
-        raise RecordError(TOO_DEEP) from None
     except ValueError as error:
         reason = getattr(error, "msg", "a number is too long")
         raise RecordError(

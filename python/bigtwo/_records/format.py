@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bigtwo._base.errors import RecordError
 from bigtwo._core import Deal
+from bigtwo._hand.deck import named_parts
 from bigtwo._hand.game import Game
 from bigtwo._match.dealing import deal_hand
 from bigtwo._match.ledger import SheetRow
@@ -58,28 +59,16 @@ def header_entry(record: Record) -> Entry:
 def deal_fields(deal: Deal) -> Entry:
     if deal.position is not None:
         raise RecordError("a record starts at the deal, but this game starts from a position")
-    fields = _without_blanks(
+    return _without_blanks(
         hands=[str(hand) for hand in deal.hands],
         stock=" ".join(deal.stock) or None,
         leader=deal.leader,
         clockwise=deal.clockwise,
+        spares=named_parts("holder cards", deal.spares),
+        tribute=named_parts("loser winner given returned", deal.tribute),
+        reshuffle_seed=str(deal.reshuffle_seed) if deal.reshuffle_seed else None,
+        reshuffles=[" ".join(stock) for stock in deal.reshuffles] or None,
     )
-    if deal.spares:
-        holder, cards = deal.spares
-        fields["spares"] = {"holder": holder, "cards": str(cards)}
-    if deal.tribute:
-        loser, winner, given, returned = deal.tribute
-        fields["tribute"] = {
-            "loser": loser,
-            "winner": winner,
-            "given": str(given),
-            "returned": str(returned),
-        }
-    if deal.reshuffle_seed:
-        fields["reshuffle_seed"] = str(deal.reshuffle_seed)
-    if deal.reshuffles:
-        fields["reshuffles"] = [" ".join(stock) for stock in deal.reshuffles]
-    return fields
 
 
 def match_deal_entry(match: Match, number: int) -> Entry:

@@ -10,9 +10,8 @@ from typing import Any
 from bigtwo._base.errors import BigTwoError, NotationError
 from bigtwo._base.text import fold, fold_name, listed, quoted, suggestion
 from bigtwo._core import Cards
-from bigtwo._match.names import seat_labels
 from bigtwo._match.score_sheet import ScoreSheet
-from bigtwo._match.sheet import labels_of
+from bigtwo._match.sheet import labels_of, seat_labels
 from bigtwo._rules.outcome import Outcome
 from bigtwo._rules.score_outcome import missing_facts
 
@@ -76,6 +75,13 @@ def halve_as_noted(sheet: ScoreSheet, text: str) -> None:
     if (number := count_in(text)) not in due and text.strip():
         raise BigTwoError(f"the hand to halve is from {due[0]} to {due[-1]}, not {quoted(text)}")
     sheet.halve(None if number is None else number - 1)
+
+
+def halvings(sheet: ScoreSheet) -> dict[int, int]:
+    """The number of each hand that was halved, by that of the hand after which it was chosen."""
+    every = sheet.rules.match.halve_every or 1
+    halved = (row.number for row in sheet.rows if row.halved is not None)
+    return {(number // every + 1) * every - 1: number for number in halved}
 
 
 def noted_outcome(sheet: ScoreSheet, entries: Sequence[str], facts: Mapping[str, str]) -> Outcome:

@@ -3,7 +3,6 @@
 import json
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import closing
 from functools import lru_cache
 
 from bigtwo._base.errors import BigTwoError, RecordError
@@ -12,7 +11,7 @@ from bigtwo._core import Cards, Deal
 from bigtwo._hand.game import Game
 from bigtwo._match.ledger import SheetRow
 from bigtwo._match.match import Match
-from bigtwo._match.names import LineUp, checked_names
+from bigtwo._match.sheet import LineUp, checked_names
 from bigtwo._records.fields import (
     check_keys,
     list_of,
@@ -22,32 +21,27 @@ from bigtwo._records.fields import (
     read_seed,
     required,
 )
-from bigtwo._records.files import TOO_DEEP, Entry, damaged, read_entries
+from bigtwo._records.files import Entry, numbered_lines, parsed
 from bigtwo._records.format import FORMAT, Record, deal_fields, match_deal_entry
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import Rules
 from bigtwo._rules.score_outcome import Scorer
+
+_TOO_DEEP = "a line may nest 16 levels deep at most"
 
 
 def read_records(
     path: str, scorer: Scorer | None = None, *, data: bytes | None = None
 ) -> Generator[Record, None, None]:
     """Each record of the file, or of `data` if that is its contents. There is at least one."""
-    with closing(read_entries(path, data)) as entries:
-        lines = _Lines(entries)
-        while True:
-            try:
-                header = lines.take()
-                record = None if header is None else _read_record(header, lines, scorer)
-            except BigTwoError as error:
-                if error is lines.unreadable:
-                    raise
-                raise damaged(path, lines.number, error) from None
-            except RecursionError:
-                raise damaged(path, lines.number, TOO_DEEP) from None
-            if record is None:
-                break
-            yield record
+    with numbered_lines(path, data) as numbered:
+        lines = _Lines(numbered)
+        try:
+            while (header := lines.take()) is not None:
+                yield _read_record(header, lines, scorer)
+        except (BigTwoError, RecursionError) as error:
+            reason = _TOO_DEEP if isinstance(error, RecursionError) else error
+            raise RecordError(f"{path}, line {lines.number}: {reason}") from None
     if not lines.number:
         raise RecordError(f"{path}: the file holds no record")
 
@@ -55,18 +49,16 @@ def read_records(
 class _Lines:
     """A file's lines, with the number of the one in hand."""
 
-    def __init__(self, entries: Iterator[tuple[int, Entry]]) -> None:
+    def __init__(self, lines: Iterator[tuple[int, str]]) -> None:
         self.number = 0
-        self.unreadable: RecordError | None = None
-        """The error, complete with its place, of a line that could not be read at all."""
-        self._entries = entries
-        self._ahead: deque[tuple[int, Entry]] = deque()
+        self._lines = lines
+        self._ahead: deque[tuple[int, str]] = deque()
 
     def take(self) -> Entry | None:
-        if (line := self._ahead.popleft() if self._ahead else self._read()) is None:
+        if (line := self._ahead.popleft() if self._ahead else next(self._lines, None)) is None:
             return None
-        self.number, entry = line
-        return entry
+        self.number, text = line
+        return parsed(text)
 
     def body(self, kind: str) -> Iterator[Entry]:
         """The lines up to the record's end."""
@@ -83,23 +75,16 @@ class _Lines:
         in_hand = self.number
         if self._ahead:
             self.number = self._ahead[-1][0]
-        while (line := self._read()) is not None:
+        for line in self._lines:
             self._ahead.append(line)
-            self.number, entry = line
-            if "payoffs" in entry:
+            self.number, text = line
+            if "payoffs" in (entry := parsed(text)):
                 score = read_score(entry)
                 self.number = in_hand
                 return score
             if "deal" not in entry:
                 break
         raise RecordError("a hand is over, but its points and payoffs are missing here")
-
-    def _read(self) -> tuple[int, Entry] | None:
-        try:
-            return next(self._entries, None)
-        except RecordError as error:
-            self.unreadable = error
-            raise
 
 
 def _read_record(header: Entry, lines: _Lines, scorer: Scorer | None) -> Record:

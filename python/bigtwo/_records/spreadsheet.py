@@ -17,6 +17,7 @@ from bigtwo._records.noted import (
     count_in,
     facts_wanted,
     halve_as_noted,
+    halvings,
     is_entry,
     noted_outcome,
 )
@@ -56,21 +57,23 @@ def read_sheet(data: bytes, rules: Rules, names: Sequence[str] | None = None) ->
     for number, cells in rows[first:]:
         try:
             hands += _add_row(sheet, columns, cells)
-            if hands > MAX_SHEET_HANDS:
-                raise BigTwoError(f"a sheet may hold {MAX_SHEET_HANDS:,} hands at most")
+            check_sheet_length(hands)
         except BigTwoError as error:
             raise BigTwoError(f"row {number}: {error}") from None
     return sheet
+
+
+def check_sheet_length(hands: int) -> None:
+    if hands > MAX_SHEET_HANDS:
+        raise BigTwoError(f"a sheet may hold {MAX_SHEET_HANDS:,} hands at most")
 
 
 def sheet_as_csv(sheet: ScoreSheet) -> bytes:
     """What was noted of each hand, which `read_sheet` reads, and then its points and payoffs."""
     rows, names = sheet.rows, [_escaped(name) for name in sheet.names or labels_of(sheet)]
     noted = [as_noted(sheet, row.outcome) for row in rows]
-    every = sheet.rules.match.halve_every or 1
-    for row in rows:
-        if row.halved is not None:
-            noted[(row.number // every + 1) * every - 1][1]["halve"] = str(row.number + 1)
+    for after, number in halvings(sheet).items():
+        noted[after][1]["halve"] = str(number + 1)
     used = [fact for fact in _FACT_COLUMNS if any(fact in facts for _, facts in noted)]
     results = [f"{what} of {label}" for what in ("points", "payoff") for label in labels_of(sheet)]
     writer = csv.writer(text := io.StringIO())
@@ -150,9 +153,8 @@ def _columns(header: list[str], names: Sequence[str] | None) -> _Columns:
 def _add_row(sheet: ScoreSheet, columns: _Columns, cells: list[str]) -> bool:
     """Whether the row was a hand."""
     width = len(columns.header or columns.players)
-    if cells[:width] == columns.header or re.fullmatch(
-        _TOTAL, fold_name(next(filter(None, cells)))
-    ):
+    is_total = re.fullmatch(_TOTAL, fold_name(next(filter(None, cells))))
+    if is_total or cells[:width] == columns.header:
         return False
     if any(cells[width:]):
         raise BigTwoError(f"it has more than the {width} columns of the sheet")

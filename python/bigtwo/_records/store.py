@@ -9,7 +9,7 @@ from bigtwo._base.errors import BigTwoError, RecordError
 from bigtwo._base.files import written_whole
 from bigtwo._hand.game import Game
 from bigtwo._match.match import Match
-from bigtwo._match.names import checked_names
+from bigtwo._match.sheet import checked_names
 from bigtwo._records.files import encoded
 from bigtwo._records.format import Record, entries_of
 from bigtwo._records.reader import read_records

@@ -104,12 +104,6 @@ _FORFEITS = {
 }
 
 
-def explain(rules: Options) -> str:
-    """A paragraph for each topic, not wrapped."""
-    topics = explain_by_topic(rules).items()
-    return "\n\n".join(f"{topic}: {' '.join(sentences)}" for topic, sentences in topics)
-
-
 def explain_by_topic(rules: Options) -> dict[str, list[str]]:
     return {
         "Deal": list(_deal(rules)),

@@ -210,5 +210,5 @@ def _are_numbers(
     return all(_is_whole(number) and low <= number <= high for number in value)
 
 
-def _is_whole(value: object) -> "TypeGuard[int | np.integer[Any]]":
+def _is_whole(value: object) -> TypeGuard[int | np.integer[Any]]:
     return isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)

@@ -1,23 +1,19 @@
 """How a hand ended, and what it scored."""
 
-from __future__ import annotations
-
 import operator
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from numbers import Integral
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from bigtwo._base.checks import checked_seat, flag, one_for_each_seat, seat_set, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.notation import parse
 from bigtwo._base.text import listed, quoted
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Cards
 from bigtwo._rules.counts import Noted
-
-if TYPE_CHECKING:
-    from bigtwo._base.types import CardsLike
 
 _JOKER_MASKS = (1 << 52, 1 << 53)
 _MOST_CARDS = 54

@@ -1,19 +1,22 @@
 """`Rules`: one table's options, checked, and what can be asked of them without a game."""
 
-from __future__ import annotations
-
 import hashlib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Never, Self, TypeAlias
+from typing import Any, Never, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from bigtwo import _core
 from bigtwo._base.errors import RulesError
 from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import fold_name
-from bigtwo._rules.explain import explain
+from bigtwo._base.types import CardsLike, Masks
+from bigtwo._core import Move
+from bigtwo._rules.explain import explain_by_topic
 from bigtwo._rules.files import as_toml, check_format, read_file
 from bigtwo._rules.options import (
     DEFAULTS,
@@ -23,18 +26,11 @@ from bigtwo._rules.options import (
     as_plain_data,
     flattened,
 )
+from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.presets import PRESET_DEFINITIONS, preset_name
 from bigtwo._rules.score_outcome import score_outcome
 from bigtwo._rules.scoring import score_terms
 from bigtwo._rules.validation import changed, read_changes, refusal
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    from bigtwo._base.types import CardsLike, Masks
-    from bigtwo._core import Move
-    from bigtwo._rules.outcome import Outcome, Score
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -103,7 +99,8 @@ class Rules(Options):
 
     def explain(self) -> str:
         """The rules in plain sentences, a paragraph for each topic."""
-        return explain(self)
+        topics = explain_by_topic(self).items()
+        return "\n\n".join(f"{topic}: {' '.join(sentences)}" for topic, sentences in topics)
 
     def classify(self, cards: CardsLike) -> Move | None:
         """The strongest play that these cards make, or None if they make none."""
@@ -132,20 +129,11 @@ class Rules(Options):
         return score_outcome(self, outcome)
 
     def __repr__(self) -> str:
-        keywords = (f"{name}={value!r}" for name, value in self._changes().items())
+        keywords = (f"{name}={value!r}" for name, value in _changed_options(self).items())
         return f"Rules({', '.join(keywords)})"
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[dict[str, Any]]]:
         return type(self).from_dict, (self.to_dict(),)
-
-    def _changes(self) -> dict[str, Any]:
-        """The part of `to_dict` that differs from the defaults."""
-        options = flattened(self).items()
-        return as_plain_data({name: value for name, value in options if value != DEFAULTS[name]})
-
-    def _is_clockwise(self, hand: int = 0) -> bool:
-        """The direction of play in that hand of a match."""
-        return self._native.is_clockwise(hand)
 
     @cached_property
     def _native(self) -> _core.Rules:
@@ -202,11 +190,17 @@ def weakest_first(cards: CardsLike, rules: Rules) -> list[str]:
 
 def recorded_options(rules: Rules) -> dict[str, Any]:
     """`to_dict` without the newer options at their defaults, which older readers would refuse."""
+    return _changed_options(rules, even_if_default=FORMAT_1_OPTIONS)
+
+
+def _changed_options(rules: Rules, even_if_default: Container[str] = ()) -> dict[str, Any]:
+    """The part of `to_dict` that differs from the defaults."""
+    options = flattened(rules).items()
     return as_plain_data(
         {
             name: value
-            for name, value in flattened(rules).items()
-            if name in FORMAT_1_OPTIONS or value != DEFAULTS[name]
+            for name, value in options
+            if name in even_if_default or value != DEFAULTS[name]
         }
     )
 

@@ -56,7 +56,7 @@ def _penalty(scoring: ScoringOptions) -> Terms:
     )
 
 
-def _indonesian(_: ScoringOptions) -> Terms:
+def _indonesian() -> Terms:
     specials = {"four_of_a_kind": -20, "straight_flush": -40, "four_twos": -80}
     return Terms(
         card_values=(*[1] * 12, 5, _JOKER_VALUE),
@@ -71,30 +71,22 @@ def _indonesian(_: ScoringOptions) -> Terms:
     )
 
 
-def _single_loser(scoring: ScoringOptions) -> Terms:
-    return Terms(bonuses=[("blamed", scoring.stake)], settlement="winner_takes")
-
-
-def _pusoy_dos(_: ScoringOptions) -> Terms:
-    return Terms(bonuses=[("won", 1)], multipliers=[("finish_twos", 2)], settlement="awards")
-
-
-def _placings(scoring: ScoringOptions) -> Terms:
-    return Terms(place_points=scoring.place_points, settlement="awards")
-
-
-_METHODS = {
-    "penalty": _penalty,
-    "indonesian": _indonesian,
-    "single_loser": _single_loser,
-    "pusoy_dos": _pusoy_dos,
-    "placings": _placings,
-}
-
-
 def score_terms(options: Options) -> Terms:
-    terms = _METHODS[options.scoring.method](options.scoring)
-    terms["fine"] = options.scoring.announce_fine
+    scoring = options.scoring
+    match scoring.method:
+        case "penalty":
+            terms = _penalty(scoring)
+        case "indonesian":
+            terms = _indonesian()
+        case "single_loser":
+            terms = Terms(bonuses=[("blamed", scoring.stake)], settlement="winner_takes")
+        case "pusoy_dos":
+            terms = Terms(
+                bonuses=[("won", 1)], multipliers=[("finish_twos", 2)], settlement="awards"
+            )
+        case "placings":
+            terms = Terms(place_points=scoring.place_points, settlement="awards")
+    terms["fine"] = scoring.announce_fine
     return terms
 
 

@@ -6,17 +6,7 @@ from collections.abc import Iterable
 
 from bigtwo._base.errors import RulesError
 from bigtwo._base.text import fold, fold_name, quoted
-from bigtwo._rules.option_kinds import (
-    UNSET,
-    CardValues,
-    Choices,
-    Kind,
-    Number,
-    PlacePoints,
-    Runs,
-    Switch,
-    Tiers,
-)
+from bigtwo._rules import option_kinds as kinds
 from bigtwo._rules.options import FULL_NAMES, KINDS, flattened
 from bigtwo._rules.rules import Rules
 
@@ -39,15 +29,15 @@ def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
     return rules.replace(**changes) if changes else rules
 
 
-def _value(text: str, kind: Kind | None) -> object:
+def _value(text: str, kind: kinds.Kind | None) -> object:
     """The text as the type that the option takes. What does not fit stays text, to be refused."""
-    if isinstance(kind, Switch):
+    if isinstance(kind, kinds.Switch):
         return _SWITCH_WORDS.get(fold_name(text), text)
-    if isinstance(kind, Runs | Choices):
+    if isinstance(kind, kinds.Runs | kinds.Choices):
         # Shells eat quotes, so the names in a list need none, nor the list its brackets.
         return re.findall(r"[^\s,\"'\[\]]+", re.sub(r" ?= ?", "=", text))
-    if isinstance(kind, Number | Tiers | PlacePoints | CardValues):
-        is_bare_list = "," in text and "[" not in text and not isinstance(kind, Number)
+    if isinstance(kind, kinds.Number | kinds.Tiers | kinds.PlacePoints | kinds.CardValues):
+        is_bare_list = "," in text and "[" not in text and not isinstance(kind, kinds.Number)
         try:
             return json.loads(fold(f"[{text}]" if is_bare_list else text))
         except (ValueError, RecursionError):
@@ -62,7 +52,7 @@ def settings_of(rules: Rules) -> dict[str, str]:
 
 def _text(value: object) -> str:
     if value is None or isinstance(value, str):
-        return UNSET if value is None else value
+        return kinds.UNSET if value is None else value
     if isinstance(value, tuple) and any(isinstance(each, str) for each in value):
         return ", ".join(value)
     return json.dumps(value)

@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
+from bigtwo._core import game_seeds
 from bigtwo._hand.step import StepLayout
-from bigtwo._players import Batched, Player, is_built_in, no_such_move
+from bigtwo._players.batched import Batched, no_such_move
+from bigtwo._players.bots import Player, is_built_in
 from bigtwo._runs.batch_env import BatchEnv
+from bigtwo._runs.chunk import Chunk
 from bigtwo._runs.python_table import report
-from bigtwo._runs.simulate import game_seeds
+from bigtwo._runs.run import Run
 
 if TYPE_CHECKING:
-    from bigtwo._runs.chunk import Chunk
     from bigtwo._runs.contest import Contest
-    from bigtwo._runs.run import Run
 
 
 def is_batched(player: Player) -> TypeGuard[Batched]:

@@ -1,18 +1,42 @@
-"""Some deals of a contest, as every line-up played them."""
+"""Some deals of a contest as every line-up played them, and the moves that were late or wrong."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo._hand import Game
-from bigtwo._runs.lapses import Lapse
+from bigtwo._hand.game import Game
 from bigtwo._runs.simulate import Played, Recording
 
 LineUp: TypeAlias = tuple[int, ...]
 """By seat, the number of the player who sits there."""
+
+
+class Lapse(NamedTuple):
+    deal: int
+    player: int
+    fault: str | None
+    """What went wrong; None for an overrun."""
+
+
+class Lapses(NamedTuple):
+    """The counts by player."""
+
+    overruns: tuple[int, ...]
+    faults: tuple[int, ...]
+    first_fault: str | None = None
+
+    @classmethod
+    def none(cls, players: int) -> Self:
+        return cls((0,) * players, (0,) * players)
+
+    def plus(self, lapses: Iterable[Lapse]) -> "Lapses":
+        overruns, faults, first = list(self.overruns), list(self.faults), self.first_fault
+        for lapse in lapses:
+            (overruns if lapse.fault is None else faults)[lapse.player] += 1
+            first = first or lapse.fault
+        return Lapses(tuple(overruns), tuple(faults), first)
 
 
 class Chunk(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo._base.checks import flag, sequence
+from bigtwo._base.checks import checked_progress, flag, sequence
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import counted, listed
-from bigtwo._players import Player
-from bigtwo._rules import payoff_range
+from bigtwo._players.bots import Player
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
-from bigtwo._runs.contest import Contest, Progress, checked_deals, checked_progress, rotations
+from bigtwo._rules.scoring import payoff_range
+from bigtwo._runs.chunk import Lapses
+from bigtwo._runs.contest import Contest, checked_deals, rotations
 from bigtwo._runs.entrants import Entrant, as_entrant
 from bigtwo._runs.estimates import ALPHA, Estimate, Interval, Sums, anytime, estimate
-from bigtwo._runs.lapses import Lapses, lapse_notes
-from bigtwo._runs.shown import Shown, points, points_range
+from bigtwo._runs.shown import Shown, lapse_notes, points, points_range
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -120,7 +120,7 @@ def compare(
     *,
     sequential: bool = False,
     move_seconds: float | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> Comparison:
     """Play `a`, and then `b`, in every seat of every deal, and test the difference in payoff.
 

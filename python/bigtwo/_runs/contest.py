@@ -6,32 +6,23 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Literal, Self
 
 from bigtwo._base.checks import checked_seconds, checked_seed, checked_threads, whole
-from bigtwo._players import (
-    GRACE_SECONDS,
-    Player,
-    Program,
-    is_built_in,
-    seeded_for_seat,
-    within,
-)
+from bigtwo._players.bots import Player, is_built_in, seeded_for_seat, within
+from bigtwo._players.program import GRACE_SECONDS, Program
+from bigtwo._rules.rules import Rules
 from bigtwo._runs.batched_tables import BatchedTables, is_batched
 from bigtwo._runs.chunk import Chunk, LineUp
 from bigtwo._runs.entrants import Entrant, named_apart
 from bigtwo._runs.executors import in_chunks
 from bigtwo._runs.python_table import PythonTable
 from bigtwo._runs.run import Run
-from bigtwo._runs.simulate import Played, largest_chunk, play_games
+from bigtwo._runs.simulate import Batch, Played, largest_chunk
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from concurrent.futures import Executor
 
-    from bigtwo._rules.rules import Rules
-
-Progress: TypeAlias = "Callable[[int], object]"
 
 MAX_DEALS = 10**12
 
@@ -128,9 +119,10 @@ class Contest:
                     BatchedTables(self, number, seated, chunk, run).play()
                 else:
                     if (key := tuple(alike[player] for player in line_up)) not in played:
-                        bots = list(filter(is_built_in, seated))
-                        settings = self.seed, start, stop, self.threads, True, self.keeps_moves
-                        played[key] = play_games(self.rules, bots, *settings)
+                        bots = tuple(filter(is_built_in, seated))
+                        settings = self.seed, self.threads, self.keeps_moves
+                        batch = Batch(self.rules, bots, *settings, timed=True)
+                        played[key] = batch.play(start, stop)
                     chunk.enter(number, line_up, chunk.deals, played[key])
             for deal in chunk.deals if in_python else ():
                 for number, table in in_python.items():
@@ -164,12 +156,6 @@ def rotations(line_up: LineUp) -> list[LineUp]:
 
 def checked_deals(deals: object) -> range:
     return range(whole("deals", deals, 1, MAX_DEALS))
-
-
-def checked_progress(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
-    return progress or (lambda deals: None)
 
 
 def _first_alike(players: Sequence[Player]) -> list[int]:

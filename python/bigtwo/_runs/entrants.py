@@ -1,7 +1,5 @@
 """The players of a run, each with a name of its own."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import threading
@@ -11,7 +9,8 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import Any
 
-from bigtwo._players import Player, as_player, load_players, player_name
+from bigtwo._players.bots import Player, as_player
+from bigtwo._players.loading import load_players, player_name
 
 _loading = threading.Lock()
 

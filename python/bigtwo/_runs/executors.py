@@ -64,17 +64,15 @@ class _Cutter:
         self._size = max(self._smallest, min(int(size * growth), self._largest))
 
 
-def _timed(work: Work[_T], start: int, stop: int) -> tuple[_T, int, float]:
-    began = perf_counter()
-    return work(start, stop), stop - start, perf_counter() - began
+class _Timed(Generic[_T]):
+    """Work that gives its result, its number of items and the seconds that it took."""
 
-
-class _Task(Generic[_T]):
     def __init__(self, work: Work[_T]) -> None:
         self._work = work
 
     def __call__(self, start: int, stop: int) -> tuple[_T, int, float]:
-        return _timed(self._work, start, stop)
+        began = perf_counter()
+        return self._work(start, stop), stop - start, perf_counter() - began
 
     def __dask_tokenize__(self) -> str:
         """Dask would take two like tasks for one, but a user's player need not repeat itself."""
@@ -83,7 +81,7 @@ class _Task(Generic[_T]):
 
 def _here(work: Work[_T], cutter: _Cutter) -> Generator[_T, None, None]:
     while cutter.left:
-        result, size, seconds = _timed(work, *cutter.cut())
+        result, size, seconds = _Timed(work)(*cutter.cut())
         cutter.learn(size, seconds)
         yield result
 
@@ -99,7 +97,7 @@ def _on(
             while cutter.left and len(pending) < window:
                 if cutter.left.start - first_unread >= most_items:
                     break
-                pending.append(executor.submit(_Task(work), *cutter.cut()))
+                pending.append(executor.submit(_Timed(work), *cutter.cut()))
             result, size, seconds = pending[0].result()
             pending.popleft()
             cutter.learn(size, seconds)

@@ -1,12 +1,10 @@
 """Recorded games, streamed to a Parquet file."""
 
-from __future__ import annotations
-
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any, Protocol
+from typing import Any
 
 from bigtwo._base.extras import require
 from bigtwo._base.files import written_whole
@@ -16,13 +14,10 @@ from bigtwo._runs.simulate import Played, game_columns, offsets
 _DICTIONARY_COLUMNS = ["turns", "winner", "moves.list.element", "seats.list.element"]
 
 
-class Append(Protocol):
-    def __call__(self, seed: int, first: int, played: Played, **columns: Any) -> None:
-        """Writes recorded games of a seed's batch, from game `first` on, with any more columns."""
-
-
 @contextmanager
-def exported(path: str | os.PathLike[str], settings: Mapping[str, object]) -> Iterator[Append]:
+def exported(
+    path: str | os.PathLike[str], settings: Mapping[str, object]
+) -> Iterator[Callable[..., None]]:
     """A function that writes a row group, and keeps none of it. Call it at least once.
 
     The file appears when the block ends, if that is without an error. Its metadata has `settings`
@@ -32,6 +27,7 @@ def exported(path: str | os.PathLike[str], settings: Mapping[str, object]) -> It
     writer: Any = None
 
     def append(seed: int, first: int, played: Played, **more_columns: Any) -> None:
+        """Writes recorded games of a seed's batch, from game `first` on, with any more columns."""
         nonlocal writer
         assert played.recording is not None
         hands, moves, seats = played.recording

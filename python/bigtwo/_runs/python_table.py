@@ -9,22 +9,15 @@ from typing import TYPE_CHECKING
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.text import quoted
 from bigtwo._core import PASS, derive_seed
-from bigtwo._hand import Game
-from bigtwo._players import (
-    Conversation,
-    FaultError,
-    OverrunError,
-    Player,
-    Program,
-    is_built_in,
-    seeded_for_seat,
-)
-from bigtwo._runs.lapses import Lapse
+from bigtwo._hand.game import Game
+from bigtwo._players.bots import Player, is_built_in, seeded_for_seat
+from bigtwo._players.process import FaultError, OverrunError
+from bigtwo._players.program import Conversation, Program
+from bigtwo._runs.chunk import Chunk, Lapse
+from bigtwo._runs.run import Conversations, Run
 
 if TYPE_CHECKING:
-    from bigtwo._runs.chunk import Chunk
     from bigtwo._runs.contest import Contest
-    from bigtwo._runs.run import Conversations, Run
 
 
 class PythonTable:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from bigtwo._players import Conversation, end_conversations
+from bigtwo._players.program import Conversation, end_conversations
 
 Conversations: TypeAlias = dict[tuple[int, int], Conversation]
 """By player, and by which of its seats at one table."""

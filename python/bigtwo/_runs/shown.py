@@ -1,9 +1,10 @@
 """How the results of `arena`, `compare` and `tournament` are drawn."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 
 from bigtwo._base.html import table_html
-from bigtwo._base.text import printable, text_table
+from bigtwo._base.text import counted, printable, text_table
 from bigtwo._runs.estimates import Interval
 
 
@@ -32,3 +33,17 @@ def points(value: float) -> str:
 
 def points_range(interval: Interval) -> str:
     return " to ".join(map(points, interval))
+
+
+def lapse_notes(
+    names: Sequence[str], overruns: Iterable[int], faults: Iterable[int], first_fault: str | None
+) -> list[str]:
+    """Sentences to show below a result: none if all went well."""
+    notes = [
+        f"{name}: {counted(late, 'overrun')}, {counted(wrong, 'fault')}."
+        for name, late, wrong in zip(names, overruns, faults, strict=True)
+        if late or wrong
+    ]
+    if first_fault:
+        notes.append(f"The first fault: {' '.join(first_fault.split())}")
+    return notes

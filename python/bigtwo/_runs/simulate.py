@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bigtwo import _core
 from bigtwo._base.arrays import no_memory
 from bigtwo._base.checks import checked_seed, checked_threads, flag, whole
-from bigtwo._core import game_seeds as game_seeds
-from bigtwo._players import native_bot
+from bigtwo._base.types import Masks
+from bigtwo._core import game_seeds
+from bigtwo._players.bots import Bot, native_bot
 from bigtwo._players.rollout import bots_by_seat
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._runs.executors import in_chunks
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from numpy.typing import NDArray
-
-    from bigtwo._base.types import Masks
-    from bigtwo._players.bots import Bot
 
 MAX_GAMES = 10**9
 
@@ -120,24 +117,6 @@ class Played(NamedTuple):
         return cls(lengths, winner, payoffs.reshape(shape).T, *clock, recording)
 
 
-def play_games(
-    rules: Rules,
-    bots: Sequence[Bot],
-    seed: int,
-    start: int,
-    stop: int,
-    threads: int = 1,
-    timed: bool = False,
-    record: bool = False,
-) -> Played:
-    """Deals, plays and scores games `start` to `stop - 1` of a seed's batch, with a bot a seat."""
-    seated = [native_bot(player) for player in bots]
-    results, turns = _core.simulate(
-        rules._native, seated, seed, (start, stop), threads, timed, record
-    )
-    return Played.of(results, turns if record else None)
-
-
 @dataclass(frozen=True)
 class Batch:
     """The checked settings of a simulation. Any part of it can be played alone, anywhere."""
@@ -146,7 +125,8 @@ class Batch:
     bots: tuple[Bot, ...]
     seed: int
     threads: int
-    record: bool
+    record: bool = False
+    timed: bool = False
 
     @classmethod
     def checked(
@@ -163,9 +143,12 @@ class Batch:
         return cls(rules, seated, *settings)
 
     def play(self, start: int, stop: int) -> Played:
-        return play_games(
-            self.rules, self.bots, self.seed, start, stop, self.threads, record=self.record
+        """Deals, plays and scores games `start` to `stop - 1`."""
+        bots, games = [native_bot(each) for each in self.bots], (start, stop)
+        results, turns = _core.simulate(
+            self.rules._native, bots, self.seed, games, self.threads, self.timed, self.record
         )
+        return Played.of(results, turns if self.record else None)
 
     def chunks(
         self, games: range, executor: Executor | None = None

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import is_stream, written_whole
 from bigtwo._base.text import listed
+from bigtwo._runs.chunk import Lapses
 from bigtwo._runs.estimates import Sums
-from bigtwo._runs.lapses import Lapses
 
 FORMAT = 1
 _MAX_FILE_BYTES = 10_000_000

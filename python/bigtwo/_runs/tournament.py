@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from itertools import permutations
@@ -12,26 +12,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bigtwo._base.checks import sequence, whole
+from bigtwo._base.checks import checked_progress, sequence, whole
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import reserved
 from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import counted
-from bigtwo._players import Player, Program, is_built_in, seeded_for_seat
-from bigtwo._rules import payoff_range
+from bigtwo._players.bots import Player, is_built_in, seeded_for_seat
+from bigtwo._players.program import Program
 from bigtwo._rules.rules import Rules, RulesLike, as_rules, recorded_options
+from bigtwo._rules.scoring import payoff_range
 from bigtwo._runs.chunk import Chunk, LineUp
-from bigtwo._runs.contest import (
-    Contest,
-    Progress,
-    checked_deals,
-    checked_progress,
-    rotations,
-)
+from bigtwo._runs.contest import Contest, checked_deals, rotations
 from bigtwo._runs.entrants import Entrant, as_entrant
 from bigtwo._runs.estimates import Interval, Sums, estimate
-from bigtwo._runs.lapses import lapse_notes
-from bigtwo._runs.shown import Shown, points, points_range
+from bigtwo._runs.shown import Shown, lapse_notes, points, points_range
 from bigtwo._runs.standings import Standings, read_standings, write_standings
 
 if TYPE_CHECKING:
@@ -110,7 +104,7 @@ def tournament(
     *,
     move_seconds: float | None = None,
     save: str | os.PathLike[str] | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> Tournament:
     """Rate players. Each plays every seat of every deal, alone among copies of each other one.
 

@@ -1,5 +1,5 @@
 """Learning from play: the review, and the controller for a person at a match."""
 
-from bigtwo._study.controller import Controller, MoveCheck
+from bigtwo._study.controller import Controller
 from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand
 from bigtwo._study.review import HAND_HEADERS, Decision, Review, hand_cells, review

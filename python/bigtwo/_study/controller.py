@@ -11,8 +11,10 @@ from bigtwo._base.text import quoted
 from bigtwo._base.types import CardsLike
 from bigtwo._core import PASS, Cards, Move
 from bigtwo._hand.game import Game
-from bigtwo._match import Event, Match, as_match, events_of, hand_count, ledger_of
-from bigtwo._match.players import card_to_give_back, decide
+from bigtwo._match.events import Event, events_of
+from bigtwo._match.match import Match, card_to_give_back, decide
+from bigtwo._match.seating import as_match, hand_count
+from bigtwo._match.sheet import ledger_of
 from bigtwo._players.advice import Advice, analyze
 from bigtwo._players.bots import Bot, as_bot
 
@@ -34,7 +36,7 @@ class Controller:
 
     Read the position from `match`: its `decision`, `choices()`, `view(seat)`, `sheet` and the rest.
     It is the whole match, hidden cards and seed included, and `save` takes it. Change it only
-    through this class. Nothing happens between calls: bots move in `step` and `advance`.
+    through this class. Nothing happens between calls: bots move in `step`.
     """
 
     def __init__(
@@ -50,7 +52,8 @@ class Controller:
         """Whether `step` passes for a person who can do nothing else."""
         # The hand and the number of its events that `news` has given. A new match may have begun
         # with a dragon; one that is taken up is told from its latest hand.
-        self._told = (hand_count(self.match) - 1 if _has_decision(self.match) else 0, 0)
+        is_taken_up = any(hand.game.history for hand in self.match._hands)
+        self._told = (hand_count(self.match) - 1 if is_taken_up else 0, 0)
 
     @property
     def seat(self) -> int | None:
@@ -90,12 +93,6 @@ class Controller:
             return False
         decide(self.match, self.bots[seat] or (lambda view: PASS))
         return True
-
-    def advance(self) -> None:
-        """Step until a person must decide or a hand ends. The next call starts the next hand."""
-        finished = ledger_of(self.match).hands
-        while ledger_of(self.match).hands == finished and self.step():
-            pass
 
     def settle(self) -> None:
         """Make the bots' decisions that are no turn of play.
@@ -195,7 +192,3 @@ class Controller:
 
 def _must_pass(match: Match) -> bool:
     return match.decision == "move" and match.choices() == [PASS]
-
-
-def _has_decision(match: Match) -> bool:
-    return any(hand.game.history for hand in match._hands)

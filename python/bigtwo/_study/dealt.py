@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.types import CardsLike, Masks
 from bigtwo._core import Cards
-from bigtwo._hand import Game, partition, partition_batch
+from bigtwo._hand.game import Game
+from bigtwo._hand.search import partition, partition_batch
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._runs.simulate import simulate
 

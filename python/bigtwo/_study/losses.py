@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bigtwo._core import Move, derive_seed
-from bigtwo._hand import View
-from bigtwo._players import Advice, Bot, native_bot
+from bigtwo._hand.game import View
+from bigtwo._players.advice import Advice
+from bigtwo._players.bots import Bot, native_bot
 from bigtwo._players.reasons import reasons_for
 
 # These are tuned, so that grades repeat with another seed.

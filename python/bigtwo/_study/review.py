@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bigtwo._base.checks import checked_seat, checked_seed, whole
-from bigtwo._base.html import drawn_table_html, table_html
+from bigtwo._base.checks import checked_progress, checked_seat, checked_seed, whole
+from bigtwo._base.html import table_html
 from bigtwo._base.text import counted, listed, text_table
 from bigtwo._core import Move, derive_seed
-from bigtwo._hand import Game, View
-from bigtwo._match import Match
-from bigtwo._players import Advice, Bot, as_adviser
+from bigtwo._hand.game import Game, View
+from bigtwo._match.match import Match
+from bigtwo._players.advice import Advice
+from bigtwo._players.bots import Bot, as_adviser
 from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand, usual_stake
 from bigtwo._study.losses import Trial, run_trials
 
@@ -108,7 +109,7 @@ class Review:
 
     def _repr_html_(self) -> str:
         hands = table_html(HAND_HEADERS, hand_cells(self), self.summary)
-        return drawn_table_html(_HEADERS, map(_cells, self.decisions)) + hands
+        return table_html(_HEADERS, map(_cells, self.decisions), align="left") + hands
 
 
 _HEADERS = ("hand", "turn", "played", "best", "loss", "grade", "about the move")
@@ -160,9 +161,7 @@ def review(
     """
     if not isinstance(game, Game | Match):
         raise TypeError(f"game must be a Game or a Match, not {type(game).__name__}")
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {type(progress).__name__}")
-    rules, seed = game.rules, checked_seed(seed)
+    advance, rules, seed = checked_progress(progress), game.rules, checked_seed(seed)
     seat = checked_seat("seat", seat, rules.players)
     budget = _USUAL_SIMULATIONS if simulations is None else simulations
     budget = whole("simulations", budget, 1, MAX_REVIEW_SIMULATIONS)
@@ -174,7 +173,7 @@ def review(
     for number, played in enumerate(game.games if isinstance(game, Match) else [game]):
         start = played.copy()
         trials = _rewind(start, seat, adviser, seed)
-        run_trials([*trials.values()], budget, thresholds, progress or (lambda share: None))
+        run_trials([*trials.values()], budget, thresholds, advance)
         found = [_judged(number, turn, trial, thresholds) for turn, trial in trials.items()]
         dealt = start.hands[seat]
         hands.append(

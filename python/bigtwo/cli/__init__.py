@@ -1,6 +1,9 @@
 """The `bigtwo` command. Its commands and flags are public; the modules here are not."""
 
+import errno
 import importlib
+import io
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Annotated
@@ -9,30 +12,15 @@ import typer
 
 from bigtwo import BigTwoError, __version__
 from bigtwo._base import printable
-from bigtwo.cli import _streams
 
 __all__ = ["main"]
 
-# Each command, in the order of the help, and the module here that has the function of its name.
-_COMMANDS = {
-    "simulate": "simulate",
-    "arena": "arena",
-    "compare": "compare",
-    "tournament": "tournament",
-    "bot": "bot",
-    "train": "train",
-    "play": "play",
-    "serve": "serve",
-    "replay": "replay",
-    "score": "score",
-    "review": "review",
-    "rules": "rules",
-    "house-rule": "house_rule",
-    "moves": "moves",
-    "analyze": "analyze",
-    "solve": "solve",
-    "bench": "bench",
-}
+# In the order of the help. Each is a module here, with a function of the same name.
+_COMMANDS = (
+    *("simulate", "arena", "compare", "tournament", "bot", "train"),
+    *("play", "serve", "replay", "score", "review", "rules", "house-rule"),
+    *("moves", "analyze", "solve", "bench"),
+)
 
 _MISTAKE, _CLOSED_PIPE, _INTERRUPTED = 2, 1, 130
 
@@ -43,17 +31,17 @@ _UsageError: type[Exception] = typer.BadParameter.__bases__[0]
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's, and return its exit code."""
     # Only the command that runs is loaded, so that each new one leaves start-up as quick as it was.
-    named = _COMMANDS.keys() & (sys.argv[1:] if arguments is None else arguments)[:1]
+    named = set(_COMMANDS).intersection((sys.argv[1:] if arguments is None else arguments)[:1])
     try:
-        _streams.prepare()
+        _prepare_streams()
         command = typer.main.get_command(_app(named or _COMMANDS))
         code = command.main(arguments, "bigtwo", standalone_mode=False)
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
     except OSError as error:
-        is_output = _streams.drop_unwritable_output()
-        if _streams.is_closed_pipe(error):
+        is_output = _drop_unwritable_output()
+        if _is_closed_pipe(error):
             return _CLOSED_PIPE
         if is_output and error.filename is None:
             error.filename = "standard output"
@@ -70,9 +58,9 @@ def _app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_bigtwo)
-    for name in commands:
-        module = importlib.import_module(f"{__name__}.{_COMMANDS[name]}")
-        app.command(name)(getattr(module, name.replace("-", "_")))
+    for command in commands:
+        name = command.replace("-", "_")
+        app.command(command)(getattr(importlib.import_module(f"{__name__}.{name}"), name))
     return app
 
 
@@ -100,3 +88,32 @@ def _reason(error: Exception) -> str:
         context = getattr(error, "ctx", None)
         return f"{format_message()} (see {context.command_path if context else 'bigtwo'} --help)"
     return str(error)
+
+
+def _prepare_streams() -> None:
+    """Make them safe to use. Python leaves None in place of one that was closed."""
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)  # noqa: SIM115
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    if sys.stdout is None:
+        raise BigTwoError("standard output is closed")
+    for stream in sys.stdin, sys.stdout:
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
+            stream.reconfigure(errors="replace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of our output has gone, which Windows reports as EINVAL."""
+    is_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (is_on_windows and error.filename is None)
+
+
+def _drop_unwritable_output() -> bool:
+    """Whether standard output has failed. If so, Python's last flush is spared the same error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return True
+    return False

@@ -1,25 +1,14 @@
 """`--scheduler`: running a command's work on a Dask cluster."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
-
-import typer
+from typing import Any
 
 from bigtwo import BigTwoError
 from bigtwo._base import require
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-SchedulerOption: TypeAlias = Annotated[
-    str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster there."),
-]
 
 CONNECT_SECONDS = 5.0
 

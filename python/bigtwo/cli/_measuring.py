@@ -8,16 +8,8 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from typing import Annotated, TypeAlias
 
 import typer
-
-MoveSecondsOption: TypeAlias = Annotated[
-    float | None,
-    typer.Option(
-        "--move-seconds", metavar="S", help="A limit for each move. Faults are then only counted."
-    ),
-]
 
 
 class _Terminated(BaseException):

@@ -11,14 +11,12 @@ from bigtwo._base import fold, printable
 
 def is_at_keyboard() -> bool:
     """Whether someone is there to answer a question that a script would not expect."""
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin.isatty()
 
 
 def read_line(console: Console, prompt: str) -> str:
     """A line of input. Its end is an `EOFError`."""
     try:
-        if sys.stdin is None:
-            raise EOFError
         text = input(prompt).strip()
     except EOFError:
         console.print()

@@ -20,7 +20,7 @@ from bigtwo._match import (
     labels_of,
     ledger_of,
 )
-from bigtwo.cli._shared import card_text, plain_table
+from bigtwo.cli._output import card_text, plain_table
 
 _WIDEST_LABEL = 24
 

@@ -17,8 +17,8 @@ from bigtwo._base import printable, suggestion
 from bigtwo._match import Halved, HandEnded, hand_count, ledger_of
 from bigtwo._records import Autosave
 from bigtwo._study import Controller
+from bigtwo.cli._output import make_console
 from bigtwo.cli._prompt import as_word, complain, is_at_keyboard, read_line
-from bigtwo.cli._shared import make_console
 from bigtwo.cli._story import Story
 
 HELP = (

@@ -14,20 +14,9 @@ import bigtwo as bt
 from bigtwo._base import counted, listed, whole
 from bigtwo._players import Aim, load_adviser
 from bigtwo._study import is_dealt_size
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    AdviserOption,
-    AimOption,
-    JsonOption,
-    SeedOption,
-    SetOption,
-    SimulationsOption,
-    card_text,
-    make_console,
-    plain_table,
-    print_json,
-    split_list,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules, split_list
+from bigtwo.cli._output import attributes, card_text, make_console, plain_table, print_json
 
 
 def analyze(
@@ -42,7 +31,7 @@ def analyze(
         str | None,
         typer.Option(metavar="NAME|FILE", help="A preset or a rules file.  [default: standard]"),
     ] = None,
-    settings: SetOption = None,
+    settings: _flags.Set = None,
     seat: Annotated[
         int | None, typer.Option("--seat", metavar="SEAT", help="Yours.  [default: 0]")
     ] = None,
@@ -69,14 +58,14 @@ def analyze(
     turn: Annotated[
         int | None, typer.Option(metavar="N", help="Its turn, from 1. By default the next.")
     ] = None,
-    aim: AimOption = "payoff",
-    simulations: SimulationsOption = None,
+    aim: _flags.Aim = "payoff",
+    simulations: _flags.Simulations = None,
     seconds: Annotated[
         float | None, typer.Option(metavar="S", help="A budget in time instead.")
     ] = None,
-    seed: SeedOption = 0,
-    as_json: JsonOption = False,
-    bot: AdviserOption = "expert",
+    seed: _flags.Seed = 0,
+    as_json: _flags.Json = False,
+    bot: _flags.Adviser = "expert",
 ) -> None:
     """Rank your options, from your hand and the moves or a record."""
     if _is_record(source):
@@ -120,7 +109,13 @@ def analyze(
     )
     is_as_dealt = not view.played[view.seat] and is_dealt_size(view.hand, view.rules)
     rating = bt.rate_hand(view.hand, view.rules) if is_as_dealt else None
-    (_print_as_json if as_json else _show)(view, ranked, rating)
+    if as_json:
+        advice = [vars(each) | {"kind": each.move.kind} for each in ranked]
+        print_json(
+            attributes(view, "seat hand table counts") | {"advice": advice, "rating": rating}
+        )
+    else:
+        _show(view, ranked, rating)
 
 
 def _is_record(source: str) -> bool:
@@ -170,20 +165,6 @@ def _recorded_view(path: str, hand: int | None, turn: int | None) -> bt.View:
         for _ in range(made + 1 - whole("--turn", turn, 1, made + (not game.is_over))):
             game.undo()
     return game.view()
-
-
-def _print_as_json(view: bt.View, ranked: list[bt.Advice], rating: bt.HandRating | None) -> None:
-    advice = [vars(each) | {"move": str(each.move), "kind": each.move.kind} for each in ranked]
-    print_json(
-        {
-            "seat": view.seat,
-            "hand": str(view.hand),
-            "table": str(view.table) if view.table else None,
-            "counts": view.counts,
-            "advice": advice,
-            "rating": rating and vars(rating),
-        }
-    )
 
 
 def _show(view: bt.View, ranked: list[bt.Advice], rating: bt.HandRating | None) -> None:

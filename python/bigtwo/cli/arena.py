@@ -8,44 +8,35 @@ import bigtwo as bt
 from bigtwo._base import counted
 from bigtwo._players import PLAYER_FORMS
 from bigtwo._runs import load_entrants
-from bigtwo.cli._cluster import SchedulerOption, executor_at
-from bigtwo.cli._measuring import MoveSecondsOption, json_interval, players_running
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    AimOption,
-    JsonOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    SimulationsOption,
-    ThreadsOption,
-    print_json,
-    progress_bar,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules
+from bigtwo.cli._cluster import executor_at
+from bigtwo.cli._measuring import json_interval, players_running
+from bigtwo.cli._output import attributes, print_json, progress_bar
 
 
 def arena(
     players: Annotated[
         list[str], typer.Argument(metavar="PLAYER", help=f"One a seat: {PLAYER_FORMS}.")
     ],
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     deals: Annotated[
         int, typer.Option(metavar="N", help="Each is played once by each line-up.")
     ] = 1000,
-    seed: SeedOption = 0,
-    threads: ThreadsOption = 1,
-    aim: AimOption = "payoff",
-    simulations: SimulationsOption = None,
+    seed: _flags.Seed = 0,
+    threads: _flags.Threads = 1,
+    aim: _flags.Aim = "payoff",
+    simulations: _flags.Simulations = None,
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="A new file for a record of every hand.")
     ] = None,
-    scheduler: SchedulerOption = None,
-    as_json: JsonOption = False,
+    scheduler: _flags.Scheduler = None,
+    as_json: _flags.Json = False,
     seating: Annotated[
         str, typer.Option(metavar="rotate|all", help="Rotate the players, or play every order.")
     ] = "rotate",
-    move_seconds: MoveSecondsOption = None,
+    move_seconds: _flags.MoveSeconds = None,
     export: Annotated[
         str | None, typer.Option(metavar="FILE", help="A new Parquet file for every move.")
     ] = None,
@@ -87,11 +78,5 @@ def _report(result: bt.ArenaResult) -> dict[str, Any]:
         }
         for player, name in enumerate(result.names)
     ]
-    return {
-        "deals": result.deals,
-        "hands": result.hands,
-        "seed": result.seed,
-        "players": players,
-        "first_fault": result.first_fault,
-        "rules": result.rules.to_dict(),
-    }
+    report = attributes(result, "deals hands seed") | {"players": players}
+    return report | attributes(result, "first_fault rules")

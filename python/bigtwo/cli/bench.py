@@ -11,15 +11,8 @@ import typer
 
 from bigtwo import BigTwoError, __version__, _core
 from bigtwo._base import MAX_THREADS, checked_threads
-from bigtwo.cli import _workloads
-from bigtwo.cli._shared import (
-    JsonOption,
-    figure,
-    make_console,
-    plain_table,
-    print_json,
-    progress_bar,
-)
+from bigtwo.cli import _flags, _workloads
+from bigtwo.cli._output import figure, make_console, plain_table, print_json, progress_bar
 from bigtwo.cli._workloads import Workload
 
 MAX_SECONDS = 3600
@@ -33,7 +26,7 @@ def bench(
     seconds: Annotated[
         float, typer.Option(metavar="S", help="How long to repeat each kind of work.")
     ] = 0.3,
-    as_json: JsonOption = False,
+    as_json: _flags.Json = False,
 ) -> None:
     """Measure this machine on the main kinds of work."""
     threads = min(_usable_cpus(), MAX_THREADS) if threads is None else checked_threads(threads)

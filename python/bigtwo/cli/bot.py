@@ -16,15 +16,15 @@ from bigtwo._players import (
     load_players,
     seeded_for_seat,
 )
+from bigtwo.cli import _flags
 from bigtwo.cli._measuring import players_running, stdout_to_stderr
-from bigtwo.cli._shared import AimOption, SeedOption, SimulationsOption
 
 
 def bot(
     name: Annotated[str, typer.Argument(metavar="PLAYER", help=f"{PLAYER_FORMS}.")],
-    seed: SeedOption = 0,
-    aim: AimOption = "payoff",
-    simulations: SimulationsOption = None,
+    seed: _flags.Seed = 0,
+    aim: _flags.Aim = "payoff",
+    simulations: _flags.Simulations = None,
 ) -> None:
     """Be a player over standard input and output, for another program to run."""
     with players_running(keeps_stdout_clean=False):

@@ -1,26 +1,17 @@
 """`bigtwo compare`: whether one player is better than another, with an exit code that says so."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import bigtwo as bt
 from bigtwo._players import PLAYER_FORMS
 from bigtwo._runs import load_entrants
-from bigtwo.cli._cluster import SchedulerOption, executor_at
-from bigtwo.cli._measuring import MoveSecondsOption, json_interval, players_running
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    AimOption,
-    JsonOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    SimulationsOption,
-    ThreadsOption,
-    print_json,
-    progress_bar,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules
+from bigtwo.cli._cluster import executor_at
+from bigtwo.cli._measuring import json_interval, players_running
+from bigtwo.cli._output import attributes, print_json, progress_bar
 
 _NOT_BETTER = 1
 
@@ -35,19 +26,19 @@ def compare(
             help="Who fills the other seats; by default heuristic. Give one, or one for each.",
         ),
     ] = None,
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     deals: Annotated[int, typer.Option(metavar="N", help="Both play each in every seat.")] = 1000,
     sequential: Annotated[
         bool, typer.Option("--sequential", help="Stop as soon as the answer is clear.")
     ] = False,
-    seed: SeedOption = 0,
-    threads: ThreadsOption = 1,
-    aim: AimOption = "payoff",
-    simulations: SimulationsOption = None,
-    move_seconds: MoveSecondsOption = None,
-    scheduler: SchedulerOption = None,
-    as_json: JsonOption = False,
+    seed: _flags.Seed = 0,
+    threads: _flags.Threads = 1,
+    aim: _flags.Aim = "payoff",
+    simulations: _flags.Simulations = None,
+    move_seconds: _flags.MoveSeconds = None,
+    scheduler: _flags.Scheduler = None,
+    as_json: _flags.Json = False,
 ) -> None:
     """Test whether A is better than B. The exit code is 0 if it is, and else 1."""
     with players_running(keeps_stdout_clean=as_json):
@@ -68,14 +59,10 @@ def compare(
                 progress=advance,
             )
     if as_json:
-        print_json(_report(result))
+        report = attributes(result, "names mean_payoff difference p_value is_better sequential")
+        report |= attributes(result, "deals hands seed overruns faults first_fault")
+        print_json(report | {"interval": json_interval(result.interval), "rules": result.rules})
     else:
         print(result)
     if not result.is_better:
         raise typer.Exit(_NOT_BETTER)
-
-
-def _report(result: bt.Comparison) -> dict[str, Any]:
-    keys = "names mean_payoff difference p_value is_better sequential deals hands seed"
-    report = {key: getattr(result, key) for key in f"{keys} overruns faults first_fault".split()}
-    return report | {"interval": json_interval(result.interval), "rules": result.rules.to_dict()}

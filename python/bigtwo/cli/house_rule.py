@@ -9,24 +9,17 @@ import typer
 from bigtwo import HOUSE_RULES, BigTwoError, draw_house_rule
 from bigtwo._base import fold_name, listed, quoted, suggestion
 from bigtwo._rules import CATEGORIES, chosen_categories
-from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
-from bigtwo.cli._shared import (
-    JsonOption,
-    RulesOption,
-    SetOption,
-    make_console,
-    plain_table,
-    print_json,
-    split_list,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import check_one_format, chosen_rules, split_list
+from bigtwo.cli._output import make_console, plain_table, print_json
 
 
 def house_rule(
     name: Annotated[
         str | None, typer.Argument(metavar="NAME", help="This house rule, rather than a draw.")
     ] = None,
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     categories: Annotated[
         list[str] | None,
         typer.Option(
@@ -36,8 +29,8 @@ def house_rule(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Repeat a draw. By default each is fresh.")
     ] = None,
-    as_toml: TomlOption = False,
-    as_json: JsonOption = False,
+    as_toml: _flags.Toml = False,
+    as_json: _flags.Json = False,
     list_all: Annotated[bool, typer.Option("--list", help="List the house rules.")] = False,
 ) -> None:
     """Draw a house rule that would make a difference to your rules, name one, or list them."""
@@ -63,7 +56,7 @@ def house_rule(
     if as_toml:
         print(f"# With the house rule {rule}\n{changed.to_toml()}", end="")
     elif as_json:
-        print_json(asdict(rule) | {"seed": seed, "rules": changed.to_dict()})
+        print_json(asdict(rule) | {"seed": seed, "rules": changed})
     else:
         print(f"{rule}\n(category {rule.category}{'' if seed is None else f', seed {seed}'})")
 

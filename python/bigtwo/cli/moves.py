@@ -7,15 +7,9 @@ from rich.text import Text
 
 import bigtwo as bt
 from bigtwo._base import counted
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    JsonOption,
-    RulesOption,
-    SetOption,
-    card_text,
-    make_console,
-    print_json,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules
+from bigtwo.cli._output import card_text, make_console, print_json
 
 
 def moves(
@@ -23,9 +17,9 @@ def moves(
     table: Annotated[
         str | None, typer.Option(metavar="CARDS", help="List only the plays that beat this.")
     ] = None,
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
-    as_json: JsonOption = False,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
+    as_json: _flags.Json = False,
 ) -> None:
     """List the plays in a hand, and its split into the fewest plays."""
     chosen, cards = chosen_rules(rules, settings), bt.Cards(" ".join(hand))
@@ -34,14 +28,8 @@ def moves(
     plays, split = chosen.moves(cards, table), bt.partition(cards, chosen)
     to_beat = None if table is None else chosen.classify(table)
     if as_json:
-        print_json(
-            {
-                "hand": str(cards),
-                "table": to_beat and str(to_beat),
-                "moves": list(map(_data, plays)),
-                "partition": split and list(map(_data, split)),
-            }
-        )
+        found = {"hand": cards, "table": to_beat, "moves": list(map(_data, plays))}
+        print_json(found | {"partition": split and list(map(_data, split))})
         return
 
     console = make_console()

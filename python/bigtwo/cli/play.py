@@ -11,9 +11,9 @@ from bigtwo._players import load_adviser
 from bigtwo._records import Autosave
 from bigtwo._rules import CATEGORIES, match_end
 from bigtwo._study import Controller
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._saving import saving_to
-from bigtwo.cli._shared import AdviserOption, RulesOption, SetOption, make_console, split_list
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules, saving_to, split_list
+from bigtwo.cli._output import make_console
 from bigtwo.cli._terminal import HELP, Terminal
 
 _DEFAULT_BOT = "heuristic"
@@ -28,8 +28,8 @@ _FIXED_BY_A_RECORD = {
 
 def play(
     context: typer.Context,
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     house_rule: Annotated[
         bool, typer.Option("--house-rule", help="Draw a house rule before the match.")
     ] = False,
@@ -66,7 +66,7 @@ def play(
     auto_pass: Annotated[
         bool, typer.Option("--auto-pass", help="Pass without asking when you have no play.")
     ] = False,
-    hints: AdviserOption = "expert",
+    hints: _flags.Adviser = "expert",
 ) -> None:
     """Play a match against bots."""
     notes, adviser = [], load_adviser(hints)

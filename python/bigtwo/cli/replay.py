@@ -11,7 +11,7 @@ from bigtwo._base import whole
 from bigtwo._match import as_match, events_of, hand_count
 from bigtwo._records import Record, read_records
 from bigtwo._rules import matching_preset
-from bigtwo.cli._shared import make_console, plain_table
+from bigtwo.cli._output import make_console, plain_table
 from bigtwo.cli._story import Story
 
 

@@ -12,10 +12,9 @@ from bigtwo._match import as_match, hand_count, line_up_of
 from bigtwo._players import load_adviser
 from bigtwo._records import read_records
 from bigtwo._study import HAND_HEADERS, hand_cells
-from bigtwo.cli._shared import (
-    AdviserOption,
-    JsonOption,
-    SeedOption,
+from bigtwo.cli import _flags
+from bigtwo.cli._output import (
+    attributes,
     card_text,
     make_console,
     plain_table,
@@ -36,12 +35,12 @@ def review(
     hand: Annotated[
         int | None, typer.Option(metavar="N", help="Only this hand of a match, from 1.")
     ] = None,
-    bot: AdviserOption = "expert",
+    bot: _flags.Adviser = "expert",
     simulations: Annotated[
         int | None, typer.Option(metavar="N", help="The search's budget a hand.")
     ] = None,
-    seed: SeedOption = 0,
-    as_json: JsonOption = False,
+    seed: _flags.Seed = 0,
+    as_json: _flags.Json = False,
 ) -> None:
     """Grade each decision of one seat, and show what was better."""
     found = next(islice(read_records(path), whole("--record", record, 1, 2**31) - 1, None), None)
@@ -69,24 +68,12 @@ def review(
 
 
 def _print_as_json(result: bt.Review, first_hand: int) -> None:
+    names = "turn played best loss error grade alternatives"
     decisions = [
-        {
-            "hand": first_hand + each.hand,
-            "turn": each.turn,
-            "played": str(each.played),
-            "best": str(each.best),
-            "loss": each.loss,
-            "error": each.error,
-            "grade": each.grade,
-            "alternatives": [vars(move) | {"move": str(move.move)} for move in each.alternatives],
-        }
-        for each in result.decisions
+        {"hand": first_hand + each.hand} | attributes(each, names) for each in result.decisions
     ]
-    hands = [
-        hand._asdict() | {"rating": hand.rating and vars(hand.rating)} for hand in result.hands
-    ]
-    totals = {"seat": result.seat, "loss": result.loss, "grades": result.grades}
-    print_json(totals | {"hands": hands, "decisions": decisions})
+    hands = [hand._asdict() for hand in result.hands]
+    print_json(attributes(result, "seat loss grades") | {"hands": hands, "decisions": decisions})
 
 
 def _show(result: bt.Review, first_hand: int, rules: bt.Rules) -> None:

@@ -16,14 +16,9 @@ from bigtwo._rules import (
     options_about,
     sentences_only_in,
 )
-from bigtwo.cli._rules_arguments import TomlOption, check_one_format, chosen_rules
-from bigtwo.cli._shared import (
-    JsonOption,
-    SetOption,
-    make_console,
-    plain_table,
-    print_json,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import check_one_format, chosen_rules
+from bigtwo.cli._output import make_console, plain_table, print_json
 
 
 def rules(
@@ -33,9 +28,9 @@ def rules(
     other: Annotated[
         str | None, typer.Argument(metavar="NAME|FILE", help="Other rules, to compare with.")
     ] = None,
-    settings: SetOption = None,
-    as_toml: TomlOption = False,
-    as_json: JsonOption = False,
+    settings: _flags.Set = None,
+    as_toml: _flags.Toml = False,
+    as_json: _flags.Json = False,
     word: Annotated[
         str | None, typer.Option("--find", metavar="WORD", help="List the options about a word.")
     ] = None,
@@ -56,7 +51,7 @@ def rules(
     elif as_toml:
         print(chosen.to_toml(), end="")
     elif as_json:
-        print_json(chosen.to_dict())
+        print_json(chosen)
     else:
         for topic, sentences in explain_by_topic(chosen).items():
             _print_under(topic, sentences)

@@ -15,7 +15,7 @@ from bigtwo._base import fold, listed, quoted, written_whole
 from bigtwo._match import labels_of, ledger_of
 from bigtwo._records import (
     MAX_SHEET_BYTES,
-    MAX_SHEET_HANDS,
+    check_sheet_length,
     facts_wanted,
     halve_as_noted,
     noted_outcome,
@@ -23,17 +23,10 @@ from bigtwo._records import (
     sheet_as_csv,
     split_line,
 )
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules, saving_to, split_list
+from bigtwo.cli._output import attributes, make_console, print_json
 from bigtwo.cli._prompt import as_word, complain, is_at_keyboard, read_line
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._saving import saving_to
-from bigtwo.cli._shared import (
-    JsonOption,
-    RulesOption,
-    SetOption,
-    make_console,
-    print_json,
-    split_list,
-)
 from bigtwo.cli._story import Story
 
 _SHORT_FORMS = {"u": "undo", "?": "help", "q": "quit", "exit": "quit", "done": "quit"}
@@ -50,8 +43,8 @@ def score(
             " sheet. With neither, hands are asked for one by one.",
         ),
     ] = None,
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     names: Annotated[
         str | None,
         typer.Option(metavar="NAME,NAME...", help="The players. They pick a sheet's columns."),
@@ -66,7 +59,7 @@ def score(
         str | None,
         typer.Option(metavar="FILE", help="Add hands to a sheet from --save, and keep saving it."),
     ] = None,
-    as_json: JsonOption = False,
+    as_json: _flags.Json = False,
 ) -> None:
     """Keep score for real cards, and say who pays whom."""
     chosen, rate = chosen_rules(rules, settings), _rate(per_point)
@@ -135,8 +128,7 @@ class _Evening:
 
     def _add(self, text: str) -> None:
         sheet, (entries, facts) = self._sheet, split_line(text)
-        if ledger_of(sheet).hands >= MAX_SHEET_HANDS:
-            raise BigTwoError(f"a sheet may hold {MAX_SHEET_HANDS:,} hands at most")
+        check_sheet_length(ledger_of(sheet).hands + 1)
         outcome = noted_outcome(sheet, entries, facts)
         while not sheet.is_over and (wanted := facts_wanted(sheet, outcome)):
             fact, meaning = next(iter(wanted.items()))
@@ -268,16 +260,12 @@ def _print_as_json(sheet: ScoreSheet, rate: Decimal | None) -> None:
         {"payer": payer, "payee": payee, "points": points, "amount": float(points * worth)}
         for payer, payee, points in sheet.payments or ()
     ]
-    keys = ("winner", "points", "payoffs", "halved")
     print_json(
         {
             "names": labels_of(sheet),
-            "hands": [{key: getattr(row, key) for key in keys} for row in sheet.rows],
-            "totals": sheet.totals,
-            "points": sheet.points,
-            "is_over": sheet.is_over,
-            "winners": sheet.winners,
+            "hands": [attributes(row, "winner points payoffs halved") for row in sheet.rows],
+            **attributes(sheet, "totals points is_over winners"),
             "payments": None if sheet.payments is None else payments,
-            "rules": sheet.rules.to_dict(),
+            "rules": sheet.rules,
         }
     )

@@ -14,40 +14,29 @@ import typer
 
 from bigtwo._base import check_is_new, counted, reserved, whole
 from bigtwo._runs import Batch, Played, exported, in_chunks
-from bigtwo.cli._cluster import SchedulerOption, executor_at
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    JsonOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    ThreadsOption,
-    figure,
-    make_console,
-    plain_table,
-    print_json,
-    progress_bar,
-    split_list,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules, split_list
+from bigtwo.cli._cluster import executor_at
+from bigtwo.cli._output import figure, make_console, plain_table, print_json, progress_bar
 
 MAX_GAMES = 10**15
 
 
 def simulate(
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     games: Annotated[int, typer.Option(metavar="N", help="Hands to play.")] = 100_000,
     bots: Annotated[
         str, typer.Option(metavar="NAME[,NAME...]", help="One bot for all seats, or one a seat.")
     ] = "random",
-    seed: SeedOption = 0,
-    threads: ThreadsOption = 1,
-    scheduler: SchedulerOption = None,
+    seed: _flags.Seed = 0,
+    threads: _flags.Threads = 1,
+    scheduler: _flags.Scheduler = None,
     export: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Write every deal and move to a new Parquet file."),
     ] = None,
-    as_json: JsonOption = False,
+    as_json: _flags.Json = False,
 ) -> None:
     """Play many hands between bots, and show who won and how fast."""
     names = split_list(bots)
@@ -134,7 +123,7 @@ def _report(batch: Batch, totals: _Totals, seconds: float) -> dict[str, Any]:
         "seconds": seconds,
         "games_per_second": games / seconds,
         "turns_per_second": totals.turns / seconds,
-        "rules": batch.rules.to_dict(),
+        "rules": batch.rules,
     }
 
 

@@ -7,16 +7,9 @@ import typer
 
 import bigtwo as bt
 from bigtwo._base import counted
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    JsonOption,
-    RulesOption,
-    SetOption,
-    card_text,
-    make_console,
-    plain_table,
-    print_json,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules
+from bigtwo.cli._output import attributes, card_text, make_console, plain_table, print_json
 
 
 def solve(
@@ -44,9 +37,9 @@ def solve(
     ] = None,
     seconds: Annotated[float, typer.Option(metavar="S", help="Give up after this long.")] = 60,
     memory_mb: Annotated[int, typer.Option(metavar="N", help="The most memory to use.")] = 256,
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
-    as_json: JsonOption = False,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
+    as_json: _flags.Json = False,
 ) -> None:
     """Find whether a seat can force a win, or what payoff, with all hands open."""
     if not 2 <= len(hands) <= 4:
@@ -63,17 +56,13 @@ def solve(
     )
     line = _with_seats(game, solution.line)
     if as_json:
-        print_json(
-            {
-                "seat": seat,
-                "to_move": game.to_move,
-                "wins": solution.wins,
-                "move": None if solution.move is None else str(solution.move),
-                "line": [{"seat": mover, "move": str(move)} for mover, move in line],
-                "nodes": solution.nodes,
-                **_payoff_fields(solution),
-            }
-        )
+        report = {"seat": seat, "to_move": game.to_move} | attributes(solution, "wins move")
+        report["line"] = [{"seat": mover, "move": move} for mover, move in line]
+        report["nodes"] = solution.nodes
+        if solution.values is not None:
+            by_move = [{"move": move, "value": value} for move, value in solution.values.items()]
+            report |= {"value": solution.value, "values": by_move}
+        print_json(report)
         return
     searched = counted(solution.nodes, "position")
     if solution.wins is None:
@@ -91,13 +80,6 @@ def solve(
         print()
         turns = [(str(mover), card_text(move, chosen, console)) for mover, move in line]
         console.print(plain_table(("seat", "move"), turns, text_columns=2))
-
-
-def _payoff_fields(solution: bt.Solution) -> dict[str, object]:
-    if solution.values is None:
-        return {}
-    values = [{"move": str(move), "value": value} for move, value in solution.values.items()]
-    return {"value": solution.value, "values": values}
 
 
 def _shown(payoff: int | None) -> str:

@@ -7,40 +7,31 @@ import typer
 import bigtwo as bt
 from bigtwo._players import PLAYER_FORMS
 from bigtwo._runs import load_entrants
-from bigtwo.cli._cluster import SchedulerOption, executor_at
-from bigtwo.cli._measuring import MoveSecondsOption, json_interval, players_running
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    AimOption,
-    JsonOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    SimulationsOption,
-    ThreadsOption,
-    print_json,
-    progress_bar,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules
+from bigtwo.cli._cluster import executor_at
+from bigtwo.cli._measuring import json_interval, players_running
+from bigtwo.cli._output import attributes, print_json, progress_bar
 
 
 def tournament(
     players: Annotated[
         list[str], typer.Argument(metavar="PLAYER", help=f"Two or more: {PLAYER_FORMS}.")
     ],
-    rules: RulesOption = "standard",
-    settings: SetOption = None,
+    rules: _flags.Rules = "standard",
+    settings: _flags.Set = None,
     deals: Annotated[int, typer.Option(metavar="N", help="Every pair plays each.")] = 1000,
-    seed: SeedOption = 0,
-    threads: ThreadsOption = 1,
-    aim: AimOption = "payoff",
-    simulations: SimulationsOption = None,
-    move_seconds: MoveSecondsOption = None,
+    seed: _flags.Seed = 0,
+    threads: _flags.Threads = 1,
+    aim: _flags.Aim = "payoff",
+    simulations: _flags.Simulations = None,
+    move_seconds: _flags.MoveSeconds = None,
     save: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Kept up to date. The same command goes on from it."),
     ] = None,
-    scheduler: SchedulerOption = None,
-    as_json: JsonOption = False,
+    scheduler: _flags.Scheduler = None,
+    as_json: _flags.Json = False,
 ) -> None:
     """Rate players in points a hand, by playing every pair on the same deals."""
     with players_running(keeps_stdout_clean=as_json):
@@ -74,12 +65,5 @@ def _report(result: bt.Tournament) -> dict[str, Any]:
         }
         for name in result.names
     ]
-    return {
-        "deals": result.deals,
-        "hands": result.hands,
-        "seed": result.seed,
-        "players": players,
-        "matrix": result.matrix.tolist(),
-        "first_fault": result.first_fault,
-        "rules": result.rules.to_dict(),
-    }
+    report = attributes(result, "deals hands seed") | {"players": players}
+    return report | {"matrix": result.matrix.tolist()} | attributes(result, "first_fault rules")

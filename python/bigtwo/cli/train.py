@@ -10,15 +10,9 @@ import typer
 from bigtwo import BigTwoError, Bot
 from bigtwo._base import one_of, printable, quoted
 from bigtwo._players import SEARCHING_BOTS, is_built_in, load_players
-from bigtwo.cli._rules_arguments import chosen_rules
-from bigtwo.cli._shared import (
-    JsonOption,
-    SeedOption,
-    SetOption,
-    ThreadsOption,
-    print_json,
-    progress_bar,
-)
+from bigtwo.cli import _flags
+from bigtwo.cli._arguments import chosen_rules
+from bigtwo.cli._output import print_json, progress_bar
 
 if TYPE_CHECKING:
     from bigtwo.train import Report
@@ -37,7 +31,7 @@ def train(
         str | None,
         typer.Option(metavar="NAME|FILE", help="A preset or a rules file; by default a mixture."),
     ] = None,
-    settings: SetOption = None,
+    settings: _flags.Set = None,
     aim: Annotated[
         str | None, typer.Option(metavar="payoff|win", help="What to play for; by default both.")
     ] = None,
@@ -61,12 +55,12 @@ def train(
     every: Annotated[
         int, typer.Option(metavar="N", help="Hands from one checkpoint to the next.")
     ] = 100_000,
-    seed: SeedOption = 0,
-    threads: ThreadsOption = 1,
+    seed: _flags.Seed = 0,
+    threads: _flags.Threads = 1,
     device: Annotated[
         str, typer.Option(metavar="NAME", help="auto, or one of PyTorch's: cpu, cuda, cuda:1.")
     ] = "auto",
-    as_json: JsonOption = False,
+    as_json: _flags.Json = False,
 ) -> None:
     """Train weights for the bots neural and master. The same command resumes a run."""
     if not folder.strip() or "\0" in folder:

@@ -1,7 +1,5 @@
 """`Actions`: a fixed number for every play of the deck."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Self, SupportsIndex

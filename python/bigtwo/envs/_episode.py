@@ -1,7 +1,5 @@
 """What the Gymnasium and PettingZoo adapters share: one hand as an episode."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bigtwo import OBSERVATION_SIZE
+from bigtwo import OBSERVATION_SIZE, Cards, Game, Move, Turn, View
 from bigtwo._hand import packet, spares_seen
 
 if TYPE_CHECKING:
-    from bigtwo import Cards, Game, Move, Turn, View
     from bigtwo.envs.openspiel import BigTwoState
 
 _PLANE = 54

@@ -1,8 +1,8 @@
 """The score of real cards. The browser keeps what was noted, and the server only adds it up."""
 
-from bigtwo import BigTwoError, ScoreSheet
+from bigtwo import ScoreSheet
 from bigtwo._match import labels_of, ledger_of
-from bigtwo._records import MAX_SHEET_HANDS, as_noted, facts_wanted, noted_outcome
+from bigtwo._records import as_noted, check_sheet_length, facts_wanted, halvings, noted_outcome
 from bigtwo.web.calls import Fields, Json
 from bigtwo.web.rules import chosen_rules, described
 from bigtwo.web.shown import score_sheet
@@ -11,8 +11,7 @@ from bigtwo.web.shown import score_sheet
 def noted_sheet(notes: Fields) -> tuple[ScoreSheet, list[str]]:
     """The sheet, and any facts that its last hand lacks. With such, that hand is left out."""
     sheet = ScoreSheet(chosen_rules(notes.part("rules")), notes.texts("names"))
-    if len(hands := notes.one("hands", list)) > MAX_SHEET_HANDS:
-        raise BigTwoError(f"a sheet may hold {MAX_SHEET_HANDS:,} hands at most")
+    check_sheet_length(len(hands := notes.one("hands", list)))
     for number, hand in enumerate(map(Fields, hands), 1):
         outcome = noted_outcome(sheet, hand.texts("entries"), hand.texts_by_name("facts"))
         if number == len(hands) and (wanted := facts_wanted(sheet, outcome)):
@@ -44,10 +43,8 @@ def notes_of(sheet: ScoreSheet) -> Json:
     unnamed = ScoreSheet(sheet.rules)
     noted = (as_noted(unnamed, row.outcome) for row in sheet.rows)
     hands: list[Json] = [{"entries": entries, "facts": facts} for entries, facts in noted]
-    every = sheet.rules.match.halve_every or 1
-    for row in sheet.rows:
-        if row.halved is not None:
-            hands[(row.number // every + 1) * every - 1]["halve"] = row.number
+    for after, number in halvings(sheet).items():
+        hands[after]["halve"] = number
     return {"names": sheet.names or labels_of(sheet), "hands": hands}
 
 

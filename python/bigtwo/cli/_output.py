@@ -1,53 +1,20 @@
-"""What the commands share: common options, and output for people and for programs."""
+"""Output for people and for programs."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, TypeAlias
 
-import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo import Rules
+from bigtwo import Cards, Move, Rules
 from bigtwo._base import CardsLike, card_face, printable
 from bigtwo._rules import weakest_first
 
-RulesOption: TypeAlias = Annotated[
-    str, typer.Option("--rules", metavar="NAME|FILE", help="A preset or a rules file.")
-]
-SetOption: TypeAlias = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. May be repeated."),
-]
-JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-SeedOption: TypeAlias = Annotated[
-    int, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")
-]
-ThreadsOption: TypeAlias = Annotated[
-    int, typer.Option("--threads", metavar="N", help="Threads to play on.")
-]
-AdviserOption: TypeAlias = Annotated[
-    str, typer.Option(metavar="BOT", help="Who advises: expert, neural or master[:weights=FILE].")
-]
-AimOption: TypeAlias = Annotated[
-    str, typer.Option("--aim", metavar="payoff|win", help="What to play for.")
-]
-SimulationsOption: TypeAlias = Annotated[
-    int | None, typer.Option("--simulations", metavar="N", help="The search's budget a move.")
-]
-
 # Black suits keep the terminal's own colour, which shows on any background.
 _STYLES = {"D": "bold red", "H": "bold red", "C": "bold", "S": "bold", "X": "bold magenta"}
-
-
-def split_list(*arguments: str, at_spaces: bool = True) -> list[str]:
-    """The items of flags that take several, parted by any keyboard's comma."""
-    parts = re.split(r"[,，、\s]" if at_spaces else "[,，、]", ",".join(arguments))
-    return [part.strip() for part in parts if part.strip()]
 
 
 def make_console(*, stderr: bool = False) -> Console:
@@ -87,8 +54,19 @@ def figure(rate: float) -> str:
 
 
 def print_json(data: object) -> None:
-    """One line of ASCII, which is right in any encoding."""
-    print(json.dumps(data, allow_nan=False))
+    """One line of ASCII, which is right in any encoding. Cards become text, and rules options."""
+    print(json.dumps(data, allow_nan=False, default=_as_json))
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, Cards | Move):
+        return str(value)
+    return value.to_dict() if isinstance(value, Rules) else vars(value)
+
+
+def attributes(value: object, names: str) -> dict[str, object]:
+    """Some of an object's attributes, for JSON."""
+    return {name: getattr(value, name) for name in names.split()}
 
 
 @contextmanager
