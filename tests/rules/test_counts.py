@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 import random
 import warnings
@@ -109,6 +110,25 @@ def test_an_outcome_from_counts_is_a_value():
     assert (outcome.counts, outcome.winner) == ((0, 3, 4), 0)
     assert {outcome, pickle.loads(pickle.dumps(outcome)), eval(repr(outcome))} == {outcome}
     assert Outcome.from_counts([0, 3]) != Outcome.from_counts([0, 3], twos=[0, 0])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"liable": 1}, {"starter": 2}, {"unplayed": [3]}, {"order": [0, 2]}, {"last_play": "3D"}],
+    ids=str,
+)
+def test_replace_keeps_stand_ins_as_stand_ins(change):
+    counts, twos = [0, 3, 10, 13], [0, 0, 1, 2]
+    original = pickle.loads(pickle.dumps(Outcome.from_counts(counts, twos=twos)))
+    replaced = dataclasses.replace(original, **change)
+    assert replaced == Outcome.from_counts(counts, twos=twos, **change)
+    with pytest.raises(BigTwoError, match="cards="):
+        Rules(scoring={"card_values": "faces"}).score(replaced)
+
+
+def test_replace_takes_real_cards_for_stand_ins():
+    replaced = dataclasses.replace(Outcome.from_counts([0, 1]), remaining=["", "AS"])
+    assert replaced == Outcome(["", "AS"])
 
 
 @pytest.mark.parametrize(

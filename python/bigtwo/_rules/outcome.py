@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from numbers import Integral
-from typing import ClassVar, Self
+from typing import Self
 
 from bigtwo._base.checks import checked_seat, flag, one_for_each_seat, seat_set, sequence, whole
 from bigtwo._base.errors import BigTwoError
@@ -19,6 +19,18 @@ _JOKER_MASKS = (1 << 52, 1 << 53)
 _MOST_CARDS = 54
 # The whole deck as singles, and again after each of three reshuffles.
 _MOST_PLAYS = 4 * _MOST_CARDS
+
+
+class _NotedHands(tuple[Cards, ...]):
+    """The `remaining` of `from_counts`. It takes what was noted into any outcome made from it."""
+
+    noted: Noted | None = None
+
+    @classmethod
+    def of(cls, hands: Iterable[Cards], noted: Noted) -> Self:
+        made = cls(hands)
+        made.noted = noted
+        return made
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -47,9 +59,6 @@ class Outcome:
     missed_announcements: tuple[int, ...]
     """The seats that failed to announce."""
 
-    # No field, so that `dataclasses.asdict` and `replace` see the public facts alone.
-    _noted: ClassVar[Noted | None] = None
-
     def __init__(
         self,
         remaining: Iterable[CardsLike],
@@ -62,6 +71,11 @@ class Outcome:
         unbeaten: Iterable[tuple[int, CardsLike]] = (),
         missed_announcements: Iterable[int] = (),
     ) -> None:
+        if noted := getattr(remaining, "noted", None):
+            finish = _distinct_cards([*(noted.cards or ()), 0 if last_play is None else last_play])
+            noted = noted._replace(last_play=finish[-1] or None)
+            noted.check()
+            remaining = noted.cards or noted.stand_ins()
         given_hands = sequence("remaining", remaining, "hands, one for each seat")
         players = len(given_hands)
         if not 2 <= players <= 4:
@@ -87,6 +101,15 @@ class Outcome:
             missed_announcements=seat_set("missed_announcements", missed_announcements, players),
         )
         self._check_finish(seats_out)
+        if noted:
+            # A field that only has its default is still a fact that no one noted.
+            implied = {
+                "starter": noted.starter or 0,
+                "unplayed": noted.unplayed or (),
+                "order": noted.order or seats_out,
+            }
+            told = {name: vars(self)[name] for name in implied if vars(self)[name] != implied[name]}
+            vars(self)["remaining"] = _NotedHands.of(hands, noted._replace(**told))
 
     @classmethod
     def from_counts(
@@ -146,9 +169,8 @@ class Outcome:
             loser=None if loser is None else checked_seat("loser", loser, players),
             cards=tuple(held) or None,
         )
-        noted.check()
-        outcome = cls(
-            noted.cards or noted.stand_ins(),
+        return cls(
+            _NotedHands.of((), noted),
             last_play=noted.last_play,
             order=noted.order,
             starter=noted.starter or 0,
@@ -157,8 +179,6 @@ class Outcome:
             unbeaten=unbeaten,
             missed_announcements=missed_announcements,
         )
-        vars(outcome)["_noted"] = noted
-        return outcome
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -170,8 +190,14 @@ class Outcome:
         """The seat that went out first, or None if none did."""
         return self.order[0] if self.order else None
 
+    @property
+    def _noted(self) -> Noted | None:
+        return getattr(self.remaining, "noted", None)
+
     def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if isinstance(other, Outcome) else NotImplemented
+        if not isinstance(other, Outcome):
+            return NotImplemented
+        return vars(self) == vars(other) and self._noted == other._noted
 
     def __repr__(self) -> str:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
