@@ -6,7 +6,7 @@ import pytest
 from helpers import play_randomly, played
 
 import bigtwo as bt
-from bigtwo._players import ADVISERS
+from bigtwo._players.bots import ADVISERS, SEARCHING_BOTS, WEIGHTED_BOTS, as_adviser
 
 
 @pytest.mark.parametrize("name", ADVISERS)
@@ -29,6 +29,17 @@ def test_the_error_of_analysis_matches_its_scatter(turns):
         error = statistics.mean(item.payoff_error for item in advice)
         ratios.append(statistics.stdev(item.payoff for item in advice) / error)
     assert 0.7 < statistics.median(ratios) < 1.35
+
+
+def test_a_network_that_does_not_search_advises_through_a_search_that_takes_weights(tmp_path):
+    assert set(ADVISERS) == {*SEARCHING_BOTS, *WEIGHTED_BOTS}
+    (path := tmp_path / "own.safetensors").write_bytes(bt._core.Weights.shipped().to_bytes())
+    for name in WEIGHTED_BOTS:
+        given = bt.bot(name, weights=path)
+        adviser = as_adviser(given)
+        assert adviser.name in set(SEARCHING_BOTS) & set(WEIGHTED_BOTS)
+        assert adviser._weights is given._weights
+    assert [as_adviser(name).name for name in SEARCHING_BOTS] == [*SEARCHING_BOTS]
 
 
 def test_advice_counts_the_indonesian_bonuses():

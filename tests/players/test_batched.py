@@ -109,3 +109,8 @@ def test_the_command_exports_and_saves_at_once(tmp_path):
     data(f"arena greedy random --rules two-player --deals 3 {files}")
     assert parquet.read_metadata(tmp_path / "games.parquet").num_rows == 6
     assert len(list(bt.load_all(tmp_path / "hands.jsonl"))) == 6
+
+
+def test_a_huge_action_is_an_illegal_move():
+    with pytest.raises(bt.IllegalMoveError, match="huge number"):
+        bt.Batched(lambda step: [2**70])(bt.Game(seed=0).view())

@@ -57,8 +57,11 @@ class Batched:
         return next(move for move in moves if int(move) == step.moves[action])
 
     def _actions(self, step: Step) -> NDArray[np.int64]:
-        tables = len(step.seat)
-        return whole_numbers("actions", self._function(step), tables, np.int64)
+        actions = self._function(step)
+        try:
+            return whole_numbers("actions", actions, len(step.seat), np.int64)
+        except OverflowError:
+            raise IllegalMoveError("an action is a huge number, which is no move's index") from None
 
     def __repr__(self) -> str:
         return f"<Batched: {self.name}>"

@@ -26,7 +26,8 @@ BOTS = tuple(name for name, _, _ in _core.bot_entries())
 """The names of the built-in players, weakest first."""
 SEARCHING_BOTS = tuple(name for name, searches, _ in _core.bot_entries() if searches)
 WEIGHTED_BOTS = tuple(name for name, _, takes_weights in _core.bot_entries() if takes_weights)
-ADVISERS = tuple(name for name in BOTS if name in SEARCHING_BOTS or name == "neural")
+ADVISERS = tuple(name for name in BOTS if name in (*SEARCHING_BOTS, *WEIGHTED_BOTS))
+_SEARCH_WITH_WEIGHTS = [name for name in SEARCHING_BOTS if name in WEIGHTED_BOTS][-1]
 
 MAX_SIMULATIONS = 10**9
 # The widest network that can be played takes 20 MB.
@@ -132,10 +133,12 @@ def native_bot(player: Bot) -> _core.Bot:
 
 
 def as_adviser(player: str | Bot, aim: str = "payoff", budget: Budget = (None, None)) -> Bot:
-    """The bot whose search plays moves out with this one's network."""
+    """A search with this bot's network: its own, or else the strongest that takes weights."""
     given = player if is_built_in(player) else bot(one_of("adviser", player, ADVISERS))
-    name = "master" if given.name == "neural" else one_of("adviser", given.name, ADVISERS)
-    made = Bot(name, 0, checked_aim(aim), budget)
+    name = one_of("adviser", given.name, ADVISERS)
+    made = Bot(
+        name if name in SEARCHING_BOTS else _SEARCH_WITH_WEIGHTS, 0, checked_aim(aim), budget
+    )
     made._weights, made._weights_path = given._weights, given._weights_path
     return made
 
