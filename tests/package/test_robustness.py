@@ -192,6 +192,26 @@ def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, reason, tm
 
 
 @linux_only
+def test_python_exits_after_ctrl_c_while_another_thread_is_still_choosing():
+    # A real search stops once its answer is clear, so no budget makes one that is sure to be long.
+    code = """
+        import os, signal, time
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        def endless(self, view):
+            signal.setitimer(signal.ITIMER_REAL, 0.3)
+            time.sleep(20)
+            print("waited", flush=True)
+            os._exit(0)
+        bt.Bot.__call__ = endless
+        try:
+            bt.arena(["expert"] * 4, threads=2, move_seconds=1000)
+        except KeyboardInterrupt:
+            print("interrupted")
+    """
+    assert run_python(code) == "interrupted"
+
+
+@linux_only
 def test_steps_leak_no_memory():
     code = """
         import resource

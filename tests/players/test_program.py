@@ -8,6 +8,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -183,6 +184,23 @@ def test_a_signal_ends_the_command_and_its_programs(number, threads, code, pids)
     process.send_signal(number)
     assert (process.communicate(timeout=5), process.returncode) == ((b"", b""), code)
     assert have_ended(pids)
+
+
+def test_a_program_whose_threads_cannot_start_is_killed(monkeypatch):
+    children, popen = [], subprocess.Popen
+
+    def noted(*arguments, **options):
+        children.append(popen(*arguments, **options))
+        return children[-1]
+
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(subprocess, "Popen", noted)
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    with pytest.raises(bt.BigTwoError, match="no memory for another thread"):
+        bt.Program(["sleep", "60"])(bt.Game(seed=0).view())
+    assert [child.returncode for child in children] == [-signal.SIGKILL]
 
 
 def test_no_shell_reads_a_command():

@@ -1,7 +1,6 @@
 """Who chooses the moves: the built-in bots, advice, rollouts and outside players."""
 
 from bigtwo._players.bots import (
-    ADVISERS,
     SEARCHING_BOTS,
     Aim,
     Player,

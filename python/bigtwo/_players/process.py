@@ -12,6 +12,7 @@ from typing import IO
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import printable, quoted
+from bigtwo._base.threads import start_thread
 
 MAX_ANSWER_BYTES = 4096
 _STDERR_BYTES = 1000
@@ -30,7 +31,7 @@ class Process:
     """A thread serves each pipe, since Windows cannot wait on one with a timeout."""
 
     def __init__(self, command: Sequence[str], folder: str) -> None:
-        self._child = subprocess.Popen(
+        self._child = child = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -43,10 +44,14 @@ class Process:
         self._questions = 0
         self._stderr = b""
         self.is_killed = False
-        self._listener = Thread(target=self._keep_stderr, args=[self._child.stderr], daemon=True)
-        self._listener.start()
-        Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
-        Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
+        self._listener = Thread(target=self._keep_stderr, args=[child.stderr], daemon=True)
+        try:
+            start_thread(self._listener)
+            start_thread(Thread(target=self._write, args=[child.stdin], daemon=True))
+            start_thread(Thread(target=self._read, args=[child.stdout], daemon=True))
+        except BaseException:
+            self.kill()
+            raise
 
     @property
     def is_new(self) -> bool:

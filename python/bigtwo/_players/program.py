@@ -8,6 +8,7 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 from bigtwo._base.checks import checked_seconds, sequence
@@ -103,11 +104,13 @@ class Program:
 class Conversation:
     """One process of a program, started when it is needed and again after a failure.
 
-    `check_is_on` raises if another thread has ended the run, perhaps too early to see the process.
+    It is started inside `guard`, by which a run keeps it from starting after the run has ended.
     """
 
-    def __init__(self, program: Program, check_is_on: Callable[[], None] = lambda: None) -> None:
-        self._check_is_on = check_is_on
+    def __init__(
+        self, program: Program, guard: Callable[[], AbstractContextManager[None]] = nullcontext
+    ) -> None:
+        self._guard = guard
         self._command, self._folder = program._command, program._folder
         self._name, self._timeout = program.name, program._timeout
         self._rules: Rules | None = None
@@ -119,7 +122,6 @@ class Conversation:
         wait = self._timeout if seconds is None else seconds + self._timeout * process.is_new
         legal = {str(move): move for move in view.legal_moves()}
         try:
-            self._check_is_on()
             message = protocol.move_message(view, list(legal), seconds or self._timeout)
             answer = process.ask(message, wait)
             return legal[answer] if answer in legal else answered_move(view, answer)
@@ -138,7 +140,8 @@ class Conversation:
     def _started(self, rules: Rules) -> Process:
         if self.process is None or self.process.is_killed:
             try:
-                self.process, self._rules = Process(self._command, self._folder), None
+                with self._guard():
+                    self.process, self._rules = Process(self._command, self._folder), None
             except OSError as error:
                 reason = f"{error.filename}: {error.strerror}" if error.filename else error
                 raise BigTwoError(f"cannot start the program {self._name}: {reason}") from None

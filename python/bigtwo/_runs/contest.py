@@ -87,11 +87,10 @@ class Contest:
             # A user's function may not be fit for threads, and would hold the GIL in any case.
             is_safe = all(is_built_in(each) or isinstance(each, Program) for each in players)
             if self.threads > 1 and executor is None and is_safe and "python" in ways:
-                from concurrent.futures import ThreadPoolExecutor  # Slow to load.
+                from bigtwo._runs.thread_pool import DaemonPool  # Its base class is slow to load.
 
-                executor, contest = ThreadPoolExecutor(self.threads), replace(self, threads=1)
-                # After Ctrl-C a thread may be deep in a search. It stops when that move is made.
-                stack.callback(executor.shutdown, wait=False)
+                executor = stack.enter_context(DaemonPool(min(self.threads, len(deals))))
+                contest = replace(self, threads=1)
             stack.push(lambda kind, *_: run.end(GRACE_SECONDS if _is_orderly(kind) else 0))
             yield from in_chunks(
                 partial(contest.play, run),

@@ -40,7 +40,7 @@ class PythonTable:
             if isinstance(player, Program) and type(player).__call__ is Program.__call__:
                 # No process sees two hands of one table.
                 key = seated[seat], seated[:seat].count(seated[seat])
-                fresh = Conversation(player, run.check_is_on)
+                fresh = Conversation(player, run.still_on)
                 self._conversations[seat] = conversations.setdefault(key, fresh)
 
     def play(self, deal: int) -> Game:

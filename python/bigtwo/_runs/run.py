@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
+from bigtwo._base.threads import start_thread
 from bigtwo._players.program import Conversation, end_conversations
 
 Conversations: TypeAlias = dict[tuple[int, int], Conversation]
@@ -39,6 +40,13 @@ class Run:
             raise _AbandonedError
 
     @contextmanager
+    def still_on(self) -> Iterator[None]:
+        """`end` waits for this block, and so finds any process that it starts."""
+        with self._lock:
+            self.check_is_on()
+            yield
+
+    @contextmanager
     def conversations(self) -> Iterator[Conversations]:
         """A set for one chunk alone, which adds to it those that it needs."""
         lent: Conversations = {}
@@ -47,19 +55,18 @@ class Run:
                 timer, lent = self._idle.popitem()
                 timer.cancel()
             self._lent[id(lent)] = lent
-        is_kept = False
         try:
             yield lent
-            is_kept = True
-        finally:
-            with self._lock:
-                del self._lent[id(lent)]
-                if is_kept := is_kept and bool(lent) and not self._is_over:
-                    timer = threading.Timer(_IDLE_SECONDS, lambda: self._retire(timer))
-                    self._idle[timer] = lent
-                    timer.start()
-            if not is_kept:
-                end_conversations(lent.values(), grace=0)
+        except BaseException:
+            end_conversations(lent.values(), grace=0)
+            raise
+        with self._lock:
+            # Once the run is over, they are left where `end` finds them.
+            if not self._is_over and self._lent.pop(id(lent)):
+                timer = threading.Timer(_IDLE_SECONDS, lambda: self._retire(timer))
+                timer.daemon = False  # Else Python might exit before it has killed them.
+                self._idle[timer] = lent
+                start_thread(timer)
 
     def _retire(self, timer: threading.Timer) -> None:
         with self._lock:
@@ -68,8 +75,8 @@ class Run:
 
     def end(self, grace: float) -> None:
         """Ends the processes here: those in use at once, the others after `grace` seconds."""
+        self._is_over = True
         with self._lock:
-            self._is_over = True
             idle, self._idle = self._idle, {}
             busy = [each for lent in self._lent.values() for each in [*lent.values()]]
         for timer in idle:

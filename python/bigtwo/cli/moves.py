@@ -28,8 +28,14 @@ def moves(
     plays, split = chosen.moves(cards, table), bt.partition(cards, chosen)
     to_beat = None if table is None else chosen.classify(table)
     if as_json:
-        found = {"hand": cards, "table": to_beat, "moves": list(map(_data, plays))}
-        print_json(found | {"partition": split and list(map(_data, split))})
+        print_json(
+            {
+                "hand": str(cards),
+                "table": to_beat and str(to_beat),
+                "moves": list(map(_data, plays)),
+                "partition": split and list(map(_data, split)),
+            }
+        )
         return
 
     console = make_console()
