@@ -21,8 +21,10 @@ FACTS = ("twos", "last_play", "dragon", *_ONE_SEAT, *_SEATS, "cards", "unbeaten"
 
 MAX_LINE_LENGTH = 10_000
 _MOST_WORDS = 12
+_SAFE_NAME = re.compile(r"[^\s,;、/]{1,40}(?: [^\s,;、/]{1,40}){0,5}")
 
-_NOTHING = ("", "-", "–", "—", "none", "no", "nobody", "false", "無", "无")
+_NO_ONE = ("none", "nobody", "no", "false", "無", "无")
+_NOTHING = ("", "-", "–", "—", *_NO_ONE)
 _WON = (*_NOTHING[:4], "w", "win", "won", "winner", "out", "贏", "赢", "勝", "胜")
 _YES = ("y", "yes", "true", "x", "1", "是")
 
@@ -123,7 +125,8 @@ def noted_outcome(sheet: ScoreSheet, entries: Sequence[str], facts: Mapping[str,
 def as_noted(sheet: ScoreSheet, outcome: Outcome) -> tuple[list[str], dict[str, str]]:
     """The entries and facts that give an outcome of `from_counts` again."""
     assert outcome._noted is not None
-    labels = labels_of(sheet)
+    labels = _labels_to_write(sheet)
+    no_one = next(word for word in _NO_ONE if not _seats_called(sheet, word))
     values = vars(outcome) | outcome._noted._asdict()
     values["missed_announcements"] = outcome.missed_announcements or None
     facts = {
@@ -132,7 +135,7 @@ def as_noted(sheet: ScoreSheet, outcome: Outcome) -> tuple[list[str], dict[str, 
         "dragon": "yes" * values["dragon"],
         **{fact: labels[values[fact]] for fact in _ONE_SEAT if values[fact] is not None},
         **{
-            fact: ", ".join(labels[seat] for seat in values[fact]) or "none"
+            fact: ", ".join(labels[seat] for seat in values[fact]) or no_one
             for fact in _SEATS
             if values[fact] is not None
         },
@@ -140,6 +143,16 @@ def as_noted(sheet: ScoreSheet, outcome: Outcome) -> tuple[list[str], dict[str, 
     }
     entries = [str(each or 0) for each in values["cards"] or outcome.counts]
     return entries, {fact: text for fact, text in facts.items() if text}
+
+
+def _labels_to_write(sheet: ScoreSheet) -> list[str]:
+    """The players' names or, if one of those could be misread in a fact, the seats' numbers."""
+    labels = labels_of(sheet)
+    is_safe = labels == [*(sheet.names or labels)] and all(
+        _SAFE_NAME.fullmatch(fold(label)) and _seats_called(sheet, label) == [seat]
+        for seat, label in enumerate(labels)
+    )
+    return labels if is_safe else [f"(seat {seat})" for seat in range(len(labels))]
 
 
 def _cards_left(entry: str, label: str) -> int | str:
@@ -199,6 +212,8 @@ def _seat(sheet: ScoreSheet, text: str) -> int:
 def _seats_called(sheet: ScoreSheet, text: str) -> list[int]:
     """A bare number is a seat only where there are no names: people also count from 1."""
     players, wanted = sheet.rules.players, fold_name(text)
+    if wanted.startswith("(seat_"):  # This form is never taken for a name.
+        return [seat for seat in range(players) if wanted == f"(seat_{seat})"]
     bare = sheet.names or map(str, range(players))
     known = zip(labels_of(sheet), seat_labels(None, players), bare, strict=True)
     return [seat for seat, names in enumerate(known) if wanted in map(fold_name, names)]

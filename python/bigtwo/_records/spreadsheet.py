@@ -32,7 +32,8 @@ _TOTAL = r"(grand_)?totals?:?|sum|合計|合计|總計|总计|總分|总分"
 # Headings of columns that say nothing to the scoring, ours for the results among them.
 _UNREAD = re.compile(
     rf"|#|no\.?|(hand|round|game|deal)s?(_?(#|no\.?|number))?|date|time|notes?|comments?|remarks?"
-    rf"|dealer|winner|局|局數|局数|回合|日期|備註|备注|.+_(points|payoff)|(points|payoff)_of_.*|{_TOTAL}"
+    rf"|dealer|winner|局|局數|局数|回合|日期|備註|备注|.+_(points|payoff)|(points|payoff)_of(_.*)?"
+    rf"|{_TOTAL}"
 )
 _TWOS_OF = re.compile(r"(.+)_(?:twos|2s)")
 # What a spreadsheet takes to mean that a cell is text, never a formula or a number.
@@ -95,7 +96,9 @@ def _rows(data: bytes, players: int) -> list[tuple[int, list[str]]]:
     except UnicodeError:
         raise BigTwoError('this is not UTF-8 or UTF-16 text: save it as "CSV UTF-8"') from None
     lines = list(filter(None, text.splitlines()))
-    mark = max("\t;,|", key=lambda mark: sum(line.count(mark) >= players - 1 for line in lines))
+    # Our own header settles it, since the names in a sheet may hold any of the marks.
+    marks = "," if text.startswith("hand,") else "\t;,|"
+    mark = max(marks, key=lambda mark: sum(line.count(mark) >= players - 1 for line in lines))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)
     try:
         rows = ((n, [cell.strip() for cell in row]) for n, row in enumerate(reader, 1) if row)
@@ -110,7 +113,8 @@ def _find_columns(
     """The columns, and the place in `rows` of the first hand. A title may come before them."""
     misfit = None
     for place, (number, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if sum(map(is_entry, cells[:_MOST_COLUMNS])) >= players - 1:
+        unmarked = (cell for cell in cells[:_MOST_COLUMNS] if not cell.startswith(_AS_TEXT))
+        if sum(map(is_entry, unmarked)) >= players - 1:
             if misfit:
                 break
             return _Columns([], list(range(players)), {}, {}), place
