@@ -17,8 +17,8 @@ use std::collections::TryReserveError;
 use bigtwo_core::InvalidTranscript;
 use bigtwo_search::Interrupted;
 pub use env::{
-    BatchEnv, EnvOptions, FirstHands, InvalidActions, LoggedTurn, Position, Snapshot, StepArrays,
-    StepSize,
+    BatchEnv, EnvOptions, FirstHands, InvalidActions, LoggedTurn, NotRestored, Position, Snapshot,
+    StepArrays, StepSize, Turns,
 };
 pub use recording::Recording;
 pub use rollout::{RolloutSource, Rollouts};
@@ -46,6 +46,13 @@ fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
 fn room_for<T>(count: usize) -> Result<Vec<T>, TryReserveError> {
     let mut items = Vec::new();
     items.try_reserve_exact(count).map(|()| items)
+}
+
+/// So many default items, in memory that grows with the work.
+fn filled<T: Clone + Default>(count: usize) -> Result<Vec<T>, TryReserveError> {
+    let mut items = room_for(count)?;
+    items.resize(count, T::default());
+    Ok(items)
 }
 
 /// `Vec::push` for memory that grows with the work.

@@ -1,8 +1,11 @@
 //! The native half of `bigtwo.BatchEnv`, which holds a lock around each call.
 
-use bigtwo_batch::{EnvOptions, FirstHands, InvalidActions, LineUp, LoggedTurn, Snapshot};
+use bigtwo_batch::{
+    EnvOptions, FirstHands, InvalidActions, LineUp, LoggedTurn, NotRestored, Snapshot,
+};
 use bigtwo_core::{MAX_SEATS, SeatSet};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -145,7 +148,12 @@ impl BatchEnv {
             let (hands_before, turns, streams): (_, Vec<u64>, [u64; MAX_SEATS]) =
                 snapshot.extract()?;
             let turns = copy_of(turns.into_iter().map(LoggedTurn))?;
-            self.env.restore(table, Snapshot { hands_before, turns, streams }).map_err(refused)?;
+            self.env.restore(table, Snapshot { hands_before, turns, streams }).map_err(|why| {
+                match why {
+                    NotRestored::Illegal(why) => refused(why),
+                    NotRestored::NoMemory(_) => PyMemoryError::new_err(()),
+                }
+            })?;
         }
         Ok(())
     }

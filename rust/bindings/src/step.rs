@@ -75,7 +75,7 @@ impl Step<'_> {
 pub fn describe_view(view: &Bound<'_, View>, step: Step<'_>) -> PyResult<()> {
     let (py, view) = (view.py(), &view.get().0);
     step.write(|mut arrays, _, _| {
-        stoppable(py, |keep_going| Ok(arrays.describe_view(view, keep_going)?))
+        stoppable(py, |keep_going| arrays.describe_view(view, keep_going))
     })
 }
 

@@ -20,8 +20,8 @@ impl<C: Cpu> Cpu for NoIntrinsics<C> {
     }
 
     #[inline(always)]
-    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
-        Plain.bits_to_bytes(bits)
+    fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]) {
+        Plain.write_plane(cards, plane);
     }
 
     #[inline(always)]
@@ -63,15 +63,15 @@ fn generator(criterion: &mut Criterion, path: &str, cpu: impl Cpu, rules: &Rules
 }
 
 fn planes(criterion: &mut Criterion, path: &str, cpu: impl Cpu) {
-    let mut bytes = [[0; 32]; 20];
+    let mut planes = [[0; 54]; 10];
     criterion.bench_function(&format!("ten planes/{path}"), |bencher| {
         bencher.iter(|| {
             on_cpu!(
                 cpu,
-                for (bytes, bits) in
-                    black_box(&mut bytes).iter_mut().zip(black_box([0x1234_5678; 20]))
+                for (plane, cards) in
+                    black_box(&mut planes).iter_mut().zip(black_box([CardSet::TWOS; 10]))
                 {
-                    *bytes = cpu.bits_to_bytes(bits);
+                    cpu.write_plane(cards, plane);
                 }
             )
         })

@@ -14,8 +14,8 @@ pub trait Cpu: Copy + Send + Sync {
     /// The `n`-th lowest set bit of `mask` on its own, or 0 if there are too few. `n` is below 64.
     fn nth_bit(self, mask: u64, n: u32) -> u64;
 
-    /// Each bit as a byte, lowest first.
-    fn bits_to_bytes(self, bits: u32) -> [u8; 32];
+    /// Writes a byte for each card, in mask order: 1 if it is in the set, and else 0.
+    fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]);
 
     /// The ways to take one of the cards from each rank of a run, summed over some runs. Those are
     /// bit `4 * start` of `starts`, where 0 is A2345, and the cards are no jokers.
@@ -47,15 +47,13 @@ impl Cpu for Plain {
     }
 
     #[inline(always)]
-    fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
+    fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]) {
         const ONES: u64 = u64::MAX / 255;
-        let mut bytes = [0; 32];
-        for (eight, byte) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
-            // Copy n keeps only bit n, which adding 127 carries to the top of that copy.
-            let kept = (u64::from(byte) * ONES) & 0x8040_2010_0804_0201;
-            *eight = ((kept + 127 * ONES) >> 7 & ONES).to_le_bytes();
+        for first in [0, 8, 16, 24, 32, 40, 46] {
+            // Copy n of the byte keeps only bit n, which adding 127 carries to the top of that copy.
+            let kept = ((cards.0 >> first & 255) * ONES) & 0x8040_2010_0804_0201;
+            plane[first..][..8].copy_from_slice(&((kept + 127 * ONES) >> 7 & ONES).to_le_bytes());
         }
-        bytes
     }
 
     #[inline(never)]
@@ -106,15 +104,28 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn bits_to_bytes(self, bits: u32) -> [u8; 32] {
-            const ONES: i64 = 0x0101_0101_0101_0101;
-            // SAFETY: a `Fast` exists only once AVX2 has been detected, and any 32 bytes are valid.
-            unsafe {
-                let order = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
-                let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), order);
-                let kept =
-                    _mm256_and_si256(copies, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
-                std::mem::transmute::<__m256i, [u8; 32]>(_mm256_min_epu8(kept, _mm256_set1_epi8(1)))
+        fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]) {
+            /// For the 32 cards from `first` on: the byte of the mask, and the bit of that byte.
+            const fn places(first: usize) -> [[u8; 32]; 2] {
+                let (mut places, mut index) = ([[0; 32]; 2], 0);
+                while index < 32 {
+                    places[0][index] = ((first + index) / 8) as u8;
+                    places[1][index] = 1 << ((first + index) % 8);
+                    index += 1;
+                }
+                places
+            }
+            // The two halves overlap, since a plane is shorter than 64.
+            for (first, places) in [(0, const { places(0) }), (22, const { places(22) })] {
+                // SAFETY: a `Fast` exists only once AVX2 has been detected, and any 32 bytes are valid.
+                let half = unsafe {
+                    let [bytes, bits] = std::mem::transmute::<[[u8; 32]; 2], [__m256i; 2]>(places);
+                    let copies = _mm256_shuffle_epi8(_mm256_set1_epi64x(cards.0 as i64), bytes);
+                    let below_bits = _mm256_sub_epi8(bits, _mm256_set1_epi8(1));
+                    let ones = _mm256_subs_epu8(_mm256_and_si256(copies, bits), below_bits);
+                    std::mem::transmute::<__m256i, [u8; 32]>(ones)
+                };
+                plane[first..][..32].copy_from_slice(&half);
             }
         }
 
@@ -170,6 +181,19 @@ mod x86 {
             }
             // SAFETY: a `Fast` exists only once each of these features has been detected.
             unsafe { enabled(work) }
+        }
+    }
+}
+
+/// Asks for the first `bytes` of a value to be brought into the cache, and does not wait for them.
+#[inline]
+pub fn prefetch<T: ?Sized>(value: &T, bytes: usize) {
+    for offset in (0..bytes).step_by(64) {
+        let _line = (&raw const *value).cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 has the instruction, and it cannot fault at any address.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
         }
     }
 }

@@ -39,21 +39,9 @@ impl View {
 
 #[inline(always)]
 fn write_planes(cpu: impl Cpu, planes: &[CardSet], out: &mut [u8]) {
-    for (cards, plane) in planes.iter().zip(out.as_chunks_mut::<PLANE>().0) {
-        // The two halves overlap, since a plane is shorter than 64.
-        for first in [0, PLANE - 32] {
-            plane[first..first + 32]
-                .copy_from_slice(&cpu.bits_to_bytes((cards.mask() >> first) as u32));
-        }
+    for (&cards, plane) in planes.iter().zip(out.as_chunks_mut::<PLANE>().0) {
+        cpu.write_plane(cards, plane);
     }
-}
-
-/// For each byte of `seat_bits`, which is one seat's bit, 1 if the set has that seat.
-#[inline]
-fn members(set: SeatSet, seat_bits: u32) -> [u8; MAX_SEATS] {
-    const ONES: u32 = u32::MAX / 255;
-    // Adding 15 carries any of a byte's four low bits into the fifth.
-    ((((u32::from(set.mask()) * ONES) & seat_bits) + 15 * ONES) >> 4 & ONES).to_le_bytes()
 }
 
 /// What a seat sees, with the cards that it knows each other seat to hold.
@@ -67,10 +55,11 @@ pub fn observation(
     out: &mut [u8; OBSERVATION_SIZE],
 ) {
     // An index into the sight itself would have all of it made in memory, which is a third slower.
-    let Sight { played: [first, second, third, fourth], trick, .. } = *sight;
-    let (played, counts) = ([first, second, third, fourth], u32::from_le_bytes(sight.counts));
-    let (table, seats) = (trick.table, rules.turn_order(sight.seat, trick.rotation));
-    let [own, a, b, c] = seats;
+    let Sight { played: [first, second, third, fourth], counts, trick, .. } = *sight;
+    let (table, played) = (trick.table, [first, second, third, fourth]);
+    let [own, a, b, c] = rules.turn_order(sight.seat, trick.rotation);
+    let owner = select_unpredictable(table.is_pass(), SeatSet::EMPTY, trick.owner.alone());
+    let members = |set| rules.members_in_turn_order(set, sight.seat, trick.rotation);
     let (planes, rest) = out.split_at_mut(KNOWN);
     write_planes(cpu, &[sight.hand, table.cards(), sight.unseen(rules)], planes);
     write_planes(cpu, &[played[own], played[a], played[b], played[c]], &mut planes[PLAYED..]);
@@ -80,11 +69,11 @@ pub fn observation(
     } else {
         write_planes(cpu, &[known[a], known[b], known[c]], rest);
     }
-    out[COUNTS..OWNER].copy_from_slice(&seats.map(|seat| (counts >> (8 * seat.index())) as u8));
-    let owner = select_unpredictable(table.is_pass(), SeatSet::EMPTY, sight.trick.owner.alone());
-    let seat_bits = u32::from_le_bytes(seats.map(|seat| seat.alone().mask()));
-    out[OWNER..PASSED].copy_from_slice(&members(owner, seat_bits));
-    out[PASSED..TABLE_KIND].copy_from_slice(&members(sight.passed(), seat_bits));
+    for (place, seat) in [own, a, b, c].into_iter().enumerate() {
+        out[COUNTS + place] = counts[seat];
+    }
+    out[OWNER..PASSED].copy_from_slice(&members(owner));
+    out[PASSED..TABLE_KIND].copy_from_slice(&members(sight.passed()));
     out[TABLE_KIND..STOCK].fill(0);
     out[TABLE_KIND + table.kind() as usize] = 1;
     out[STOCK] = sight.stock_size;

@@ -35,6 +35,8 @@ pub struct Rules {
     suit_range: [(u8, u8); 16],
     /// By rotation and first seat.
     turn_orders: [[[Seat; MAX_SEATS]; MAX_SEATS]; 2],
+    /// By rotation, first seat and set: see [`Rules::members_in_turn_order`].
+    members: [[[[u8; MAX_SEATS]; 16]; MAX_SEATS]; 2],
     /// The kinds that can be made.
     pub(crate) kinds: u16,
     /// For each kind on the table, the kinds that beat it if they have more power.
@@ -99,9 +101,15 @@ impl Rules {
         let top_card = if options.top_card_finish { CardSet::EMPTY } else { above_strength[50] };
         let banned_finish = options.banned_last_singles.naturals() | top_card;
 
+        let turn_orders = [Rotation::Anticlockwise, Rotation::Clockwise]
+            .map(|rotation| Seat::ALL.map(|first| first.turn_order(options.players, rotation)));
+        let members = |order: [Seat; MAX_SEATS]| {
+            std::array::from_fn(|set| order.map(|seat| (set >> seat.index() & 1) as u8))
+        };
+
         Ok(Rules {
-            turn_orders: [Rotation::Anticlockwise, Rotation::Clockwise]
-                .map(|rotation| Seat::ALL.map(|first| first.turn_order(options.players, rotation))),
+            turn_orders,
+            members: turn_orders.map(|orders| orders.map(members)),
             scoring: Scoring::for_winning(),
             runs: Runs::new(&options),
             fives: FivePowers::new(&options),
@@ -198,6 +206,17 @@ impl Rules {
     #[inline]
     pub fn turn_order(&self, first: Seat, rotation: Rotation) -> [Seat; MAX_SEATS] {
         self.turn_orders[rotation as usize][first]
+    }
+
+    /// For each seat of that order, 1 if it is in the set, and else 0.
+    #[inline]
+    pub(crate) fn members_in_turn_order(
+        &self,
+        set: SeatSet,
+        first: Seat,
+        rotation: Rotation,
+    ) -> [u8; MAX_SEATS] {
+        self.members[rotation as usize][first][usize::from(set.mask() % 16)]
     }
 
     /// Whether `play` may be played on `table`. Every play beats a pass, which stands for a lead.

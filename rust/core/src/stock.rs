@@ -6,10 +6,11 @@ use crate::{Card, CardSet, Rng};
 
 /// Cards in order, stored in place so that a state stays `Copy`.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Stock {
-    cards: [Card; 54],
     top: u8,
     end: u8,
+    cards: [Card; 54],
 }
 
 impl Stock {

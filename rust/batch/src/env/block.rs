@@ -3,14 +3,16 @@
 use std::collections::TryReserveError;
 use std::sync::Arc;
 
+use bigtwo_core::cpu::prefetch;
 use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, State, on_cpu, with_cpu};
 
 use super::dealer::Dealer;
+use super::log::Log;
 use super::slot::Slot;
 use super::{EnvOptions, Position, StepSize};
 use crate::seating::{Clock, Seating};
 use crate::simulate::payoffs;
-use crate::{Stopped, room_for, try_push};
+use crate::{Stopped, filled, try_push};
 
 /// One for each bit of a word.
 pub(super) const MOST_TABLES: usize = 64;
@@ -77,6 +79,7 @@ impl Decision {
 #[derive(Debug)]
 pub(super) struct Block {
     pub slots: Vec<Slot>,
+    pub log: Log,
     pub decisions: Vec<Decision>,
     moves: Vec<CardSet>,
     /// The tables whose hands the last step ended, with their payoffs.
@@ -91,12 +94,10 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub fn new(slots: Vec<Slot>) -> Result<Block, TryReserveError> {
-        let mut decisions = room_for(slots.len())?;
-        decisions.resize(slots.len(), Decision::default());
-        let (moves, ended) = (Vec::new(), Vec::new());
+    pub fn new(slots: Vec<Slot>, log: Log) -> Result<Block, TryReserveError> {
+        let (decisions, moves, ended) = (filled(slots.len())?, Vec::new(), Vec::new());
         let (acted, played_on, clock) = Default::default();
-        Ok(Block { slots, decisions, moves, ended, clock, step: 0, acted, played_on })
+        Ok(Block { slots, log, decisions, moves, ended, clock, step: 0, acted, played_on })
     }
 
     #[inline]
@@ -104,11 +105,25 @@ impl Block {
         &self.moves[decision.first_move as usize..][..decision.move_count as usize]
     }
 
-    /// None if the hand is over.
+    /// A step's observations push the tables out of the cache, so they are fetched all at once.
     #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.moves[..], size_of_val(&self.moves[..]).min(MOST_TABLES * RUN * 8));
+        self.slots.iter().for_each(|slot| prefetch(slot, Slot::BUSY_BYTES));
+    }
+
+    /// None if the hand is over.
+    #[inline(always)]
     pub fn position(&self, rules: &Rules, row: usize) -> Option<Position<'_>> {
-        let decision = &self.decisions[row];
-        Some(self.slots[row].position(rules, decision.seat?, self.moves_of(decision)))
+        let (slot, decision) = (&self.slots[row], &self.decisions[row]);
+        let seat = decision.seat?;
+        Some(Position {
+            sight: slot.state.sight_to_move(rules, seat),
+            known: slot.known(seat),
+            hands: slot.state.hands(),
+            moves: self.moves_of(decision),
+            turns: self.log.turns(row),
+        })
     }
 
     /// Makes the caller's moves, if it has any yet, and plays on to its next decisions.
@@ -121,7 +136,7 @@ impl Block {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let rules = &*options.rules;
-        std::mem::take(&mut self.played_on).for_each(|row| self.slots[row].drop_checkpoint());
+        std::mem::take(&mut self.played_on).for_each(|row| self.log.forget_last_hand(row));
         self.acted = Rows::default();
         self.ended.clear();
         let unsettled = match actions {
@@ -132,7 +147,7 @@ impl Block {
             None => Rows(u64::MAX >> (MOST_TABLES - self.slots.len())),
         };
         for row in unsettled {
-            self.slots[row].save_checkpoint();
+            self.slots[row].save_checkpoint(self.log.end(row));
             self.played_on.add_if(row, true);
             self.play_on(row, options, dealer, seating, actions.is_some(), keep_going)?;
         }
@@ -146,9 +161,10 @@ impl Block {
             (std::mem::take(&mut self.acted), std::mem::take(&mut self.played_on));
         for row in Rows(acted.0 | played_on.0) {
             if !played_on.contains(row) {
-                self.slots[row].save_checkpoint();
+                self.slots[row].save_checkpoint(self.log.end(row));
             }
-            self.slots[row].return_to_checkpoint(rules, dealer, acted.contains(row).into());
+            let turns = acted.contains(row).into();
+            self.slots[row].return_to_checkpoint(rules, dealer, (&mut self.log, row), turns);
         }
         self.list_moves(rules)
     }
@@ -161,6 +177,7 @@ impl Block {
         dealer: &Dealer,
         actions: &[i64],
     ) -> Result<Rows, TryReserveError> {
+        self.prefetch();
         let mut chosen = [CardSet::EMPTY; MOST_TABLES];
         let [mut waiting, mut plays, mut larger, mut over] = [Rows::default(); 4];
         for (row, (decision, &action)) in self.decisions.iter().zip(actions).enumerate() {
@@ -176,7 +193,7 @@ impl Block {
             ($rows:expr, |$cards:pat_param| $play:expr) => {
                 for row in $rows {
                     let (slot, $cards) = (&mut self.slots[row], chosen[row]);
-                    slot.play(rules, dealer, $play)?;
+                    slot.play(rules, dealer, (&mut self.log, row), $play)?;
                     self.acted.add_if(row, true);
                     over.add_if(row, slot.state.is_over());
                 }
@@ -199,7 +216,7 @@ impl Block {
         mut has_acted: bool,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        let (rules, slot) = (&*options.rules, &mut self.slots[row]);
+        let (rules, slot, log) = (&*options.rules, &mut self.slots[row], &mut self.log);
         let mut skip_forced = options.skip_forced;
         with_cpu!(|cpu| loop {
             let Some((seat, choices)) = slot.state.to_move().zip(slot.state.choices(rules)) else {
@@ -212,11 +229,11 @@ impl Block {
                 // A hand in which the caller had no say is dropped. Some rules force every
                 // move, so the next hand then stops at a forced turn too.
                 skip_forced &= std::mem::take(&mut has_acted);
-                slot.deal_next(rules, dealer);
+                slot.deal_next(rules, dealer, (log, row));
                 continue;
             };
             let mut rng = slot.streams[seat].clone();
-            let view = || slot.game(&options.rules, dealer).view(seat);
+            let view = || slot.game(&options.rules, dealer, log.turns(row)).view(seat);
             let play = match seating.choose(&slot.state, seat, view, &mut rng, keep_going)? {
                 Some(play) => play,
                 None if skip_forced && choices.count(rules, cpu) == 1 => {
@@ -225,7 +242,7 @@ impl Block {
                 None => return Ok(()),
             };
             slot.streams[seat] = rng;
-            slot.play(rules, dealer, play)?;
+            slot.play(rules, dealer, (log, row), play)?;
         })
     }
 

@@ -1,13 +1,17 @@
-//! A turn in eight bytes, since an environment keeps millions.
+//! The turns of a block's tables, in eight bytes each, since an environment keeps millions.
+
+use std::collections::TryReserveError;
 
 use bigtwo_core::{CardSet, MAX_SEATS, Seat, Turn};
+
+use crate::filled;
 
 const SEAT_SHIFT: u32 = 56;
 const DECLINED_OFFER: u64 = 1 << 58;
 const MISSED_ANNOUNCEMENT: u64 = 1 << 59;
 
 /// A move's cards, with its seat and its flags in the bits above them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LoggedTurn(pub u64);
 
 impl LoggedTurn {
@@ -43,5 +47,116 @@ impl From<&Turn> for LoggedTurn {
     fn from(turn: &Turn) -> LoggedTurn {
         let missed = u64::from(turn.missed_announcement) * MISSED_ANNOUNCEMENT;
         LoggedTurn(LoggedTurn::new(turn.seat, turn.play.cards(), turn.out_of_turn).0 | missed)
+    }
+}
+
+/// The first room for each table's turns. It doubles whenever a table needs more.
+const FIRST_DEPTH: usize = 16;
+
+/// Which of a table's turns are kept, by their numbers since its first hand began.
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    /// The last hand's turns stay until the step that ended it can no longer be undone.
+    kept: usize,
+    first: usize,
+    end: usize,
+}
+
+/// A ring of turns for each table, interleaved. Tables move in step, so one step's turns are
+/// neighbours in memory; a list for each table would cost a cache miss at every turn.
+#[derive(Debug)]
+pub(super) struct Log {
+    spans: Vec<Span>,
+    cells: Vec<LoggedTurn>,
+    /// The length of a ring, a power of two.
+    depth: usize,
+}
+
+impl Log {
+    pub fn new(tables: usize) -> Result<Log, TryReserveError> {
+        let (spans, cells) = (filled(tables)?, filled(tables * FIRST_DEPTH)?);
+        Ok(Log { spans, cells, depth: FIRST_DEPTH })
+    }
+
+    #[inline]
+    fn place(&self, row: usize, number: usize) -> usize {
+        (number & (self.depth - 1)) * self.spans.len() + row
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, row: usize, turn: LoggedTurn) -> Result<(), TryReserveError> {
+        let Span { kept, end, .. } = self.spans[row];
+        if end - kept == self.depth {
+            self.deepen()?;
+        }
+        let place = self.place(row, end);
+        (self.cells[place], self.spans[row].end) = (turn, end + 1);
+        Ok(())
+    }
+
+    /// A turn's new place is its old one in one half or the other, so both get a copy.
+    #[cold]
+    fn deepen(&mut self) -> Result<(), TryReserveError> {
+        self.cells.try_reserve_exact(self.cells.len())?;
+        self.cells.extend_from_within(..);
+        self.depth *= 2;
+        Ok(())
+    }
+
+    /// The turns of a table's present hand.
+    #[inline]
+    pub fn turns(&self, row: usize) -> Turns<'_> {
+        Turns { log: self, row }
+    }
+
+    /// The number of the table's next turn.
+    pub fn end(&self, row: usize) -> usize {
+        self.spans[row].end
+    }
+
+    /// Begins a hand at turn `number`, and drops the turns from there on.
+    pub fn begin_hand(&mut self, row: usize, number: usize) {
+        self.spans[row] = Span { first: number, end: number, ..self.spans[row] };
+    }
+
+    pub fn forget_last_hand(&mut self, row: usize) {
+        self.spans[row].kept = self.spans[row].first;
+    }
+
+    /// Goes back to turn `number`, which is in the oldest hand that is kept.
+    pub fn rewind(&mut self, row: usize, number: usize) {
+        let kept = self.spans[row].kept;
+        self.spans[row] = Span { kept, first: kept, end: number };
+    }
+
+    /// Gives a table these turns, and no others.
+    pub fn replace(
+        &mut self,
+        row: usize,
+        turns: impl IntoIterator<Item = LoggedTurn>,
+    ) -> Result<(), TryReserveError> {
+        self.spans[row] = Span::default();
+        turns.into_iter().try_for_each(|turn| self.push(row, turn))
+    }
+}
+
+/// The turns of one table's hand.
+#[derive(Clone, Copy, Debug)]
+pub struct Turns<'a> {
+    log: &'a Log,
+    row: usize,
+}
+
+impl Turns<'_> {
+    /// All but the first `skipped`, in order.
+    #[inline]
+    pub fn after(self, skipped: usize) -> impl DoubleEndedIterator<Item = LoggedTurn> {
+        let (Turns { log, row }, span) = (self, self.log.spans[self.row]);
+        (span.first + skipped..span.end).map(move |number| log.cells[log.place(row, number)])
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = LoggedTurn> {
+        self.after(0)
     }
 }

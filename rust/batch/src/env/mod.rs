@@ -6,6 +6,7 @@ mod log;
 mod slot;
 mod step;
 
+use std::collections::TryReserveError;
 use std::sync::Arc;
 
 use bigtwo_core::{Game, IllegalMove, MAX_SEATS, Rng, Rules, SeatSet, View};
@@ -13,15 +14,13 @@ use bigtwo_search::{Interrupted, Partitioner, Sampler};
 use block::Block;
 pub use dealer::FirstHands;
 use dealer::{Dealer, HandNumber, Opening};
-pub use log::LoggedTurn;
+use log::Log;
+pub use log::{LoggedTurn, Turns};
 use slot::Slot;
 pub use step::{Position, StepArrays, StepSize};
 
 use crate::seating::{Clock, LineUp, Seating};
 use crate::{ResultArrays, Stopped, parallel, room_for};
-
-/// Few hands of the standard game have more turns.
-const USUAL_TURNS: usize = 104;
 
 #[derive(Clone, Debug)]
 pub struct EnvOptions {
@@ -49,6 +48,15 @@ pub enum InvalidActions {
     Count { tables: usize, given: usize },
     #[error("the action for table {table} is {action}, but its moves are numbered 0 to {}", moves - 1)]
     NoSuchMove { table: usize, action: i64, moves: u32 },
+}
+
+/// Why a table cannot take up a [`Snapshot`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotRestored {
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    #[error(transparent)]
+    NoMemory(#[from] TryReserveError),
 }
 
 /// All that it takes to set a table up again, besides its first hand.
@@ -95,7 +103,7 @@ impl BatchEnv {
                 sampler = Some(Sampler::new(&view.rules, &view.transcript)?);
             }
         }
-        let mut new_slot = |table: usize| -> Result<Slot, Stopped> {
+        let mut new_slot = |table: usize, log: &mut Log| -> Result<Slot, Stopped> {
             let rng = &mut Rng::new(dealer.seed(HandNumber { table, hand: 0 }));
             let sampled = sampler.as_mut().map(|sampler| sampler.game(rng)).transpose()?;
             let given = match &first {
@@ -103,21 +111,21 @@ impl BatchEnv {
                 _ => sampled.as_ref(),
             };
             let turns = given.map_or(&[][..], Game::history);
-            let mut log = room_for(turns.len().max(USUAL_TURNS))?;
-            log.extend(turns.iter().map(LoggedTurn::from));
+            log.replace(table % size, turns.iter().map(LoggedTurn::from))?;
             dealer.first_openings.extend(given.map(Opening::of));
-            Ok(Slot::new(rules, &dealer, table, given.map(Game::state), log))
+            Ok(Slot::new(rules, &dealer, table, given))
         };
         let mut blocks = room_for(tables.div_ceil(size))?;
         for start in (0..tables).step_by(size) {
             if !keep_going() {
                 return Err(Interrupted.into());
             }
-            let mut slots = room_for(size.min(tables - start))?;
-            for table in start..tables.min(start + size) {
-                slots.push(new_slot(table)?);
+            let rows = size.min(tables - start);
+            let (mut slots, mut log) = (room_for(rows)?, Log::new(rows)?);
+            for table in start..start + rows {
+                slots.push(new_slot(table, &mut log)?);
             }
-            blocks.push(Block::new(slots)?);
+            blocks.push(Block::new(slots, log)?);
         }
         Ok(BatchEnv { options, dealer, tables, blocks, committed_steps: 0 })
     }
@@ -158,7 +166,8 @@ impl BatchEnv {
         let (options, dealer, step) = (&self.options, &self.dealer, self.committed_steps + 1);
         let size = options.block_size();
         parallel::for_each(
-            self.blocks.iter_mut().enumerate(),
+            // Backwards, so that it starts on the blocks that `describe` left in the cache.
+            self.blocks.iter_mut().enumerate().rev(),
             options.threads,
             keep_going,
             || Seating::new(&options.rules, &options.line_up, options.timed),
@@ -257,7 +266,7 @@ impl BatchEnv {
 
     /// Writes how each table's hand has gone so far, and returns the bots' times.
     pub fn write_results(&self, results: &mut ResultArrays) -> Clock {
-        for (row, slot) in self.slots().enumerate() {
+        for (row, slot) in self.blocks.iter().flat_map(|block| &block.slots).enumerate() {
             results.write_end(row, self.rules(), &slot.state);
         }
         let mut clock = Clock::default();
@@ -268,10 +277,11 @@ impl BatchEnv {
     /// A table's hand so far, and its seed if it was dealt from one.
     pub fn game(&self, table: usize) -> Option<(Game, Option<u64>)> {
         let size = self.options.block_size();
-        let slot = self.blocks.get(table / size)?.slots.get(table % size)?;
+        let (block, row) = (self.blocks.get(table / size)?, table % size);
+        let slot = block.slots.get(row)?;
         let is_dealt = self.dealer.given(slot.number).is_none();
         Some((
-            slot.game(self.rules(), &self.dealer),
+            slot.game(self.rules(), &self.dealer, block.log.turns(row)),
             is_dealt.then(|| self.dealer.seed(slot.number)),
         ))
     }
@@ -283,26 +293,25 @@ impl BatchEnv {
     }
 
     pub fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
-        self.slots().map(|slot| Snapshot {
-            hands_before: slot.number.hand,
-            turns: slot.turns().to_vec(),
-            streams: slot.streams.each_ref().map(Rng::position),
+        self.blocks.iter().flat_map(|block| {
+            block.slots.iter().enumerate().map(|(row, slot)| Snapshot {
+                hands_before: slot.number.hand,
+                turns: block.log.turns(row).iter().collect(),
+                streams: slot.streams.each_ref().map(Rng::position),
+            })
         })
     }
 
     /// Instead of starting, gives a table the [snapshot](BatchEnv::snapshots) of its twin in an
     /// environment that was made alike. [`BatchEnv::roll_back`] then makes the tables ready.
-    pub fn restore(&mut self, table: usize, snapshot: Snapshot) -> Result<(), IllegalMove> {
+    pub fn restore(&mut self, table: usize, snapshot: Snapshot) -> Result<(), NotRestored> {
         let size = self.options.block_size();
-        let block = &mut self.blocks[table / size];
-        let slot = &mut block.slots[table % size];
-        slot.resume(&self.options.rules, &self.dealer, snapshot.hands_before, snapshot.turns)?;
+        let (block, row) = (&mut self.blocks[table / size], table % size);
+        block.log.replace(row, snapshot.turns)?;
+        let (slot, turns) = (&mut block.slots[row], block.log.turns(row));
+        slot.resume(&self.options.rules, &self.dealer, snapshot.hands_before, turns)?;
         slot.streams = snapshot.streams.map(Rng::new);
         block.step = self.committed_steps + 1;
         Ok(())
-    }
-
-    fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.blocks.iter().flat_map(|block| &block.slots)
     }
 }

@@ -1,14 +1,17 @@
 //! Tables, described to the seats that are to move there.
 
-use bigtwo_core::cpu::{Cpu, Plain};
+use bigtwo_core::cpu::{Cpu, Plain, prefetch};
 use bigtwo_core::encode::{self, ALL_HANDS_SIZE, MOVE_FEATURE_SIZE, OBSERVATION_SIZE};
 use bigtwo_core::{CardSet, MAX_SEATS, Rules, SeatSet, Sight, View, with_cpu};
 use bigtwo_search::{Interrupted, Partitioner};
 
-use super::LoggedTurn;
 use super::block::{Block, Decision};
+use super::log::{Log, LoggedTurn, Turns};
 use super::slot::Slot;
-use crate::front;
+use crate::{Stopped, front};
+
+/// Observations are too many for the cache, so each is fetched this many rows before it is written.
+const ROWS_AHEAD: usize = 4;
 
 /// A table as its seat to move finds it.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +24,7 @@ pub struct Position<'a> {
     /// The legal moves, in the order that actions index.
     pub moves: &'a [CardSet],
     /// Every turn of the hand, those that the seat did not [see](LoggedTurn::is_seen_by) included.
-    pub turns: &'a [LoggedTurn],
+    pub turns: Turns<'a>,
 }
 
 /// How many tables a step describes, and how many legal moves they have in all.
@@ -68,7 +71,7 @@ impl<'a> StepArrays<'a> {
         &mut self,
         view: &View,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(), Interrupted> {
+    ) -> Result<(), Stopped> {
         let (rules, mut moves) = (&*view.rules, Vec::new());
         if let Some(choices) = view.sight.choices {
             let _ = choices.try_each(rules, |cards| {
@@ -76,14 +79,16 @@ impl<'a> StepArrays<'a> {
                 std::ops::ControlFlow::Continue(())
             });
         }
-        let turns: Vec<LoggedTurn> = view.transcript.turns.iter().map(LoggedTurn::from).collect();
+        let mut log = Log::new(1)?;
+        log.replace(0, view.transcript.turns.iter().map(LoggedTurn::from))?;
         let (sight, known, hands) = (view.sight, view.known, &[CardSet::EMPTY; MAX_SEATS]);
-        let position = Position { sight, known, hands, moves: &moves, turns: &turns };
+        let position = Position { sight, known, hands, moves: &moves, turns: log.turns(0) };
         self.move_ends[0] = moves.len() as i64;
         self.moves.iter_mut().zip(&moves).for_each(|(mask, cards)| *mask = cards.mask());
         self.seats[0] = sight.seat.index() as i8;
         self.observations[0] = view.observation();
-        self.write_extras(Plain, rules, (0, 0), &position, &mut Partitioner::new(rules), keep_going)
+        let partitioner = &mut Partitioner::new(rules);
+        Ok(self.write_extras(Plain, rules, (0, 0), &position, partitioner, keep_going)?)
     }
 
     /// Describes the tables of a block that wait for `seats`, whose moves follow `moves_before`.
@@ -101,29 +106,21 @@ impl<'a> StepArrays<'a> {
         // Apart, so that the usual case has no test for each table.
         match seats {
             None => self.write_tables(rules, block, all, moves_before),
-            Some(_) => self.write_tables(rules, block, tables.clone(), moves_before),
+            Some(_) => self.write_tables(rules, block, tables, moves_before),
         }
         if self.all_hands.is_empty() && self.move_features.is_empty() && self.history == 0 {
             return Ok(());
         }
         with_cpu!(|cpu| {
             let mut moves = 0;
-            for (row, (slot, decision)) in tables.enumerate() {
-                match decision.seat {
-                    Some(seat) => {
-                        let position = &slot.position(rules, seat, block.moves_of(decision));
-                        self.write_extras(
-                            cpu,
-                            rules,
-                            (row, moves),
-                            position,
-                            partitioner,
-                            keep_going,
-                        )?;
-                    }
-                    None => self.clear_extras(row),
-                }
-                moves += decision.move_count as usize;
+            let rows = (0..block.slots.len()).filter(|&row| block.decisions[row].is_among(seats));
+            for (row, position) in rows.map(|row| block.position(rules, row)).enumerate() {
+                let Some(position) = &position else {
+                    self.clear_extras(row);
+                    continue;
+                };
+                self.write_extras(cpu, rules, (row, moves), position, partitioner, keep_going)?;
+                moves += position.moves.len();
             }
             Ok(())
         })
@@ -137,6 +134,7 @@ impl<'a> StepArrays<'a> {
         moves_before: usize,
     ) {
         with_cpu!(|cpu| {
+            block.prefetch();
             let decisions = tables.clone().map(|(_, decision)| decision);
             let (rows, mut moves) = (self.seats.iter_mut().zip(&mut *self.move_ends), moves_before);
             for (decision, (seat, end)) in decisions.clone().zip(rows) {
@@ -144,7 +142,11 @@ impl<'a> StepArrays<'a> {
                 (*seat, *end) = (decision.seat.map_or(-1, |seat| seat.index() as i8), moves as i64);
             }
             block.copy_moves(decisions, self.moves);
-            for ((slot, decision), observation) in tables.clone().zip(&mut *self.observations) {
+            for (row, (slot, decision)) in tables.clone().enumerate() {
+                if let Some(later) = self.observations.get(row + ROWS_AHEAD) {
+                    prefetch(later, OBSERVATION_SIZE);
+                }
+                let observation = &mut self.observations[row];
                 match decision.seat {
                     Some(seat) => {
                         let sight = slot.state.sight_to_move(rules, seat);
@@ -184,11 +186,7 @@ impl<'a> StepArrays<'a> {
     }
 
     /// The latest turn comes last, and the row is padded at its start.
-    fn write_history<'t>(
-        &mut self,
-        row: usize,
-        turns: impl DoubleEndedIterator<Item = &'t LoggedTurn>,
-    ) {
+    fn write_history(&mut self, row: usize, turns: impl DoubleEndedIterator<Item = LoggedTurn>) {
         let moves = &mut self.history_moves[row * self.history..][..self.history];
         let seats = &mut self.history_seats[row * self.history..][..self.history];
         let mut padding = self.history;

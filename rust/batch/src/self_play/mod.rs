@@ -109,7 +109,7 @@ impl Learner<'_> {
     /// Draws a move by its chance, and notes it if there was a choice that matters.
     fn choose(&mut self, hand: &mut Hand, table: &crate::Position) -> Play {
         let (Learner { policy, teacher, moves }, game) = (self, &mut hand.game);
-        for turn in &table.turns[game.history().len()..] {
+        for turn in table.turns.after(game.history().len()) {
             game.play(turn.cards(), true).expect("the move was legal at the table");
         }
         let turns = if hand.has_history { game.history() } else { &[] };

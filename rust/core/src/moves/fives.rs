@@ -90,6 +90,11 @@ impl Query<'_> {
         self.houses_and_quads(cpu, hand, to)
     }
 
+    pub(super) fn has_full_house(&self) -> bool {
+        self.wants(Kind::FullHouse)
+            && houses_in(self.hand.naturals(), self.ranks_above_table(Kind::FullHouse)) > 0
+    }
+
     /// Whether any five cards of a suit will do, whatever they are read as.
     #[inline]
     pub(super) fn wants_all_suited(&self) -> bool {

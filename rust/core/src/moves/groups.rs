@@ -440,6 +440,6 @@ impl<G: Group> Group for Numbering<G> {
 
     #[inline(always)]
     fn each(self, visit: impl FnMut(CardSet) -> Flow) -> Flow {
-        self.0.each(visit)
+        if self.1 == 0 { GO_ON } else { self.0.each(visit) }
     }
 }

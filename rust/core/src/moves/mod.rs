@@ -161,6 +161,7 @@ impl Query<'_> {
     }
 
     pub fn exists(&self) -> bool {
-        self.each_by_reference(&mut |_| groups::STOP).is_break()
+        // Many cards nearly always hold a full house, and it is far quicker found than a flush.
+        self.has_full_house() || self.each_by_reference(&mut |_| groups::STOP).is_break()
     }
 }

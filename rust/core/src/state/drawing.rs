@@ -8,6 +8,7 @@ use crate::{CardSet, Deal, Rng, Rules, Seat, SeatSet, Stock, derive_seed};
 const MAX_RESHUFFLES: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub(crate) struct Piles {
     pub stock: Stock,
     /// The cards of finished tricks, where the rules reshuffle them.

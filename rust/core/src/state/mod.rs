@@ -21,6 +21,8 @@ use crate::{
 
 /// A hand in progress, without its history. Every call must be given the rules that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// What every turn reads comes first, down to the stock's size, so that it spans two cache lines.
+#[repr(C)]
 pub struct State {
     pub(crate) hands: [CardSet; MAX_SEATS],
     /// What each seat has played, less what has been reshuffled.
@@ -30,9 +32,9 @@ pub struct State {
     pub(crate) active: SeatSet,
     /// The seats that have yet to be offered a bomb out of turn.
     pub(crate) offers: SeatSet,
+    turns: u32,
     /// The card that the opening play must have, until the first turn is taken.
     pub(crate) required: CardSet,
-    turns: u32,
     pub(crate) piles: Piles,
     breaches: Breaches,
     pub(crate) outcome: Outcome,
@@ -99,6 +101,7 @@ impl State {
     }
 
     /// The face-down cards that are left.
+    #[inline]
     pub fn stock(&self) -> &Stock {
         &self.piles.stock
     }
