@@ -25,10 +25,13 @@ pub const EXPERT: Entry = Entry {
 const TUNING: Tuning = Tuning {
     widest_gap: 8.0,
     weight_of_prior: 0.35,
+    lasting_weight_of_prior: 0.0,
     first_deals: 12.0,
+    errors_behind: 1.8,
+    negligible: 0.01,
     rare_swing: 0.5,
     bar: USUAL_BAR,
-    judged_rounds: &[],
+    judged_turns: &[],
 };
 
 static NETWORK: LazyLock<Network<EXPERT_UNITS>> = LazyLock::new(|| {

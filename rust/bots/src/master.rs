@@ -8,22 +8,29 @@ use crate::{Budget, Entry};
 pub const MASTER: Entry = Entry {
     name: "master",
     needs_view: true,
-    search: Some(Budget::simulations(420)),
+    search: Some(Budget::simulations(240)),
     takes_weights: true,
     player: |bot, rules| {
         let policy = || NeuralPolicy::new(bot.weights(), rules, bot.aim);
         Box::new(
-            Searcher::new(bot, rules, TUNING, policy(), policy()).among_ordinary_players(rules),
+            Searcher::new(bot, rules, tuning(bot.budget), policy(), policy())
+                .among_ordinary_players(rules),
         )
     },
 };
 
 /// The critic's estimates scatter far less than the ends of hands, so few deals tell much.
-const TUNING: Tuning = Tuning {
-    widest_gap: 9.0,
-    weight_of_prior: 0.08,
-    first_deals: 5.0,
-    rare_swing: 0.06,
-    bar: 1.5,
-    judged_rounds: &[4, 6, 8],
-};
+fn tuning(budget: Budget) -> Tuning {
+    Tuning {
+        widest_gap: 10.0,
+        weight_of_prior: 0.04,
+        lasting_weight_of_prior: 0.002,
+        // A chain's neighbouring deals are alike, so an early lead says less than it seems to.
+        first_deals: (budget.simulations / 16).clamp(8, 200) as f64,
+        errors_behind: 2.2,
+        negligible: 0.003,
+        rare_swing: 0.06,
+        bar: 1.5,
+        judged_turns: &[2, 8, 12, 20, 32],
+    }
+}

@@ -80,6 +80,14 @@ pub fn softmax(moves: &mut [(Play, f32)], temperature: f32) {
     moves.iter_mut().for_each(|(_, chance)| *chance /= total);
 }
 
+/// The chance that [`softmax`] would give one of the moves.
+#[inline]
+pub(crate) fn softmax_at(moves: &[(Play, f32)], index: usize, temperature: f32) -> f32 {
+    let best = best(moves).1;
+    let weight = |&(_, score): &(Play, f32)| decay((best - score) / temperature);
+    weight(&moves[index]) / moves.iter().map(weight).sum::<f32>()
+}
+
 /// Close to `exp(-gap)`, in plain arithmetic that is the same on every platform.
 #[inline]
 fn decay(gap: f32) -> f32 {

@@ -9,7 +9,7 @@ mod sample;
 mod solve;
 
 pub use partition::Partitioner;
-pub use sample::{Sampler, UnfitHands, game_from_notes, game_with_hands};
+pub use sample::{Placing, Sampler, UnfitHands, game_from_notes, game_with_hands};
 pub use solve::{Limits, Objective, Solution, solve};
 
 /// The caller's `keep_going` said to stop. Long calls take one, and ask it every few milliseconds.

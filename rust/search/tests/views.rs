@@ -2,8 +2,8 @@
 
 use bigtwo_core::cpu::Plain;
 use bigtwo_core::testing::random_position;
-use bigtwo_core::{Card, Rng, SeenMove};
-use bigtwo_search::{Sampler, game_from_notes};
+use bigtwo_core::{Card, Rng, SeenMove, State, Turn};
+use bigtwo_search::{Placing, Sampler, game_from_notes};
 
 #[test]
 fn a_sampled_game_has_the_very_same_view() {
@@ -46,6 +46,35 @@ fn a_present_state_plays_on_like_one_that_replayed_the_whole_hand() {
             assert_eq!(quick.outcome(), whole.outcome(), "{game:?}");
         }
     }
+}
+
+#[test]
+fn a_walk_through_nearby_deals_stays_among_those_that_fit() {
+    let (mut rng, mut placing, mut moved) = (Rng::new(4), Placing::default(), 0);
+    for _ in 0..2000 {
+        let game = random_position(&mut rng);
+        let view = game.view(game.rules().seat(rng.below(2) as usize).unwrap());
+        let (rules, seat) = (&view.rules, view.sight.seat);
+        let check = |before: &State, turn: &Turn| {
+            assert!(before.hands()[turn.seat].contains(turn.play.cards()), "{game:?}");
+            let is_allowed = before.choices(rules).is_some_and(|choices| choices.allows(turn.play));
+            assert!(is_allowed || turn.out_of_turn && turn.play.is_pass(), "{game:?}");
+        };
+        let mut sampler = Sampler::new(rules, &view.transcript).unwrap();
+        let mut last = sampler.state(Plain, &mut rng, check).unwrap();
+        sampler.note_placing(&mut placing);
+        for cards in [1, 2, 3].repeat(8) {
+            let Some(state) = sampler.state_near(Plain, (&placing, cards), &mut rng, check) else {
+                continue;
+            };
+            sampler.note_placing(&mut placing);
+            assert_eq!(state.sight(rules, seat), view.sight, "{game:?}");
+            assert!(state.hands().iter().zip(view.known).all(|(hand, known)| hand.contains(known)));
+            moved += usize::from(state.hands() != last.hands());
+            last = state;
+        }
+    }
+    assert!(moved > 20_000, "{moved}");
 }
 
 #[test]

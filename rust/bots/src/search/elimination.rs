@@ -3,10 +3,6 @@
 use bigtwo_core::Play;
 
 pub const MAX_CANDIDATES: usize = 5;
-/// A candidate is dropped once it is this many standard errors behind. Tuned.
-const ERRORS_BEHIND: f64 = 1.8;
-/// A gain too small to spend rollouts on.
-const NEGLIGIBLE: f64 = 0.01;
 
 /// What is tuned for each bot that searches.
 #[derive(Clone, Copy)]
@@ -15,14 +11,20 @@ pub struct Tuning {
     pub widest_gap: f32,
     /// A point of score counts as much as this reward in one deal.
     pub weight_of_prior: f64,
+    /// And as much as this in every deal: rollouts have a bias of their own.
+    pub lasting_weight_of_prior: f64,
     /// The deals that every candidate gets before any is dropped.
     pub first_deals: f64,
+    /// A candidate is dropped once it is this many standard errors behind.
+    pub errors_behind: f64,
+    /// A gain too small to spend rollouts on.
+    pub negligible: f64,
     /// The square of a rare large gap between two moves, which may not have turned up yet.
     pub rare_swing: f64,
     /// The bar for a deal's weight. A higher one suits dearer rollouts.
     pub bar: f64,
-    /// The rounds of turns after which a critic judges a rollout. With none it is played to its end.
-    pub judged_rounds: &'static [usize],
+    /// The numbers of turns after which a critic judges a rollout. With none it is played to its end.
+    pub judged_turns: &'static [usize],
 }
 
 /// Candidates, with what the rollouts so far say of them. Rewards are in units of their scale.
@@ -84,10 +86,11 @@ impl Elimination {
         self.weight * self.weight / self.squared_weight
     }
 
-    /// The mean reward, with a nudge from the prior that fades as deals add up.
+    /// The mean reward, with a nudge from the prior that shrinks as deals add up.
     fn value(&self, candidate: usize) -> f64 {
         let score = f64::from(self.candidates[candidate].1);
-        self.sums[candidate] / self.weight + self.tuning.weight_of_prior * score / self.deals()
+        let Tuning { weight_of_prior: fading, lasting_weight_of_prior: lasting, .. } = self.tuning;
+        self.sums[candidate] / self.weight + fading * score / self.deals() + lasting * score
     }
 
     fn leader(&self) -> usize {
@@ -100,14 +103,15 @@ impl Elimination {
     /// Drops each candidate that further deals are unlikely to show better than the leader.
     fn drop_laggards(&mut self) {
         let (leader, deals) = (self.leader(), self.deals());
-        if deals < self.tuning.first_deals {
+        let Tuning { first_deals, errors_behind, negligible, rare_swing, .. } = self.tuning;
+        if deals < first_deals {
             return;
         }
         let is_in_reach = |&other: &usize| {
-            let variance = self.gaps[leader][other] / self.weight + self.tuning.rare_swing / deals;
+            let variance = self.gaps[leader][other] / self.weight + rare_swing / deals;
             let error = (variance / deals).sqrt();
             other == leader
-                || self.value(leader) - self.value(other) + NEGLIGIBLE < ERRORS_BEHIND * error
+                || self.value(leader) - self.value(other) + negligible < errors_behind * error
         };
         self.running = self.running.iter().copied().filter(is_in_reach).collect();
     }

@@ -2,8 +2,10 @@
 
 mod analysis;
 mod budget;
+mod chain;
 mod deals;
 mod elimination;
+mod manner;
 mod opponents;
 mod rollout;
 
@@ -12,6 +14,7 @@ use bigtwo_core::{Play, Rng, Rules, State, View};
 use bigtwo_search::Interrupted;
 use budget::Allowance;
 pub use budget::Budget;
+use chain::Chain;
 use deals::Deals;
 pub use deals::{USUAL_BAR, sample_weighted};
 pub use elimination::Tuning;
@@ -51,6 +54,31 @@ impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
         self.model.others = Some(Opponents::new(rules, self.aim));
         self
     }
+
+    /// A chain's deals depend on each other, so they serve to choose, but not to give an error.
+    fn source<'v>(&self, view: &'v View) -> Option<Source<'v>> {
+        match self.model.others {
+            Some(_) => Chain::new(view).map(|chain| Source::Chain(Box::new(chain))),
+            None => {
+                Deals::new(view, self.tuning.bar).map(|deals| Source::Weighted(Box::new(deals)))
+            }
+        }
+    }
+}
+
+/// Where the deals for a choice come from.
+enum Source<'a> {
+    Weighted(Box<Deals<'a>>),
+    Chain(Box<Chain<'a>>),
+}
+
+impl Source<'_> {
+    fn next(&mut self, model: &mut Model<impl Policy>, rng: &mut Rng) -> Option<(State, f64)> {
+        match self {
+            Source::Weighted(deals) => deals.next(model, rng),
+            Source::Chain(chain) => Some((chain.next(model.others.as_mut()?, rng)?, 1.0)),
+        }
+    }
 }
 
 impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
@@ -68,14 +96,14 @@ impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
             return Ok(unsearched);
         }
         let mut elimination = Elimination::new(&self.prior.moves, self.tuning);
-        let Some(mut deals) = Deals::new(view, self.tuning.bar) else { return Ok(unsearched) };
+        let Some(mut deals) = self.source(view) else { return Ok(unsearched) };
         while elimination.running().len() > 1 && allowance.take(elimination.running().len()) {
             let Some((state, weight)) = deals.next(&mut self.model, rng) else { break };
             let mut rewards = [0.0; MAX_CANDIDATES];
             for (candidate, play) in elimination.running() {
-                let reward = match self.tuning.judged_rounds {
+                let reward = match self.tuning.judged_turns {
                     [] => aim.reward(rules, &self.model.play_out(view, state, play, aim), seat),
-                    rounds => self.model.estimate(view, state, play, aim, rounds),
+                    turns => self.model.estimate(view, state, play, aim, turns),
                 };
                 rewards[candidate] = f64::from(reward / self.scale);
                 keep_going().then_some(()).ok_or(Interrupted)?;

@@ -3,12 +3,8 @@
 use bigtwo_core::{CardSet, Play, Rules, Seat, Sight, State, Turn, View, with_cpu};
 
 use super::Opponents;
-use crate::{Aim, Breadth, Policy, Position, softmax};
-
-/// How much less sure of their moves other players are taken to be than the policy. Tuned.
-const TEMPERATURE: f32 = 2.5;
-/// The share of their moves that are taken to be arbitrary. Tuned.
-const SLIP: f32 = 0.2;
+use super::manner::{Manner, place_among};
+use crate::{Aim, Breadth, Policy, Position};
 
 pub struct Model<'a, P> {
     rules: &'a Rules,
@@ -32,29 +28,29 @@ impl<'a, P: Policy> Model<'a, P> {
     }
 
     /// The reward that the view's seat can expect after a move in that deal: the mean of the
-    /// critic's values after each of some rounds. Later values have more noise and less bias.
+    /// critic's values after so many turns each. Later values have more noise and less bias.
     pub fn estimate(
         &mut self,
         view: &View,
         state: State,
         first: Play,
         aim: Aim,
-        rounds: &[usize],
+        judged_turns: &[usize],
     ) -> f32 {
-        let (seat, players) = (view.sight.seat, self.rules.players());
+        let seat = view.sight.seat;
         let (mut turns, mut judged, mut total) = (0, 0, 0.0);
         let end = self.play_while(view, state, first, aim, |policy, state| {
             turns += usize::from(state.offers().is_empty());
-            if turns == rounds[judged] * players {
+            if turns == judged_turns[judged] {
                 let Some(value) = policy.value(state, seat) else { return true };
                 (judged, total) = (judged + 1, total + value);
             }
-            judged < rounds.len()
+            judged < judged_turns.len()
         });
-        if judged < rounds.len() {
-            total += (rounds.len() - judged) as f32 * aim.reward(self.rules, &end, seat);
+        if judged < judged_turns.len() {
+            total += (judged_turns.len() - judged) as f32 * aim.reward(self.rules, &end, seat);
         }
-        total / rounds.len() as f32
+        total / judged_turns.len() as f32
     }
 
     /// `goes_on` is asked after each turn that leaves the seat's reward open.
@@ -125,16 +121,12 @@ fn chance_of(
     moves: &mut Vec<(Play, f32)>,
 ) -> f32 {
     policy.candidates(position, Breadth::Narrow, moves);
-    let made = moves.iter().position(|&(other, _)| other == play).unwrap_or_else(|| {
-        moves.push((play, 0.0));
-        moves.len() - 1
-    });
+    let made = place_among(play, moves);
     if moves.len() == 1 {
         return 1.0;
     }
     policy.score(position, moves);
-    softmax(moves, TEMPERATURE);
-    (1.0 - SLIP) * moves[made].1 + SLIP / moves.len() as f32
+    Manner::LOOSE.chance(moves, made)
 }
 
 /// The cards that a seat saw go to a hand, as far as the view's seat can tell.

@@ -47,10 +47,21 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
         &mut self,
         sight: &Sight,
         moves: &mut [(Play, f32)],
+        observe: impl FnMut(&SituationFeatures, &MoveFeatures),
+    ) {
+        self.score_by(self.network, sight, moves, observe);
+    }
+
+    /// The same by another network, with this one's memory of plans.
+    pub(crate) fn score_by<const OTHER: usize>(
+        &mut self,
+        network: &Network<OTHER>,
+        sight: &Sight,
+        moves: &mut [(Play, f32)],
         mut observe: impl FnMut(&SituationFeatures, &MoveFeatures),
     ) {
         with_cpu!(|cpu| {
-            let (network, plan) = (self.network, self.planner.plan(cpu, sight.hand));
+            let plan = self.planner.plan(cpu, sight.hand);
             let situation = Situation::new(self.rules, &self.stakes, sight, &plan);
             let shared = features::of_situation(&situation);
             let prepared = network.prepare(cpu, &shared);
@@ -61,6 +72,23 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
                 *score = network.score(&network.units(cpu, &prepared, &features));
             }
         })
+    }
+
+    /// Scores the moves, and a copy of them by a second network. The features are found only once.
+    pub(crate) fn score_beside<const OTHER: usize>(
+        &mut self,
+        second: &Network<OTHER>,
+        sight: &Sight,
+        moves: &mut [(Play, f32)],
+        copy: &mut [(Play, f32)],
+    ) {
+        let (mut copy, mut prepared) = (copy.iter_mut(), None);
+        self.score_observed(sight, moves, |shared, features| {
+            with_cpu!(|cpu| if let Some((_, score)) = copy.next() {
+                let prepared = prepared.get_or_insert_with(|| second.prepare(cpu, shared));
+                *score = second.score(&second.units(cpu, prepared, features));
+            });
+        });
     }
 
     /// Adds the moves, leaving out those that are unlikely to be better than another.

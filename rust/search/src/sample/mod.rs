@@ -2,6 +2,7 @@
 
 mod evidence;
 mod given;
+mod nearby;
 mod piles;
 mod present;
 
@@ -15,6 +16,7 @@ use bigtwo_core::{
 };
 use evidence::{Origin, Shuffle};
 pub use given::{UnfitHands, game_with_hands};
+pub use nearby::Placing;
 use piles::Piles;
 use present::Checkpoint;
 
@@ -98,7 +100,8 @@ impl<'a> Sampler<'a> {
 
     /// One such deal, with the transcript's moves made and each one checked.
     pub fn game(&mut self, rng: &mut Rng) -> Result<Game, InvalidTranscript> {
-        let (deal, reshuffles) = with_cpu!(|cpu| self.deal(cpu, rng))?;
+        let deal = with_cpu!(|cpu| self.draw(cpu, rng))?;
+        let (deal, reshuffles) = self.with_stocks(deal, rng);
         let (viewer, turns) = (self.transcript.start.seat, &self.transcript.turns);
         let mut game = Game::with_reshuffles(self.rules.clone(), deal, reshuffles)
             .or(Err(InvalidTranscript::NoDealFits))?;
@@ -124,8 +127,14 @@ impl<'a> Sampler<'a> {
         rng: &mut Rng,
         observe: impl FnMut(&State, &Turn),
     ) -> Result<State, InvalidTranscript> {
-        let (deal, reshuffles) = self.deal(cpu, rng)?;
-        Ok(self.replay(State::new(self.rules, &deal), 0, &reshuffles, observe))
+        let deal = self.draw(cpu, rng)?;
+        Ok(self.played(deal, rng, observe))
+    }
+
+    #[inline(always)]
+    fn played(&self, deal: Deal, rng: &mut Rng, observe: impl FnMut(&State, &Turn)) -> State {
+        let (deal, reshuffles) = self.with_stocks(deal, rng);
+        self.replay(State::new(self.rules, &deal), 0, &reshuffles, observe)
     }
 
     /// Makes the turns from number `index` on, and declines the offers that the viewer did not see.
@@ -154,23 +163,16 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// A deal with its stock, and the stocks of the reshuffles so far.
-    #[inline(always)]
-    fn deal(
-        &mut self,
-        cpu: impl Cpu,
-        rng: &mut Rng,
-    ) -> Result<(Deal, Vec<Stock>), InvalidTranscript> {
-        let mut deal = self.draw(cpu, rng)?;
+    /// The deal with its stock, and the stocks of the reshuffles so far.
+    #[inline]
+    fn with_stocks(&self, mut deal: Deal, rng: &mut Rng) -> (Deal, Vec<Stock>) {
         deal.reshuffle_seed = rng.word();
         let stock_size = self.transcript.start.stock_size.into();
         if stock_size > 0 {
             deal.stock = self.stock(0, stock_size, rng);
         }
-        Ok((
-            deal,
-            (1..self.shuffles.len()).map(|shuffle| self.stock(shuffle, usize::MAX, rng)).collect(),
-        ))
+        let later = (1..self.shuffles.len()).map(|shuffle| self.stock(shuffle, usize::MAX, rng));
+        (deal, later.collect())
     }
 
     fn stock(&self, shuffle: usize, size: usize, rng: &mut Rng) -> Stock {
@@ -186,32 +188,35 @@ impl<'a> Sampler<'a> {
     /// Fills `dealt`, and returns its deal without a stock.
     #[inline(always)]
     fn draw(&mut self, cpu: impl Cpu, rng: &mut Rng) -> Result<Deal, InvalidTranscript> {
-        let start = &self.transcript.start;
         for _ in 0..self.max_tries {
             for ((_, piles), dealt) in self.shuffles.iter().zip(&mut self.dealt) {
                 piles.deal(cpu, rng, dealt);
             }
-            let mut deal = start.empty_deal();
-            for (packet, &cards) in self.shuffles[0].0.packets.iter().zip(&self.dealt[0]) {
-                if let Origin::Dealt(seat) = packet.origin {
-                    deal.hands[seat] |= cards;
-                }
-            }
-            if deal.starter(self.rules) != start.starter {
-                continue;
-            }
-            if start.spare_holder.is_some() || start.tribute_seats.is_some() {
-                match with_past(self.rules, start, deal, rng) {
-                    Some(deal) => return Ok(deal),
-                    None => continue,
-                }
-            }
-            let dragon = if self.rules.options().dragon { deal.dragon(self.rules) } else { None };
-            if dragon == start.dragon {
+            if let Some(deal) = self.as_dealt(rng) {
                 return Ok(deal);
             }
         }
         Err(InvalidTranscript::NoDealFits)
+    }
+
+    /// The deal in `dealt`, without a stock, if the facts that depend on several cards hold for it.
+    #[inline(always)]
+    fn as_dealt(&self, rng: &mut Rng) -> Option<Deal> {
+        let start = &self.transcript.start;
+        let mut deal = start.empty_deal();
+        for (packet, &cards) in self.shuffles[0].0.packets.iter().zip(&self.dealt[0]) {
+            if let Origin::Dealt(seat) = packet.origin {
+                deal.hands[seat] |= cards;
+            }
+        }
+        if deal.starter(self.rules) != start.starter {
+            return None;
+        }
+        if start.spare_holder.is_some() || start.tribute_seats.is_some() {
+            return with_past(self.rules, start, deal, rng);
+        }
+        let dragon = if self.rules.options().dragon { deal.dragon(self.rules) } else { None };
+        (dragon == start.dragon).then_some(deal)
     }
 }
 

@@ -65,6 +65,16 @@ impl Piles {
         (self.piles[pile].room == 0).then_some(self.piles[pile].certain)
     }
 
+    /// The cards that may be in this pile or in another.
+    pub fn accepted_by(&self, pile: usize) -> CardSet {
+        self.piles[pile].accepts
+    }
+
+    /// The cards whose pile is not certain.
+    pub fn open_cards(&self) -> CardSet {
+        self.piles.iter().map(|pile| pile.accepts).collect()
+    }
+
     /// Writes the cards of each pile.
     #[inline(always)]
     pub fn deal(&self, cpu: impl Cpu, rng: &mut Rng, dealt: &mut [CardSet]) {
@@ -110,7 +120,7 @@ impl Piles {
 }
 
 #[inline(always)]
-fn choose(cpu: impl Cpu, rng: &mut Rng, pool: CardSet, count: usize) -> CardSet {
+pub fn choose(cpu: impl Cpu, rng: &mut Rng, pool: CardSet, count: usize) -> CardSet {
     let size = pool.len();
     let draws = count.min(size - count);
     let mut left = pool;
