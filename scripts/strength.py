@@ -17,7 +17,7 @@ import bigtwo as bt
 from bigtwo._base.files import written_whole
 from bigtwo._players import SEARCHING_BOTS, Aim
 
-SEED = 20_261_225
+SEED = 20_261_229_000
 """Tuning and training drew their deals from other streams."""
 OPPONENTS = ("random", "greedy", "heuristic", "expert")
 FEWEST_BLOCKS = 10

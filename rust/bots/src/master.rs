@@ -8,7 +8,7 @@ use crate::{Budget, Entry};
 pub const MASTER: Entry = Entry {
     name: "master",
     needs_view: true,
-    search: Some(Budget::simulations(240)),
+    search: Some(Budget::simulations(200)),
     takes_weights: true,
     player: |bot, rules| {
         let policy = || NeuralPolicy::new(bot.weights(), rules, bot.aim);
