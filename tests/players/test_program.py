@@ -186,6 +186,23 @@ def test_a_signal_ends_the_command_and_its_programs(number, threads, code, pids)
     assert have_ended(pids)
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_that_wakes_no_wait_still_ends_a_run(threads, pids):
+    def interrupt():
+        while not (pids.exists() and pids.read_text()):
+            time.sleep(0.02)
+        time.sleep(0.2)
+        signal.raise_signal(signal.SIGINT)  # To this thread, not to the one that waits.
+
+    hung = bt.Program(shell_bot(f"{NOTE_PID}; sleep 60"), timeout=30)
+    threading.Thread(target=interrupt, daemon=True).start()
+    began = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        duel(hung, threads=threads)
+    assert time.monotonic() - began < 15
+    assert have_ended(pids)
+
+
 def test_a_program_whose_threads_cannot_start_is_killed(monkeypatch):
     children, popen = [], subprocess.Popen
 

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -12,7 +13,7 @@ from typing import IO
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import printable, quoted
-from bigtwo._base.threads import start_thread
+from bigtwo._base.threads import LONGEST_WAIT_SECONDS, start_thread
 
 MAX_ANSWER_BYTES = 4096
 _STDERR_BYTES = 1000
@@ -63,10 +64,7 @@ class Process:
     def ask(self, line: str, seconds: float) -> str:
         self._questions += 1
         self.tell(line)
-        try:
-            answer = self._answers.get(timeout=seconds)
-        except Empty:
-            raise OverrunError(f"gave no answer in {seconds:g} s") from None
+        answer = self._next_answer(seconds)
         if answer is None:
             code = self.wait(_SECONDS_TO_DIE)
             if code is None:
@@ -75,6 +73,14 @@ class Process:
         if isinstance(answer, FaultError):
             raise answer
         return answer
+
+    def _next_answer(self, seconds: float) -> str | FaultError | None:
+        deadline, left = time.monotonic() + seconds, seconds
+        while left > 0:
+            with suppress(Empty):
+                return self._answers.get(timeout=min(left, LONGEST_WAIT_SECONDS))
+            left = deadline - time.monotonic()
+        raise OverrunError(f"gave no answer in {seconds:g} s")
 
     def close_stdin(self) -> None:
         self._to_write.put(None)

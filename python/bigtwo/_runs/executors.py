@@ -5,8 +5,11 @@ from __future__ import annotations
 import secrets
 from collections import deque
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+
+from bigtwo._base.threads import LONGEST_WAIT_SECONDS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -98,7 +101,7 @@ def _on(
                 if cutter.left.start - first_unread >= most_items:
                     break
                 pending.append(executor.submit(_Timed(work), *cutter.cut()))
-            result, size, seconds = pending[0].result()
+            result, size, seconds = _result(pending[0])
             pending.popleft()
             cutter.learn(size, seconds)
             window, first_unread = min(window + 1, MOST_IN_FLIGHT), first_unread + size
@@ -106,6 +109,13 @@ def _on(
     finally:
         for future in pending:
             future.cancel()
+
+
+def _result(future: Future[_T]) -> _T:
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(LONGEST_WAIT_SECONDS)
+    return future.result()
 
 
 def _check_executor(executor: object) -> None:
