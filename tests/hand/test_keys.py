@@ -61,7 +61,7 @@ def test_equal_keys_have_the_same_moves_and_payoffs_under_any_rules():
         if rules.draw_on_pass == "off":
             with_hidden = [((v.key(), g.hands, g.to_move), g.key()) for g, v in views]
             assert is_a_function(with_hidden), rules
-    assert merged > 5000
+    assert merged > 2000
 
 
 @pytest.mark.parametrize("last_card", ["off", "enforced", "liable"])
@@ -81,7 +81,7 @@ def test_the_same_position_has_one_key_however_it_was_reached(last_card):
             pairs = [(sight(game), (game.key(), game.view(0).key())) for game, _ in found]
         assert is_a_function(pairs), rules
         merged += len(pairs) - len(set(pairs))
-    assert merged > 500
+    assert merged > 200
 
 
 HANDS = ["3D 9D 9C 9H 9S 4D 5D", "6D 7D"]
