@@ -29,6 +29,7 @@ pub struct Turn {
 
 impl Turn {
     /// Makes a move that is taken to be legal, and describes it.
+    #[inline]
     pub fn take(
         state: &mut State,
         rules: &Rules,
@@ -37,24 +38,30 @@ impl Turn {
         announce: bool,
         known_reshuffles: &[Stock],
     ) -> Turn {
-        let before = *state;
+        let (held, table) = (state.hands[seat], state.trick.table);
+        let (reshuffles, discards) = (state.piles.reshuffles, state.piles.discards);
+        let out_of_turn = !state.offers.is_empty();
+        let on_duty = state.is_on_duty(seat, out_of_turn);
         let missed_announcement = !announce && state.needs_announcing(rules, play);
         if missed_announcement {
             state.miss_announcement(seat);
         }
         state.advance(rules, play, known_reshuffles);
-        let drawn = state.hands[seat] - before.hands[seat];
-        let has_reshuffled = state.piles.reshuffles != before.piles.reshuffles;
+        let drawn = state.hands[seat] - held;
         Turn {
             seat,
             play,
-            table: before.trick.table,
-            out_of_turn: !before.offers.is_empty(),
+            table,
+            out_of_turn,
             missed_announcement,
-            on_duty: before.is_on_duty(seat, !before.offers.is_empty()),
+            on_duty,
             drew: drawn.len() as u8,
             drawn,
-            reshuffled: if has_reshuffled { before.piles.discards } else { CardSet::EMPTY },
+            reshuffled: if state.piles.reshuffles == reshuffles {
+                CardSet::EMPTY
+            } else {
+                discards
+            },
         }
     }
 }

@@ -44,12 +44,12 @@ impl Piles {
         };
         let is_nested = piles.iter().all(|a| piles.iter().all(|b| nests(a, b)));
         let method = if is_nested {
-            // Whichever cards the earlier piles take, they leave a later one as many.
-            order.iter().try_fold(CardSet::EMPTY, |taken, &index| {
-                let (options, room) = (piles[index].accepts - taken, piles[index].room);
-                (options.len() >= room).then(|| taken | options.iter().take(room).collect())
-            })?;
-            Method::Nested(order)
+            // Hall's condition: each set has enough cards for the piles that accept no others.
+            let has_enough = |outer: &Pile| {
+                let within = piles.iter().filter(|pile| outer.accepts.contains(pile.accepts));
+                within.map(|pile| pile.room).sum::<usize>() <= outer.accepts.len()
+            };
+            piles.iter().all(has_enough).then_some(Method::Nested(order))?
         } else {
             Method::Mixed(find_placing(open, &piles)?)
         };
