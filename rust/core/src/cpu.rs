@@ -185,11 +185,11 @@ mod x86 {
     }
 }
 
-/// Asks for the first `bytes` of a value to be brought into the cache, and does not wait for them.
+/// Asks for the bytes from an address on to be brought into the cache, and does not wait for them.
 #[inline]
-pub fn prefetch<T: ?Sized>(value: &T, bytes: usize) {
+pub fn prefetch(address: usize, bytes: usize) {
     for offset in (0..bytes).step_by(64) {
-        let _line = (&raw const *value).cast::<i8>().wrapping_add(offset);
+        let _line = std::ptr::without_provenance::<i8>(address + offset);
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 has the instruction, and it cannot fault at any address.
         unsafe {

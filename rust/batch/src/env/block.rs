@@ -9,6 +9,7 @@ use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, State, o
 use super::dealer::Dealer;
 use super::log::Log;
 use super::slot::Slot;
+use super::upcoming::Upcoming;
 use super::{EnvOptions, Position, StepSize};
 use crate::seating::{Clock, Seating};
 use crate::simulate::payoffs;
@@ -35,6 +36,11 @@ impl Rows {
     #[inline]
     fn contains(self, row: usize) -> bool {
         self.0 >> row & 1 == 1
+    }
+
+    #[inline]
+    fn among(self, other: Rows) -> Rows {
+        Rows(self.0 & other.0)
     }
 
     #[inline]
@@ -105,11 +111,10 @@ impl Block {
         &self.moves[decision.first_move as usize..][..decision.move_count as usize]
     }
 
-    /// A step's observations push the tables out of the cache, so they are fetched all at once.
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch(&self.moves[..], size_of_val(&self.moves[..]).min(MOST_TABLES * RUN * 8));
-        self.slots.iter().for_each(|slot| prefetch(slot, Slot::BUSY_BYTES));
+    pub fn upcoming(&self) -> Upcoming {
+        let (spans, next_turns) = self.log.addresses();
+        let (slots, decisions) = (self.slots.as_ptr().addr(), self.decisions.as_ptr().addr());
+        Upcoming { slots, decisions, moves: self.moves.as_ptr().addr(), spans, next_turns }
     }
 
     /// None if the hand is over.
@@ -126,7 +131,8 @@ impl Block {
         })
     }
 
-    /// Makes the caller's moves, if it has any yet, and plays on to its next decisions.
+    /// Makes the caller's moves, if it has any yet, and plays on to its next decisions. Their moves
+    /// are then to be [listed](Block::list_moves).
     pub fn advance(
         &mut self,
         options: &EnvOptions,
@@ -152,7 +158,7 @@ impl Block {
             self.play_on(row, options, dealer, seating, actions.is_some(), keep_going)?;
         }
         self.clock += seating.take_clock();
-        Ok(self.list_moves(rules)?)
+        Ok(())
     }
 
     /// Undoes as much of the last step as was done.
@@ -166,7 +172,7 @@ impl Block {
             let turns = acted.contains(row).into();
             self.slots[row].return_to_checkpoint(rules, dealer, (&mut self.log, row), turns);
         }
-        self.list_moves(rules)
+        self.list_moves(rules, self.upcoming())
     }
 
     /// Returns the tables whose hands the moves end.
@@ -177,13 +183,17 @@ impl Block {
         dealer: &Dealer,
         actions: &[i64],
     ) -> Result<Rows, TryReserveError> {
-        self.prefetch();
         let mut chosen = [CardSet::EMPTY; MOST_TABLES];
         let [mut waiting, mut plays, mut larger, mut over] = [Rows::default(); 4];
+        // Where a pass would end the trick, and where the move empties a hand.
+        let [mut closing, mut going_out] = [Rows::default(); 2];
         for (row, (decision, &action)) in self.decisions.iter().zip(actions).enumerate() {
             if decision.seat.is_some() {
                 let cards = self.moves[decision.first_move as usize + action as usize];
+                let state = &self.slots[row].state;
                 waiting.add_if(row, true);
+                closing.add_if(row, state.trick().waiting.len() == 1);
+                going_out.add_if(row, state.hands()[state.trick().next] == cards);
                 plays.add_if(row, !cards.is_empty());
                 larger.add_if(row, cards.len() > 1);
                 chosen[row % MOST_TABLES] = cards;
@@ -199,9 +209,14 @@ impl Block {
                 }
             };
         }
-        play_at!(waiting.without(plays), |_| Play::PASS);
-        play_at!(plays.without(larger), |cards| rules.single(cards));
-        play_at!(larger, |cards| rules.read(cards));
+        // The end of a hand needs all of its slot.
+        going_out.for_each(|row| prefetch((&raw const self.slots[row]).addr(), size_of::<Slot>()));
+        let (passes, singles) = (waiting.without(plays), plays.without(larger).without(going_out));
+        for rows in [passes.without(closing), passes.among(closing)] {
+            play_at!(rows, |_| Play::PASS);
+        }
+        play_at!(singles, |cards| rules.single(cards));
+        play_at!(plays.without(singles), |cards| rules.read(cards));
         Ok(over)
     }
 
@@ -246,7 +261,7 @@ impl Block {
         })
     }
 
-    fn list_moves(&mut self, rules: &Rules) -> Result<(), TryReserveError> {
+    pub fn list_moves(&mut self, rules: &Rules, upcoming: Upcoming) -> Result<(), TryReserveError> {
         let moves = &mut self.moves;
         moves.clear();
         with_cpu!(|cpu| {
@@ -259,6 +274,7 @@ impl Block {
                 larger.add_if(row, size > 2);
             }
             for row in singles {
+                upcoming.fetch_to_play(row);
                 let (state, first_move) = (&self.slots[row].state, moves.len());
                 match state.choices(rules) {
                     Some(choices) if choices.at_least(Kind::Pair).is_void() => {
@@ -270,6 +286,7 @@ impl Block {
             }
             for rows in [pairs, larger, leads] {
                 for row in rows {
+                    upcoming.fetch_to_play(row);
                     let (state, first_move) = (&self.slots[row].state, moves.len());
                     if let Some(choices) = state.choices(rules) {
                         choices.append(rules, cpu, moves)?;
@@ -292,13 +309,14 @@ impl Block {
         for decision in decisions {
             let (moves, count) =
                 (&all[decision.first_move as usize..], decision.move_count as usize);
-            match (moves.first_chunk::<RUN>(), masks.first_chunk_mut::<RUN>()) {
-                (Some(moves), Some(masks)) if count <= RUN => *masks = moves.map(CardSet::mask),
-                _ => masks
-                    .iter_mut()
-                    .zip(&moves[..count])
-                    .for_each(|(mask, cards)| *mask = cards.mask()),
+            let mut copied = 0;
+            while copied < count
+                && let Some(from) = moves[copied..].first_chunk::<RUN>()
+                && let Some(to) = masks[copied..].first_chunk_mut::<RUN>()
+            {
+                (*to, copied) = (from.map(CardSet::mask), copied + RUN);
             }
+            (copied..count).for_each(|index| masks[index] = moves[index].mask());
             masks = &mut masks[count..];
         }
     }

@@ -55,7 +55,7 @@ const FIRST_DEPTH: usize = 16;
 
 /// Which of a table's turns are kept, by their numbers since its first hand began.
 #[derive(Clone, Copy, Debug, Default)]
-struct Span {
+pub(super) struct Span {
     /// The last hand's turns stay until the step that ended it can no longer be undone.
     kept: usize,
     first: usize,
@@ -107,6 +107,12 @@ impl Log {
     #[inline]
     pub fn turns(&self, row: usize) -> Turns<'_> {
         Turns { log: self, row }
+    }
+
+    /// The addresses of the spans, and of the cells for the next turns of tables that move in step.
+    pub fn addresses(&self) -> (usize, usize) {
+        let next_turns = &self.cells[self.place(0, self.spans[0].end)..];
+        (self.spans.as_ptr().addr(), next_turns.as_ptr().addr())
     }
 
     /// The number of the table's next turn.

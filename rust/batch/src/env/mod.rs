@@ -5,6 +5,7 @@ mod dealer;
 mod log;
 mod slot;
 mod step;
+mod upcoming;
 
 use std::collections::TryReserveError;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use log::Log;
 pub use log::{LoggedTurn, Turns};
 use slot::Slot;
 pub use step::{Position, StepArrays, StepSize};
+use upcoming::Upcoming;
 
 use crate::seating::{Clock, LineUp, Seating};
 use crate::{ResultArrays, Stopped, parallel, room_for};
@@ -165,16 +167,18 @@ impl BatchEnv {
     ) -> Result<(), Stopped> {
         let (options, dealer, step) = (&self.options, &self.dealer, self.committed_steps + 1);
         let size = options.block_size();
+        // Backwards, so that it starts on the blocks that `describe` left in the cache.
+        let indices = (0..self.blocks.len()).rev();
         parallel::for_each(
-            // Backwards, so that it starts on the blocks that `describe` left in the cache.
-            self.blocks.iter_mut().enumerate().rev(),
+            indices.zip(Upcoming::paired(self.blocks.iter_mut().rev())),
             options.threads,
             keep_going,
             || Seating::new(&options.rules, &options.line_up, options.timed),
-            |seating, (index, block), keep_going| {
+            |seating, (index, (block, upcoming)), keep_going| {
                 block.step = step;
                 let actions = actions.map(|actions| &actions[index * size..]);
-                block.advance(options, dealer, seating, actions, keep_going)
+                block.advance(options, dealer, seating, actions, keep_going)?;
+                Ok(block.list_moves(&options.rules, upcoming)?)
             },
         )
     }
@@ -212,10 +216,10 @@ impl BatchEnv {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let (rules, mut moves) = (&*self.options.rules, 0);
-        let tasks = self.blocks.iter().map(|block| {
+        let tasks = Upcoming::paired(self.blocks.iter()).map(|(block, upcoming)| {
             let size = block.size(seats);
             moves += size.moves;
-            (block, moves - size.moves, arrays.front(size))
+            ((block, upcoming), moves - size.moves, arrays.front(size))
         });
         parallel::for_each(
             tasks,

@@ -8,6 +8,7 @@ use bigtwo_search::{Interrupted, Partitioner};
 use super::block::{Block, Decision};
 use super::log::{Log, LoggedTurn, Turns};
 use super::slot::Slot;
+use super::upcoming::Upcoming;
 use crate::{Stopped, front};
 
 /// Observations are too many for the cache, so each is fetched this many rows before it is written.
@@ -95,7 +96,7 @@ impl<'a> StepArrays<'a> {
     pub(super) fn describe_block(
         &mut self,
         rules: &Rules,
-        block: &Block,
+        (block, upcoming): (&Block, Upcoming),
         seats: Option<SeatSet>,
         moves_before: usize,
         partitioner: &mut Partitioner,
@@ -105,8 +106,8 @@ impl<'a> StepArrays<'a> {
         let tables = all.clone().filter(|(_, decision)| decision.is_among(seats));
         // Apart, so that the usual case has no test for each table.
         match seats {
-            None => self.write_tables(rules, block, all, moves_before),
-            Some(_) => self.write_tables(rules, block, tables, moves_before),
+            None => self.write_tables(rules, (block, upcoming), all, moves_before),
+            Some(_) => self.write_tables(rules, (block, upcoming), tables, moves_before),
         }
         if self.all_hands.is_empty() && self.move_features.is_empty() && self.history == 0 {
             return Ok(());
@@ -129,12 +130,11 @@ impl<'a> StepArrays<'a> {
     fn write_tables<'b>(
         &mut self,
         rules: &Rules,
-        block: &Block,
+        (block, upcoming): (&Block, Upcoming),
         tables: impl Iterator<Item = (&'b Slot, &'b Decision)> + Clone,
         moves_before: usize,
     ) {
         with_cpu!(|cpu| {
-            block.prefetch();
             let decisions = tables.clone().map(|(_, decision)| decision);
             let (rows, mut moves) = (self.seats.iter_mut().zip(&mut *self.move_ends), moves_before);
             for (decision, (seat, end)) in decisions.clone().zip(rows) {
@@ -143,9 +143,9 @@ impl<'a> StepArrays<'a> {
             }
             block.copy_moves(decisions, self.moves);
             for (row, (slot, decision)) in tables.clone().enumerate() {
-                if let Some(later) = self.observations.get(row + ROWS_AHEAD) {
-                    prefetch(later, OBSERVATION_SIZE);
-                }
+                upcoming.fetch_to_read(row);
+                let later = self.observations.as_ptr().wrapping_add(row + ROWS_AHEAD);
+                prefetch(later.addr(), OBSERVATION_SIZE);
                 let observation = &mut self.observations[row];
                 match decision.seat {
                     Some(seat) => {
