@@ -5,7 +5,9 @@
 use std::hint::select_unpredictable;
 
 use crate::cpu::{Cpu, Plain};
-use crate::{CardSet, Kind, MAX_SEATS, Play, Rules, SeatSet, Sight, View};
+use crate::{
+    CardSet, Choices, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, Sight, State, Trick, View,
+};
 
 /// Goes up whenever the meaning of a byte changes.
 pub const OBSERVATION_VERSION: u32 = 1;
@@ -31,9 +33,94 @@ pub const MOVE_FEATURE_SIZE: usize = PLANE + Kind::ALL.len() + 2;
 impl View {
     /// What the seat sees, as bytes for a network.
     pub fn observation(&self) -> [u8; OBSERVATION_SIZE] {
-        let mut bytes = [0; OBSERVATION_SIZE];
-        observation(Plain, &self.rules, &self.sight, &self.known, &mut bytes);
+        let (sight, mut bytes) = (&self.sight, [0; OBSERVATION_SIZE]);
+        let scene = Scene {
+            seat: sight.seat,
+            hand: sight.hand,
+            played: &sight.played,
+            known: &self.known,
+            trick: &sight.trick,
+            count: |seat: Seat| sight.counts[seat],
+            holders: sight.holders(),
+            stock_size: sight.stock_size,
+            choices: sight.choices,
+            out_of_turn: sight.out_of_turn,
+        };
+        scene.write(Plain, &self.rules, &mut bytes);
         bytes
+    }
+}
+
+/// The [observation](View::observation) of `seat`, which must be to move, with the cards that it
+/// knows each other seat to hold.
+#[doc(hidden)]
+#[inline(always)]
+pub fn observation(
+    cpu: impl Cpu,
+    rules: &Rules,
+    (state, seat): (&State, Seat),
+    known: &[CardSet; MAX_SEATS],
+    out: &mut [u8; OBSERVATION_SIZE],
+) {
+    let out_of_turn = !state.offers.is_empty();
+    let scene = Scene {
+        seat,
+        hand: state.hands[seat],
+        played: &state.played,
+        known,
+        trick: &state.trick,
+        count: |seat: Seat| state.hands[seat].len() as u8,
+        holders: state.active,
+        stock_size: state.stock().len() as u8,
+        choices: Some(state.choices_of(rules, seat, out_of_turn)),
+        out_of_turn,
+    };
+    scene.write(cpu, rules, out);
+}
+
+/// The parts of a [`Sight`] that an observation shows. It borrows them, since making a sight for
+/// each table would slow a batch's step by a twentieth.
+struct Scene<'a, Count> {
+    seat: Seat,
+    hand: CardSet,
+    played: &'a [CardSet; MAX_SEATS],
+    known: &'a [CardSet; MAX_SEATS],
+    trick: &'a Trick,
+    count: Count,
+    holders: SeatSet,
+    stock_size: u8,
+    choices: Option<Choices>,
+    out_of_turn: bool,
+}
+
+impl<Count: Fn(Seat) -> u8> Scene<'_, Count> {
+    #[inline(always)]
+    fn write(self, cpu: impl Cpu, rules: &Rules, out: &mut [u8; OBSERVATION_SIZE]) {
+        let Scene { seat, hand, played, known, trick, choices, .. } = self;
+        let [own, a, b, c] = rules.turn_order(seat, trick.rotation);
+        let (planes, rest) = out.split_at_mut(KNOWN);
+        write_planes(cpu, &[hand, trick.table.cards(), rules.unseen(hand, played)], planes);
+        write_planes(cpu, &[played[own], played[a], played[b], played[c]], &mut planes[PLAYED..]);
+        // Most rules never show a card.
+        if known.iter().copied().collect::<CardSet>().is_empty() {
+            rest[..COUNTS - KNOWN].fill(0);
+        } else {
+            write_planes(cpu, &[known[a], known[b], known[c]], rest);
+        }
+        for (place, seat) in [own, a, b, c].into_iter().enumerate() {
+            out[COUNTS + place] = (self.count)(seat);
+        }
+        let owner =
+            select_unpredictable(trick.table.is_pass(), SeatSet::EMPTY, trick.owner.alone());
+        let members = |set| rules.members_in_turn_order(set, seat, trick.rotation);
+        out[OWNER..PASSED].copy_from_slice(&members(owner));
+        out[PASSED..TABLE_KIND].copy_from_slice(&members(trick.passed(self.holders)));
+        out[TABLE_KIND..STOCK].fill(0);
+        out[TABLE_KIND + trick.table.kind() as usize] = 1;
+        out[STOCK] = self.stock_size;
+        out[FLAGS] = choices.is_some().into();
+        out[FLAGS + 1] = self.out_of_turn.into();
+        out[FLAGS + 2] = choices.is_some_and(|choices| !choices.required().is_empty()).into();
     }
 }
 
@@ -42,44 +129,6 @@ fn write_planes(cpu: impl Cpu, planes: &[CardSet], out: &mut [u8]) {
     for (&cards, plane) in planes.iter().zip(out.as_chunks_mut::<PLANE>().0) {
         cpu.write_plane(cards, plane);
     }
-}
-
-/// What a seat sees, with the cards that it knows each other seat to hold.
-#[doc(hidden)]
-#[inline(always)]
-pub fn observation(
-    cpu: impl Cpu,
-    rules: &Rules,
-    sight: &Sight,
-    known: &[CardSet; MAX_SEATS],
-    out: &mut [u8; OBSERVATION_SIZE],
-) {
-    // An index into the sight itself would have all of it made in memory, which is a third slower.
-    let Sight { played: [first, second, third, fourth], counts, trick, .. } = *sight;
-    let (table, played) = (trick.table, [first, second, third, fourth]);
-    let [own, a, b, c] = rules.turn_order(sight.seat, trick.rotation);
-    let owner = select_unpredictable(table.is_pass(), SeatSet::EMPTY, trick.owner.alone());
-    let members = |set| rules.members_in_turn_order(set, sight.seat, trick.rotation);
-    let (planes, rest) = out.split_at_mut(KNOWN);
-    write_planes(cpu, &[sight.hand, table.cards(), sight.unseen(rules)], planes);
-    write_planes(cpu, &[played[own], played[a], played[b], played[c]], &mut planes[PLAYED..]);
-    // Most rules never show a card.
-    if known.iter().copied().collect::<CardSet>().is_empty() {
-        rest[..COUNTS - KNOWN].fill(0);
-    } else {
-        write_planes(cpu, &[known[a], known[b], known[c]], rest);
-    }
-    for (place, seat) in [own, a, b, c].into_iter().enumerate() {
-        out[COUNTS + place] = counts[seat];
-    }
-    out[OWNER..PASSED].copy_from_slice(&members(owner));
-    out[PASSED..TABLE_KIND].copy_from_slice(&members(sight.passed()));
-    out[TABLE_KIND..STOCK].fill(0);
-    out[TABLE_KIND + table.kind() as usize] = 1;
-    out[STOCK] = sight.stock_size;
-    out[FLAGS] = sight.choices.is_some().into();
-    out[FLAGS + 1] = sight.out_of_turn.into();
-    out[FLAGS + 2] = sight.choices.is_some_and(|choices| !choices.required().is_empty()).into();
 }
 
 /// Every hand, for a critic.

@@ -37,8 +37,7 @@ impl Sight {
     /// The cards that are in other hands, in the stock or out of play.
     #[inline]
     pub fn unseen(&self, rules: &Rules) -> CardSet {
-        let [a, b, c, d] = self.played;
-        rules.deck() - self.hand - (a | b | c | d)
+        rules.unseen(self.hand, &self.played)
     }
 
     /// Whether no other seat can beat the play, however the unseen cards lie.
@@ -57,8 +56,14 @@ impl Sight {
     /// The seats that have passed on the table, or are locked out of the trick.
     #[inline]
     pub fn passed(&self) -> SeatSet {
-        let passed = self.holders() - self.trick.waiting - self.trick.owner.alone();
-        std::hint::select_unpredictable(self.trick.table.is_pass(), SeatSet::EMPTY, passed)
+        self.trick.passed(self.holders())
+    }
+}
+
+impl Rules {
+    #[inline]
+    pub(crate) fn unseen(&self, hand: CardSet, &[a, b, c, d]: &[CardSet; MAX_SEATS]) -> CardSet {
+        self.deck() - hand - (a | b | c | d)
     }
 }
 

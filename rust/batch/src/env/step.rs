@@ -12,7 +12,7 @@ use super::upcoming::Upcoming;
 use crate::{Stopped, front};
 
 /// Observations are too many for the cache, so each is fetched this many rows before it is written.
-const ROWS_AHEAD: usize = 4;
+const ROWS_AHEAD: usize = 10;
 
 /// A table as its seat to move finds it.
 #[derive(Clone, Copy, Debug)]
@@ -149,8 +149,8 @@ impl<'a> StepArrays<'a> {
                 let observation = &mut self.observations[row];
                 match decision.seat {
                     Some(seat) => {
-                        let sight = slot.state.sight_to_move(rules, seat);
-                        encode::observation(cpu, rules, &sight, &slot.known(seat), observation);
+                        let known = &slot.known(seat);
+                        encode::observation(cpu, rules, (&slot.state, seat), known, observation);
                     }
                     None => observation.fill(0),
                 }

@@ -44,6 +44,13 @@ impl Trick {
         self.next = self.answerer(seat);
     }
 
+    /// Of the seats that have cards, those that have passed on the table or are locked.
+    #[inline]
+    pub(crate) fn passed(&self, holders: SeatSet) -> SeatSet {
+        let passed = holders - self.waiting - self.owner.alone();
+        select_unpredictable(self.table.is_pass(), SeatSet::EMPTY, passed)
+    }
+
     /// The seat that would answer a play by `seat`; `seat` itself if all others are out or locked.
     #[inline]
     pub fn answerer(&self, seat: Seat) -> Seat {
