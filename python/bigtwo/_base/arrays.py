@@ -24,8 +24,8 @@ def whole_numbers(name: str, values: ArrayLike, count: int, dtype: type[Any]) ->
         raise BigTwoError(f"{name} must be one number for each table") from None
     kind = array.dtype.kind
     # numpy reads a list of large integers as floats or objects, unless it is told the dtype.
-    is_list = isinstance(values, list | tuple | range)
-    if kind in "fO" and is_list and all(isinstance(each, int | np.integer) for each in values):  # type: ignore[union-attr]
+    is_misread_list = kind in "fO" and isinstance(values, list | tuple | range)
+    if is_misread_list and all(isinstance(each, int | np.integer) for each in values):  # type: ignore[union-attr]
         array = np.array([int(each) for each in values], dtype)  # type: ignore[union-attr,arg-type]
     elif kind == "O":
         raise TypeError(
@@ -37,6 +37,7 @@ def whole_numbers(name: str, values: ArrayLike, count: int, dtype: type[Any]) ->
     if array.shape != (count,):
         raise BigTwoError(f"{name} must have shape ({count},), not {array.shape}")
     converted = array.astype(dtype)
-    if not np.can_cast(array.dtype, dtype) and (converted != array).any():
+    is_safe = array.dtype == converted.dtype or np.can_cast(array.dtype, dtype)
+    if not is_safe and (converted != array).any():
         raise OverflowError(name)
     return converted

@@ -102,17 +102,25 @@ pub(crate) struct Seating<'a> {
     players: [Option<Box<dyn Player + 'a>>; MAX_SEATS],
     /// None unless moves are timed.
     clock: Option<Clock>,
+    /// When the last timed move was chosen, if the next follows it at once. Reading the time costs
+    /// as much as a quick bot's move, so that reading serves both.
+    lap: Option<Instant>,
 }
 
 impl<'a> Seating<'a> {
     pub fn new(rules: &'a Rules, line_up: &'a LineUp, timed: bool) -> Seating<'a> {
         let players = line_up.0.each_ref().map(|bot| bot.as_ref().map(|bot| bot.player(rules)));
-        Seating { rules, players, clock: timed.then(Clock::default) }
+        Seating { rules, players, clock: timed.then(Clock::default), lap: None }
     }
 
     /// What has been timed since the last call.
     pub fn take_clock(&mut self) -> Clock {
         self.clock.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Call it before a run of moves at one table, so that no other work counts as theirs.
+    pub fn begin_moves(&mut self) {
+        self.lap = None;
     }
 
     /// The move of the bot in `seat`, which is to move; None if there is no bot there.
@@ -125,14 +133,14 @@ impl<'a> Seating<'a> {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Play>, Interrupted> {
         let Some(player) = &mut self.players[seat] else { return Ok(None) };
-        let started = self.clock.is_some().then(Instant::now);
+        let started = self.clock.is_some().then(|| self.lap.unwrap_or_else(Instant::now));
         let play = match player.choose_at_sight(&state.sight_to_move(self.rules, seat), rng) {
             Some(play) => play,
             None if keep_going() => player.choose(&view(), rng, keep_going)?,
             None => return Err(Interrupted),
         };
         if let Some((clock, started)) = self.clock.as_mut().zip(started) {
-            clock.time[seat] += started.elapsed();
+            clock.time[seat] += *self.lap.insert(Instant::now()) - started;
             clock.moves[seat] += 1;
         }
         Ok(Some(play))
@@ -146,6 +154,7 @@ impl<'a> Seating<'a> {
         mut observe: impl FnMut(Seat, CardSet),
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Interrupted> {
+        self.begin_moves();
         while let Some(seat) = hand.state().to_move() {
             let (state, rng) = (hand.state(), &mut streams[seat]);
             let play = self.choose(state, seat, || hand.view(seat), rng, keep_going)?;

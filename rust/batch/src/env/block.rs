@@ -233,6 +233,7 @@ impl Block {
     ) -> Result<(), Stopped> {
         let (rules, slot, log) = (&*options.rules, &mut self.slots[row], &mut self.log);
         let mut skip_forced = options.skip_forced;
+        seating.begin_moves();
         with_cpu!(|cpu| loop {
             let Some((seat, choices)) = slot.state.to_move().zip(slot.state.choices(rules)) else {
                 if has_acted || !options.auto_reset {
@@ -245,6 +246,7 @@ impl Block {
                 // move, so the next hand then stops at a forced turn too.
                 skip_forced &= std::mem::take(&mut has_acted);
                 slot.deal_next(rules, dealer, (log, row));
+                seating.begin_moves();
                 continue;
             };
             let mut rng = slot.streams[seat].clone();
