@@ -1,8 +1,10 @@
 """Times each workload in turn with its baseline, and prints the ratios of this one run."""
 
 import json
+import os
 import subprocess
 import time
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from statistics import median
 
@@ -31,6 +33,17 @@ def rate_of(workload):
     return workload.run() / (time.perf_counter() - began)
 
 
+@contextmanager
+def on_one_core():
+    """Keeps this process and the yardstick on one core, since virtual cores differ in speed."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 @pytest.fixture
 def compare(benchmark, yardstick):
     """Times a workload against another, or against a unit of the yardstick's.
@@ -47,9 +60,11 @@ def compare(benchmark, yardstick):
                 yardstick(baseline) if isinstance(baseline, str) else rate_of(baseline)
             )
 
-        benchmark.pedantic(
-            lambda: rates.append(rate_of(workload)), setup=time_baseline, rounds=rounds
-        )
+        pins = isinstance(baseline, str) and hasattr(os, "sched_setaffinity")
+        with on_one_core() if pins else nullcontext():
+            benchmark.pedantic(
+                lambda: rates.append(rate_of(workload)), setup=time_baseline, rounds=rounds
+            )
         ratio = median(rate / base for rate, base in zip(rates, baselines, strict=True))
         ROWS.append((name, median(rates), workload.unit, median(baselines), ratio, target))
 
