@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::state::Tally;
 use crate::{
-    CardSet, Choices, Game, MAX_SEATS, Play, Rules, Seat, SeatSet, Start, State, Transcript, Trick,
-    Turn,
+    CardSet, Choices, Deal, Game, MAX_SEATS, Play, Rules, Seat, SeatSet, Start, State, Transcript,
+    Trick, Turn,
 };
 
 /// What a seat can see of the present moment.
@@ -140,19 +140,26 @@ impl PartialEq for View {
 impl Game {
     /// All that the seat knows.
     pub fn view(&self, seat: Seat) -> View {
-        let (rules, state) = (self.rules(), self.state());
+        View::of(self.rules(), self.deal(), self.history(), self.state(), seat)
+    }
+}
+
+impl View {
+    /// [`Game::view`] of the game in which these turns led from the deal to the state.
+    #[doc(hidden)]
+    pub fn of(rules: &Arc<Rules>, deal: &Deal, turns: &[Turn], state: &State, seat: Seat) -> View {
         let seen = |turn: &Turn| match turn {
             _ if turn.seat == seat => Some(*turn),
             Turn { out_of_turn: true, play, .. } if play.is_pass() => None,
             _ => Some(Turn { drawn: CardSet::EMPTY, ..*turn }),
         };
-        let turns: Vec<Turn> = self.history().iter().filter_map(seen).collect();
+        let turns: Vec<Turn> = turns.iter().filter_map(seen).collect();
         let reshuffled: CardSet = turns.iter().map(|turn| turn.reshuffled).collect();
         View {
             rules: rules.clone(),
             sight: state.sight(rules, seat),
-            known: state.known_hands(seat, self.deal().known_to(rules, seat) - reshuffled),
-            transcript: Transcript { start: Start::of(rules, self.deal(), seat), turns },
+            known: state.known_hands(seat, deal.known_to(rules, seat) - reshuffled),
+            transcript: Transcript { start: Start::of(rules, deal, seat), turns },
             tally: state.tally(),
         }
     }

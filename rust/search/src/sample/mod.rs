@@ -98,10 +98,22 @@ impl<'a> Sampler<'a> {
         Ok(hands)
     }
 
+    /// One such deal before its first turn, and the stocks of the reshuffles so far.
+    pub fn deal(&mut self, rng: &mut Rng) -> Result<(Deal, Vec<Stock>), InvalidTranscript> {
+        let deal = with_cpu!(|cpu| self.draw(cpu, rng))?;
+        Ok(self.with_stocks(deal, rng))
+    }
+
+    /// Whether, before turn `index` of the transcript, another seat declines an offer of a bomb
+    /// that the viewer did not see.
+    #[inline]
+    pub fn has_unseen_offer(&self, state: &State, index: usize) -> bool {
+        is_unseen_offer(state, self.transcript.turns.get(index), self.transcript.start.seat)
+    }
+
     /// One such deal, with the transcript's moves made and each one checked.
     pub fn game(&mut self, rng: &mut Rng) -> Result<Game, InvalidTranscript> {
-        let deal = with_cpu!(|cpu| self.draw(cpu, rng))?;
-        let (deal, reshuffles) = self.with_stocks(deal, rng);
+        let (deal, reshuffles) = self.deal(rng)?;
         let (viewer, turns) = (self.transcript.start.seat, &self.transcript.turns);
         let mut game = Game::with_reshuffles(self.rules.clone(), deal, reshuffles)
             .or(Err(InvalidTranscript::NoDealFits))?;
