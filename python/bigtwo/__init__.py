@@ -27,6 +27,7 @@ from bigtwo._players.bots import BOTS, Bot, bot
 from bigtwo._players.program import Program
 from bigtwo._players.rollout import rollout
 from bigtwo._records import load, load_all, save
+from bigtwo._rules.counts import Counts
 from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import PRESETS, Rules
@@ -56,6 +57,7 @@ __all__ = [
     "Bot",
     "Cards",
     "Comparison",
+    "Counts",
     "Decision",
     "Game",
     "HandRating",

@@ -1,12 +1,10 @@
 """What a search asks of games and views: payoffs, given hands, and cards in order."""
 
 import inspect
-import pickle
 import random
-from pathlib import Path
 
 import pytest
-from helpers import DATA, play_randomly, played
+from helpers import play_randomly, played
 from random_rules import random_rules
 
 import bigtwo as bt
@@ -58,21 +56,18 @@ def test_hands_that_do_not_fit_the_view_are_refused(hands, why):
 
 
 @pytest.mark.parametrize("cards", [bt.Cards("9H 9C"), bt.Rules().classify("9H 9C")])
-def test_a_stock_with_no_order_still_works_but_warns(cards):
-    with pytest.warns(UserWarning, match="stock .* no order.*'9C 9H'.*text or a list") as caught:
-        game = bt.Game("two-player", hands=["3D", "4D"], stock=cards)
-    assert game.stock == ("9C", "9H")
-    assert Path(caught[0].filename) == Path(__file__)
+def test_a_stock_with_no_order_is_refused(cards):
+    with pytest.raises(TypeError, match=r"stock .* text or a list.* no order.*'9C 9H'"):
+        bt.Game("two-player", hands=["3D", "4D"], stock=cards)
 
 
-def test_draws_with_no_order_warn():
+def test_draws_with_no_order_are_refused():
     rules = bt.Rules(players=2, hand_size=3, draw_on_pass="one")
     moves, drawn = ["AS", "pass", "KS", "pass"], bt.Cards("9H 4C")
-    with pytest.warns(UserWarning, match="drawn was given as Cards"):
+    with pytest.raises(TypeError, match="drawn must be cards in order"):
         bt.View(rules, "5D 6D 7D", moves, leader=1, drawn=drawn)
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("stock", ["2S 9H 4C", ["2S", "9H", "4C"], bt.Cards("2S")])
 def test_a_stock_with_an_order_keeps_it(stock):
     assert bt.Game("two-player", hands=["3D", "4D"], stock=stock).stock[0] == "2S"
@@ -87,13 +82,6 @@ def test_a_set_or_a_mask_is_no_stock(stock):
 def test_one_place_in_a_stock_takes_one_card():
     with pytest.raises(bt.BigTwoError, match="one card, not 2"):
         bt.Game("two-player", hands=["3D", "4D"], stock=[bt.Cards("2S 9H"), "4C"])
-
-
-def test_pickles_of_the_first_release_load():
-    game, view, solution = pickle.loads((DATA / "0.1.0" / "hand.pickle").read_bytes())
-    assert game.key() == played(["3D 2S", "KD"], "2S").key()
-    assert view == game.view(1)
-    assert solution == bt.Solution(True, bt.PASS, (bt.PASS, bt.Cards("3D")), solution.nodes)
 
 
 @pytest.mark.parametrize("kind", [bt.Game, bt.View, bt.Solution])

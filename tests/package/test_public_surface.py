@@ -69,7 +69,7 @@ def members(name, value):
     names = {key for base in own for key in [*vars(base), *vars(base).get("__annotations__", ())]}
     for key in sorted(key for key in names if not key.startswith("_")):
         member = getattr(value, key, None)
-        yield f"{name}.{key}" + (parameters(member) if inspect.isroutine(member) else "")
+        yield f"{name}.{key}" + (parameters(member) if callable(member) else "")
 
 
 def keys(value, path=""):

@@ -32,7 +32,7 @@ def test_unused_spares_may_be_drawn():
 def test_a_record_with_spares_does_not_open_under_rules_that_give_none(tmp_path):
     path = tmp_path / "game.jsonl"
     bt.save(bt.Game("three-player", seed=3), path)
-    path.write_text(path.read_text().replace('"players"', '"spares": "unused", "players"', 1))
+    path.write_text(path.read_text().replace('"to_lowest"', '"unused"', 1))
     with pytest.raises(bt.RecordError, match="spare cards"):
         bt.load(path)
 

@@ -11,7 +11,7 @@ from random_rules import random_rules
 from bigtwo import HOUSE_RULES, PRESETS, Rules, RulesError
 from bigtwo._rules.option_kinds import Choice, Switch
 from bigtwo._rules.options import DEFAULTS, FULL_NAMES, KINDS, flattened
-from bigtwo._rules.rules import as_rules, recorded_options
+from bigtwo._rules.rules import as_rules
 
 ROOT = Path(__file__).parents[2]
 PRESET_CHANGES = json.loads((ROOT / "tests/data/presets.json").read_text(encoding="utf-8"))
@@ -185,15 +185,6 @@ def test_a_refusal_says_why(options, reason):
 def test_a_match_that_goes_by_points_may_have_a_limit_under_any_method():
     rules = Rules.preset("pusoy-dos", match={"limit": 9, "standings": "points"})
     assert "when a seat's points reach 9, and the highest total of points wins" in rules.explain()
-
-
-def test_a_record_names_a_newer_option_only_when_it_is_set():
-    first_line = (ROOT / "tests/data/records/1-game.jsonl").read_text("utf-8").partition("\n")[0]
-    released = json.loads(first_line)["rules"]
-    rules = Rules.from_dict(released)
-    assert json.dumps(recorded_options(rules)) == json.dumps(released)
-    by_points = rules.replace(match={"standings": "points"})
-    assert Rules.from_dict(recorded_options(by_points)) == by_points
 
 
 def test_one_error_names_every_fault():

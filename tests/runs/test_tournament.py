@@ -7,6 +7,7 @@ import pytest
 from command_line import data, output, started
 
 import bigtwo as bt
+from bigtwo._runs.standings import read_standings, write_standings
 
 PLAYERS = {"weak": "random", "strong": "heuristic", "plain": "greedy"}
 
@@ -40,6 +41,17 @@ def test_a_run_goes_on_from_its_file_and_plays_no_deal_twice(tmp_path):
     assert (resumed, done[0], sum(done)) == (whole, 7, 20)
     assert np.array_equal(resumed.matrix, whole.matrix)
     assert bt.tournament(PLAYERS, deals=20, save=path) == whole
+
+
+def test_a_file_that_lacks_the_newer_options_resumes(tmp_path):
+    path, done = tmp_path / "rated.json", []
+    bt.tournament(PLAYERS, deals=7, save=path)
+    settings = json.loads(path.read_text())["settings"]
+    standings = read_standings(str(path), settings)
+    del settings["rules"]["spares"]
+    write_standings(str(path), settings, standings)
+    bt.tournament(PLAYERS, deals=8, save=path, progress=done.append)
+    assert done == [7, 1]
 
 
 def test_a_killed_command_resumes_to_the_same_numbers(tmp_path):

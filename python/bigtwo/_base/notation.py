@@ -1,7 +1,6 @@
 """Cards as people type them. The native module reads canonical text and sends the rest here."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -87,10 +86,9 @@ def in_order(name: str, cards: str | Iterable[CardsLike]) -> list[CardsLike]:
             f"{name} must be cards in order, as text or a list, not {type(cards).__name__}"
         )
     if isinstance(cards, Cards | Move) and len(cards) > 1:
-        warnings.warn(
-            f"{name} was given as {type(cards).__name__}, which has no order, so it is read as"
-            f" {str(cards)!r}: to choose the order, pass text or a list of card names",
-            stacklevel=3,
+        raise TypeError(
+            f"{name} must be cards in order, as text or a list, and {type(cards).__name__} has no"
+            f" order: for the lowest first, give {str(cards)!r}"
         )
     # One more than a deck is enough to be refused as having a card twice.
     return list(islice(cards, len(_CARD_NAMES) + 1))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bigtwo._base.checks import whole
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._core import Cards
+from bigtwo._rules.counts import Counts
 from bigtwo._rules.outcome import Outcome
 from bigtwo._rules.rules import Rules
 from bigtwo._rules.score_outcome import Scorer, halved_score, score_outcome
@@ -30,7 +31,7 @@ class SheetRow(NamedTuple):
     payoffs: tuple[int, ...]
     halved: int | None
     """The seat whose points here were halved. `points` and `payoffs` are those after that."""
-    outcome: Outcome
+    outcome: Outcome | Counts
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -101,15 +102,23 @@ class Ledger:
         return self.rows(self.rules.match.halve_every or 0)
 
     @property
-    def is_over(self) -> bool:
+    def end_reached(self) -> str | None:
+        """The option of `match` that the sheet has reached, if any."""
         options = self.rules.match
         furthest = max(self.points) if self.goes_by_points else -min(self.totals)
-        is_at_limit = options.limit is not None and furthest >= options.limit
-        return (is_at_limit or self.hands == options.hands) and self.to_halve is None
+        reached = {
+            "hands": self.hands == options.hands,
+            "limit": options.limit is not None and furthest >= options.limit,
+        }
+        return next(filter(reached.get, reached), None)
+
+    @property
+    def is_over(self) -> bool:
+        return self.end_reached is not None and self.to_halve is None
 
     def with_hand(
         self,
-        outcome: Outcome,
+        outcome: Outcome | Counts,
         scorer: Scorer | None,
         dealer: int | None = None,
         held: Sequence[Cards] | None = None,
@@ -159,7 +168,7 @@ class Ledger:
         return tuple(seats) if self.hands else ()
 
 
-def loser_of(rules: Rules, outcome: Outcome, held: Sequence[Cards] | None) -> int | None:
+def loser_of(rules: Rules, outcome: Outcome | Counts, held: Sequence[Cards] | None) -> int | None:
     """`held` is the cards at the very end, if the hand was played here."""
     if rules.scoring.method == "single_loser":
         fine, missed = rules.scoring.announce_fine, outcome.missed_announcements
@@ -167,14 +176,13 @@ def loser_of(rules: Rules, outcome: Outcome, held: Sequence[Cards] | None) -> in
         return next((seat for seat, each in points if each > fine * (seat in missed)), None)
     if held is None and rules.play_to_last and rules.players > 2:
         return outcome.order[-1] if len(outcome.order) == rules.players else None
-    hands = {
-        seat: hand for seat, hand in enumerate(held or outcome.remaining) if seat != outcome.winner
-    }
-    most = max(map(len, hands.values()))
-    tied = [seat for seat, hand in hands.items() if len(hand) == most]
+    hands = held or (outcome.cards if isinstance(outcome, Counts) else outcome.remaining)
+    counts = dict(enumerate(map(len, hands) if hands else outcome.counts))
+    most = max(count for seat, count in counts.items() if seat != outcome.winner)
+    tied = [seat for seat, count in counts.items() if count == most and seat != outcome.winner]
     if len(tied) == 1:
         return tied[0]
-    if outcome._noted and not outcome._noted.cards:
+    if hands is None:
         return None
     power = rules._native.power
     return min(tied, key=lambda seat: max(map(power, rules.moves(hands[seat])), default=0))

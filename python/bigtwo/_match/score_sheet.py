@@ -7,6 +7,7 @@ from typing import Self
 from bigtwo._base.errors import BigTwoError
 from bigtwo._match.ledger import Ledger, SheetRow
 from bigtwo._match.sheet import ScoreKeeper, labels_of
+from bigtwo._rules.counts import Counts
 from bigtwo._rules.outcome import Outcome
 from bigtwo._rules.rules import RulesLike
 from bigtwo._rules.score_outcome import Scorer
@@ -52,14 +53,14 @@ class ScoreSheet(ScoreKeeper):
         is_settled = not sum(self.totals) if self._scorer else is_zero_sum(self._rules)
         return fewest_payments(self.totals) if is_settled else None
 
-    def add(self, outcome: Outcome) -> SheetRow:
+    def add(self, outcome: Outcome | Counts) -> SheetRow:
         """Score a hand, write it down and return its row.
 
         It is refused after the end of the match, while a halving is due, and if the outcome lacks
         a fact that the scoring needs.
         """
         if self.is_over:
-            ending = "hands" if self._ledger.hands == self._rules.match.hands else "limit"
+            ending = self._ledger.end_reached
             raise BigTwoError(
                 f"the match is over: it reached match.{ending} with hand {self._ledger.hands}"
                 f" (to keep going, set {ending}=unset)"

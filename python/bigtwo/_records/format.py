@@ -13,7 +13,6 @@ from bigtwo._match.match import Match
 from bigtwo._match.seating import is_single_hand
 from bigtwo._records.files import Entry
 from bigtwo._rules.outcome import Score
-from bigtwo._rules.rules import recorded_options
 
 FORMAT = 1
 END_OF_MATCH = {"end": "match"}
@@ -52,7 +51,7 @@ def header_entry(record: Record) -> Entry:
         names=record.names or (match and match.names),
         bots=match and match._bots,
         own_scoring=True if match and match._scorer is not None else None,
-        rules=recorded_options(played.rules),
+        rules=played.rules.to_dict(),
     )
 
 

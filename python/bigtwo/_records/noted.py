@@ -1,6 +1,6 @@
 """A hand of real cards as people write it: an entry for each seat, and facts as text.
 
-The facts are the keywords of `Outcome.from_counts`, with names in place of seats.
+The facts are the keywords of `Counts`, with names in place of seats.
 """
 
 import re
@@ -12,8 +12,9 @@ from bigtwo._base.text import fold, fold_name, listed, quoted, suggestion
 from bigtwo._core import Cards
 from bigtwo._match.score_sheet import ScoreSheet
 from bigtwo._match.sheet import labels_of, seat_labels
+from bigtwo._rules.counts import Counts
+from bigtwo._rules.needs import missing_facts
 from bigtwo._rules.outcome import Outcome
-from bigtwo._rules.score_outcome import missing_facts
 
 _ONE_SEAT = ("liable", "starter", "loser")
 _SEATS = ("order", "unplayed", "top_card", "quads", "straight_flushes", "missed_announcements")
@@ -58,7 +59,7 @@ def split_line(text: str) -> tuple[list[str], dict[str, str]]:
     return entries if len(entries) > 1 else head.split(), facts
 
 
-def facts_wanted(sheet: ScoreSheet, outcome: Outcome) -> dict[str, str]:
+def facts_wanted(sheet: ScoreSheet, outcome: Counts) -> dict[str, str]:
     """The facts that the scoring still needs, each with what to write for it."""
     forms = {"twos": " (a number each)", "cards": " (with / between hands)"}
     forms |= dict.fromkeys(_SEATS[1:], " (names, or none)")
@@ -86,7 +87,7 @@ def halvings(sheet: ScoreSheet) -> dict[int, int]:
     return {(number // every + 1) * every - 1: number for number in halved}
 
 
-def noted_outcome(sheet: ScoreSheet, entries: Sequence[str], facts: Mapping[str, str]) -> Outcome:
+def noted_outcome(sheet: ScoreSheet, entries: Sequence[str], facts: Mapping[str, str]) -> Counts:
     """Each entry is a seat's count, or else each is its cards. The winner's may be blank."""
     players, labels = sheet.rules.players, labels_of(sheet)
     if len(entries) != players:
@@ -116,23 +117,22 @@ def noted_outcome(sheet: ScoreSheet, entries: Sequence[str], facts: Mapping[str,
     if len(cards := keywords.get("cards", ())) == len(counts) - 1 and out:
         cards.insert(counts.index(0), "")
     try:
-        return Outcome.from_counts(counts, **keywords)
+        return Counts(counts, **keywords)
     except BigTwoError as error:
         by_name = re.sub(rf"seat ([0-{players - 1}])\b", lambda n: labels[int(n[1])], str(error))
         raise BigTwoError(by_name) from None
 
 
-def as_noted(sheet: ScoreSheet, outcome: Outcome) -> tuple[list[str], dict[str, str]]:
-    """The entries and facts that give an outcome of `from_counts` again."""
-    assert outcome._noted is not None
+def as_noted(sheet: ScoreSheet, outcome: Outcome | Counts) -> tuple[list[str], dict[str, str]]:
+    """The entries and facts that give these counts again."""
+    assert isinstance(outcome, Counts)
     labels = _labels_to_write(sheet)
     no_one = next(word for word in _NO_ONE if not _seats_called(sheet, word))
-    values = vars(outcome) | outcome._noted._asdict()
-    values["missed_announcements"] = outcome.missed_announcements or None
+    values: dict[str, Any] = dict.fromkeys(FACTS) | outcome._noted
     facts = {
         "twos": " ".join(map(str, values["twos"] or ())),
         "last_play": str(outcome.last_play or ""),
-        "dragon": "yes" * values["dragon"],
+        "dragon": "yes" * outcome.dragon,
         **{fact: labels[values[fact]] for fact in _ONE_SEAT if values[fact] is not None},
         **{
             fact: ", ".join(labels[seat] for seat in values[fact]) or no_one

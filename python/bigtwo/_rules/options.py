@@ -164,19 +164,6 @@ KINDS: dict[str, Kind] = {
 FULL_NAMES = {name.rpartition(".")[2]: name for name in KINDS}
 """No two sections share an option's name, so the bare name is enough to find one."""
 
-FORMAT_1_OPTIONS = frozenset(
-    FULL_NAMES[name]
-    for name in """
-    players hand_size jokers spare_face_up suit_order dragon triples two_pair quads low_straights
-    high_straights flush straight_flush five_card_replies bombs bombs_out_of_turn direction opening
-    passing last_card top_card_finish announce play_to_last draw_on_pass reshuffle method
-    card_values tiers starter_only unplayed_multiplier double_per_two double_on_twos_finish
-    settlement announce_fine stake leader exposed_card round_length tribute hands limit halve_every
-    forfeits
-    """.split()  # noqa: SIM905
-)
-"""The options that every reader of records knows. A new option is never added here."""
-
 _all_values = attrgetter(*KINDS)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Never, Self, TypeAlias
@@ -10,31 +10,24 @@ from typing import Any, Never, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bigtwo import _core
 from bigtwo._base.errors import RulesError
 from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import fold_name
 from bigtwo._base.types import CardsLike, Masks
 from bigtwo._core import Move
+from bigtwo._rules.counts import Counts
 from bigtwo._rules.explain import explain_by_topic
 from bigtwo._rules.files import as_toml, check_format, read_file
-from bigtwo._rules.options import (
-    DEFAULTS,
-    FORMAT_1_OPTIONS,
-    DealSizes,
-    Options,
-    as_plain_data,
-    flattened,
-)
+from bigtwo._rules.options import DEFAULTS, DealSizes, Options, as_plain_data, flattened
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.presets import PRESET_DEFINITIONS, preset_name
 from bigtwo._rules.score_outcome import score_outcome
-from bigtwo._rules.scoring import score_terms
+from bigtwo._rules.scoring import CompiledOptions
 from bigtwo._rules.validation import changed, read_changes, refusal
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Rules(Options):
+class Rules(CompiledOptions):
     """The rules of one table: frozen, and equal to any other with the same options.
 
     `Rules()` is the standard game. Keywords change options, with those of `scoring` and `match`
@@ -124,7 +117,7 @@ class Rules(Options):
         """`beats` for two arrays of masks. It is False where either is no play."""
         return self._native.beats_batch(a, b)
 
-    def score(self, outcome: Outcome) -> Score:
+    def score(self, outcome: Outcome | Counts) -> Score:
         """The points and payoffs of a finished hand."""
         return score_outcome(self, outcome)
 
@@ -134,11 +127,6 @@ class Rules(Options):
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[dict[str, Any]]]:
         return type(self).from_dict, (self.to_dict(),)
-
-    @cached_property
-    def _native(self) -> _core.Rules:
-        """Compiled on first use, since most presets and trial rules are never played."""
-        return _core.Rules(self._of_play, score_terms(self))
 
     @cached_property
     def _digest(self) -> bytes:
@@ -188,21 +176,10 @@ def weakest_first(cards: CardsLike, rules: Rules) -> list[str]:
     return rules._native.sorted(cards)
 
 
-def recorded_options(rules: Rules) -> dict[str, Any]:
-    """`to_dict` without the newer options at their defaults, which older readers would refuse."""
-    return _changed_options(rules, even_if_default=FORMAT_1_OPTIONS)
-
-
-def _changed_options(rules: Rules, even_if_default: Container[str] = ()) -> dict[str, Any]:
+def _changed_options(rules: Rules) -> dict[str, Any]:
     """The part of `to_dict` that differs from the defaults."""
     options = flattened(rules).items()
-    return as_plain_data(
-        {
-            name: value
-            for name, value in options
-            if name in even_if_default or value != DEFAULTS[name]
-        }
-    )
+    return as_plain_data({name: value for name, value in options if value != DEFAULTS[name]})
 
 
 def matching_preset(rules: Rules) -> str | None:

@@ -1,20 +1,20 @@
-"""Scoring one `Outcome`: by the rules, or by a user's own function."""
-
-from __future__ import annotations
+"""Scoring one `Outcome` or `Counts`: by the rules, or by a user's own function."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from dataclasses import replace
+from typing import Any, TypeAlias
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import listed
 from bigtwo._core import Cards
+from bigtwo._rules.counts import Counts
+from bigtwo._rules.end_facts import TWOS
+from bigtwo._rules.needs import missing_facts, noted_facts, unplayed_seats
 from bigtwo._rules.outcome import Outcome, Score
+from bigtwo._rules.scoring import CompiledOptions
 
-if TYPE_CHECKING:
-    from bigtwo._rules.rules import Rules
-
-Scorer: TypeAlias = Callable[[Outcome], Score | Sequence[int]]
-"""A user's scoring function. Bare payoffs also stand as the points."""
+Scorer: TypeAlias = Callable[[Any], Score | Sequence[int]]
+"""A user's function of an `Outcome` or `Counts`. Bare payoffs also stand as the points."""
 
 _JOKERS = Cards("X1 X2")
 
@@ -25,10 +25,14 @@ def checked_scorer(scorer: Scorer | None) -> Scorer | None:
     return scorer
 
 
-def score_outcome(rules: Rules, outcome: Outcome, scorer: Scorer | None = None) -> Score:
+def score_outcome(
+    rules: CompiledOptions, outcome: Outcome | Counts, scorer: Scorer | None = None
+) -> Score:
     _check_fits(rules, outcome)
     if (scorer := checked_scorer(scorer)) is None:
         return _scored(rules, outcome)
+    if isinstance(outcome, Counts):
+        outcome = replace(outcome, unplayed=unplayed_seats(rules, outcome))
     result = scorer(outcome)
     if not isinstance(result, Score):
         payoffs = tuple(result) if isinstance(result, Iterator) else result
@@ -43,66 +47,94 @@ def score_outcome(rules: Rules, outcome: Outcome, scorer: Scorer | None = None) 
     return result
 
 
-def halved_score(rules: Rules, outcome: Outcome, seat: int) -> Score:
+def halved_score(rules: CompiledOptions, outcome: Outcome | Counts, seat: int) -> Score:
     """A "penalty" hand settled again with the seat's points, fines aside, halved and rounded up."""
     return _scored(rules, outcome, seat)
 
 
-def missing_facts(rules: Rules, outcome: Outcome) -> dict[str, str]:
-    """The keywords of `Outcome.from_counts` that the score still needs, with what each takes."""
-    return dict(outcome._noted.missing(rules, outcome.liable)) if outcome._noted else {}
-
-
-def _scored(rules: Rules, outcome: Outcome, halved: int | None = None) -> Score:
-    if missing := missing_facts(rules, outcome):
-        needs = (f"{keyword}= for {meaning}" for keyword, meaning in missing.items())
-        raise BigTwoError(f"this scoring needs more than the counts: give {listed(needs, 'and')}")
-    noted, winner, seats = outcome._noted, outcome.winner, range(rules.players)
-    if noted is not None:
-        unplayed = noted.unplayed_seats(rules) or ()
-    elif rules.dragon and winner is not None and outcome.last_play is None:
-        unplayed = tuple(seat for seat in seats if seat != winner)
-    else:
-        unplayed = outcome.unplayed
-    described = vars(outcome) | {
-        "remaining": [0 if seat == winner else int(outcome.remaining[seat]) for seat in seats],
+def _scored(rules: CompiledOptions, outcome: Outcome | Counts, halved: int | None = None) -> Score:
+    described = {
+        "order": outcome.order,
         "last_play": int(outcome.last_play or 0),
-        "unplayed": unplayed,
+        "starter": outcome.starter or 0,
+        "liable": outcome.liable,
+        "missed_announcements": outcome.missed_announcements,
         "unbeaten": [(seat, int(play)) for seat, play in _unbeaten_plays(outcome)],
-        "told": noted.told(rules) if noted else [],
         "halved": halved,
     }
-    return Score(*rules._native.score(described))
+    if isinstance(outcome, Counts):
+        return Score(*rules._native.score(described | _hands_counted(rules, outcome)))
+    return Score(*rules._native.score(described | _hands_shown(rules, outcome)))
 
 
-def _check_fits(rules: Rules, outcome: Outcome) -> None:
+def _hands_shown(rules: CompiledOptions, outcome: Outcome) -> dict[str, object]:
+    winner, seats = outcome.winner, range(rules.players)
+    is_dragon = rules.dragon and winner is not None and outcome.last_play is None
+    return {
+        "remaining": [0 if seat == winner else int(outcome.remaining[seat]) for seat in seats],
+        "unplayed": [seat for seat in seats if seat != winner] if is_dragon else outcome.unplayed,
+        "told": [],
+    }
+
+
+def _hands_counted(rules: CompiledOptions, hand: Counts) -> dict[str, object]:
+    if missing := missing_facts(rules, hand):
+        needs = (f"{keyword}= for {meaning}" for keyword, meaning in missing.items())
+        raise BigTwoError(f"this scoring needs more than the counts: give {listed(needs, 'and')}")
+    held = zip(hand.counts, hand.twos or [0] * rules.players, strict=True)
+    masks = [(1 << count - twos) - 1 | (1 << twos) - 1 << 48 for count, twos in held]
+    return {
+        "remaining": [*map(int, hand.cards or masks)],
+        "unplayed": unplayed_seats(rules, hand) or (),
+        "told": noted_facts(rules, hand),
+    }
+
+
+def _check_fits(rules: CompiledOptions, outcome: Outcome | Counts) -> None:
     """Refuse an outcome that a hand under these rules cannot have."""
-    if not isinstance(outcome, Outcome):
-        raise TypeError(f"outcome must be an Outcome, not {type(outcome).__name__}")
-    if len(outcome.remaining) != rules.players:
+    if not isinstance(outcome, Outcome | Counts):
+        raise TypeError(f"outcome must be an Outcome or Counts, not {type(outcome).__name__}")
+    if len(outcome.counts) != rules.players:
         raise BigTwoError(
-            f"the outcome has {len(outcome.remaining)} hands, but the rules have"
+            f"the outcome has {len(outcome.counts)} hands, but the rules have"
             f" {rules.players} players"
         )
-    noted = outcome._noted
-    if noted is not None and max(noted.counts) > rules._most_cards_held:
-        raise BigTwoError(
-            f"a seat has {max(noted.counts)} cards left, but under these rules no seat holds more"
-            f" than {rules._most_cards_held}"
-        )
+    winner = outcome.winner
+    if isinstance(outcome, Counts):
+        _check_counts_fit(rules, outcome)
+        hands, is_dragon = outcome.cards or (), outcome.dragon
+    else:
+        hands, is_dragon = outcome.remaining, winner is not None and outcome.counts[winner] > 0
     plays = [play for _, play in _unbeaten_plays(outcome)]
-    if not rules.jokers and any(cards & _JOKERS for cards in (*outcome.remaining, *plays)):
+    if not rules.jokers and any(cards & _JOKERS for cards in (*hands, *plays)):
         raise BigTwoError("the outcome has a joker, but the rules have no jokers")
     for play in plays:
-        if rules.classify(play) is None:
+        if rules._native.classify(play) is None:
             raise BigTwoError(f"the outcome has the play {str(play)!r}, which these rules do not")
-    winner = outcome.winner
-    is_dragon = noted.dragon if noted else winner is not None and len(outcome.remaining[winner])
     if is_dragon and not rules.dragon:
         raise BigTwoError(f"seat {winner} won with a dragon, but the rules have no dragon")
 
 
-def _unbeaten_plays(outcome: Outcome) -> list[tuple[int, Cards]]:
+def _check_counts_fit(rules: CompiledOptions, hand: Counts) -> None:
+    most, finish = max(hand.counts), hand.last_play or Cards()
+    deck = rules._deal_sizes.deck
+    if most > rules._most_cards_held:
+        raise BigTwoError(
+            f"a seat has {most} cards left, but under these rules no seat holds more than"
+            f" {rules._most_cards_held}"
+        )
+    if hand.dragon and most != 13:
+        raise BigTwoError("after a dragon no one has played, so each other count is 13")
+    if hand.twos is None:
+        return
+    if sum(hand.counts) - sum(hand.twos) + len(finish - TWOS) > deck - len(TWOS):
+        raise BigTwoError("the counts need more 2s than twos has")
+    for seat in hand.top_card or ():
+        if not hand.twos[seat]:
+            raise BigTwoError(f"seat {seat} cannot hold the top card with no 2")
+
+
+def _unbeaten_plays(outcome: Outcome | Counts) -> list[tuple[int, Cards]]:
     """The unbeaten plays with the last play among them, whether the user listed it or not."""
     plays = list(outcome.unbeaten)
     winner, last_play = outcome.winner, outcome.last_play

@@ -4,17 +4,15 @@ A seat's points are (value of its cards x tier + bonuses + place points) x multi
 multipliers name facts about the end of the hand: see `rust/core/src/score`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias, TypedDict
+from functools import cached_property
+from typing import TypeAlias, TypedDict
 
+from bigtwo import _core
 from bigtwo._rules.options import Options, ScoringOptions
 
-if TYPE_CHECKING:
-    from bigtwo._rules.rules import Rules
-
 Fact: TypeAlias = str | dict[str, str]
+"""A fact's name, or `{name: kind of play}`."""
 
 _CARD_VALUES = {
     "one": (1,) * 13,
@@ -90,6 +88,21 @@ def score_terms(options: Options) -> Terms:
     return terms
 
 
+def facts_in(terms: Terms) -> set[str]:
+    """The names of the facts that the terms read."""
+    facts = (fact for fact, _ in (*terms.get("bonuses", ()), *terms.get("multipliers", ())))
+    return {fact if isinstance(fact, str) else next(iter(fact)) for fact in facts}
+
+
+class CompiledOptions(Options):
+    """Checked options, with the core's form of them and of their scoring."""
+
+    @cached_property
+    def _native(self) -> _core.Rules:
+        """Compiled on first use, since most presets and trial rules are never played."""
+        return _core.Rules(self._of_play, score_terms(self))
+
+
 def high_is_good(options: Options) -> bool:
     """Whether a seat wants many points on the sheet, rather than few."""
     return score_terms(options)["settlement"] == "awards"
@@ -100,6 +113,6 @@ def is_zero_sum(options: Options) -> bool:
     return score_terms(options)["settlement"] not in ("awards", "none")
 
 
-def payoff_range(rules: Rules) -> tuple[int, int]:
+def payoff_range(rules: CompiledOptions) -> tuple[int, int]:
     """A lower and an upper limit, not always reached, on the payoff of a dealt hand."""
     return rules._native.payoff_bounds(rules._most_cards_held)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import is_stream, written_whole
 from bigtwo._base.text import listed
+from bigtwo._rules.rules import Rules
 from bigtwo._runs.chunk import Lapses
 from bigtwo._runs.estimates import Sums
 
@@ -59,6 +60,8 @@ def read_standings(path: str, settings: dict[str, Any]) -> Standings | None:
         raise BigTwoError(f"{path} is from a newer release, and only format {FORMAT} is known")
     if saved.pop("check", None) != _check(saved):
         raise BigTwoError(f"{path} is damaged: it has been changed since it was written")
+    # The file lacks the options that are newer than it.
+    saved["settings"]["rules"] = Rules.from_dict(saved["settings"]["rules"]).to_dict()
     ours = json.loads(json.dumps(settings))
     if changed := [key for key in ours if ours[key] != saved["settings"].get(key)]:
         raise BigTwoError(

@@ -19,7 +19,7 @@ from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import counted
 from bigtwo._players.bots import Player, is_built_in, seeded_for_seat
 from bigtwo._players.program import Program
-from bigtwo._rules.rules import Rules, RulesLike, as_rules, recorded_options
+from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.scoring import payoff_range
 from bigtwo._runs.chunk import Chunk, LineUp
 from bigtwo._runs.contest import Contest, checked_deals, rotations
@@ -187,7 +187,7 @@ def _settings(contest: Contest) -> dict[str, Any]:
     ]
     return {
         "players": list(zip(contest.names, kinds, strict=True)),
-        "rules": recorded_options(contest.rules),
+        "rules": contest.rules.to_dict(),
         "seed": str(contest.seed),
         "move_seconds": contest.move_seconds,
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from bigtwo import Move, SheetRow
+from bigtwo import Move, Outcome, SheetRow
 from bigtwo._base import CardsLike, listed
 from bigtwo._match import (
     Event,
@@ -111,6 +111,7 @@ class Story:
 
     def _ending(self, row: SheetRow) -> Iterator[Text]:
         outcome = row.outcome
+        assert isinstance(outcome, Outcome)
         if outcome.winner is None:
             yield Text("No one could go out, so the hand has no winner.", "bold")
         else:
