@@ -50,6 +50,7 @@ def test_nothing_beats_or_is_beaten_by_what_is_no_play():
     assert results.tolist() == [True, False, False, False]
 
 
+@pytest.mark.filterwarnings("error")
 def test_batches_take_strided_swapped_signed_and_empty_arrays_and_lists():
     hands = masks("3D 3S", "4D", "5D 6D", "7D")
     for given in (hands[::2], hands[::2].astype(">u8"), hands[::2].astype(int), ["3D 3S", "5D 6D"]):

@@ -54,8 +54,9 @@ pub fn borrow_masks<'py>(
             array.shape()
         )));
     }
-    let plain =
-        py.import("numpy")?.call_method1("require", (array, numpy::dtype::<u64>(py), "CA"))?;
+    let plain = py
+        .import("numpy")?
+        .call_method1("require", (array, numpy::dtype::<u64>(py), ["C", "A"]))?;
     let plain = plain.cast_into::<PyArray1<u64>>()?.try_readonly()?;
     let masks = plain.as_slice()?;
     let has_stray_bits = CardSet::new(masks.iter().fold(0, |all, mask| all | mask)).is_none();
