@@ -173,7 +173,13 @@ def test_a_program_that_fails_at_once_stops_even_a_run_with_a_time_limit():
 
 
 @pytest.mark.parametrize(
-    ("number", "threads", "code"), [(signal.SIGINT, 2, 130), (signal.SIGTERM, 1, 143)]
+    ("number", "threads", "code"),
+    [
+        (signal.SIGINT, 2, 130),
+        (signal.SIGTERM, 1, 143),
+        (signal.SIGHUP, 1, 129),
+        (signal.SIGKILL, 2, -9),
+    ],
 )
 def test_a_signal_ends_the_command_and_its_programs(number, threads, code, pids):
     hung = shlex.quote("cmd:" + shlex.join(shell_bot(f"{NOTE_PID}; sleep 60")))
@@ -184,6 +190,37 @@ def test_a_signal_ends_the_command_and_its_programs(number, threads, code, pids)
     process.send_signal(number)
     assert (process.communicate(timeout=5), process.returncode) == ((b"", b""), code)
     assert have_ended(pids)
+
+
+def test_a_forked_child_leaves_the_program_of_its_parent_alone(pids):
+    script = f"""
+import os, sys, bigtwo as bt
+view = bt.Game(seed=0).view()
+program = bt.Program({shell_bot(first=NOTE_PID)!r})
+move = program(view)
+for child_plays in False, True:
+    if not os.fork():
+        sys.exit(child_plays and program(view) != move)
+    assert os.wait()[1] == 0
+    assert program(view) == move
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert len(pids.read_text().split()) == 2
+    assert have_ended(pids)
+
+
+def test_a_program_sees_its_input_close_while_a_forked_child_lives():
+    script = f"""
+import os, bigtwo as bt
+with bt.Program({shell_bot(first="trap ': > left' EXIT")!r}) as program:
+    program(bt.Game(seed=0).view())
+    reader, writer = os.pipe()
+    if not os.fork():
+        os.close(writer)
+        os.read(reader, 1)  # Until the parent ends.
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert Path("left").exists()
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -217,7 +254,7 @@ def test_a_program_whose_threads_cannot_start_is_killed(monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", refuse)
     with pytest.raises(bt.BigTwoError, match="no memory for another thread"):
         bt.Program(["sleep", "60"])(bt.Game(seed=0).view())
-    assert [child.returncode for child in children] == [-signal.SIGKILL]
+    assert [child.returncode for child in children] == [-signal.SIGKILL] * 2  # With its watchdog.
 
 
 def test_no_shell_reads_a_command():

@@ -10,6 +10,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
+from weakref import WeakSet
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import printable, quoted
@@ -18,6 +19,8 @@ from bigtwo._base.threads import LONGEST_WAIT_SECONDS, start_thread
 MAX_ANSWER_BYTES = 4096
 _STDERR_BYTES = 1000
 _SECONDS_TO_DIE = 0.2
+# Reads a pipe that closes when this process ends, even by SIGKILL, then kills process group $1.
+_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$1"', "bigtwo-watchdog")
 
 
 class FaultError(BigTwoError):
@@ -44,9 +47,21 @@ class Process:
         self._answers: SimpleQueue[str | FaultError | None] = SimpleQueue()
         self._questions = 0
         self._stderr = b""
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self.is_killed = False
+        """Also true in a forked copy, which must neither use nor kill its parent's program."""
+        _processes.add(self)
         self._listener = Thread(target=self._keep_stderr, args=[child.stderr], daemon=True)
         try:
+            if sys.platform != "win32":
+                self._watchdog = subprocess.Popen(
+                    [*_WATCHDOG, str(child.pid)],
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,  # Out of reach of the terminal's signals.
+                )
             start_thread(self._listener)
             start_thread(Thread(target=self._write, args=[child.stdin], daemon=True))
             start_thread(Thread(target=self._read, args=[child.stdout], daemon=True))
@@ -97,9 +112,21 @@ class Process:
                     self._child.kill()
                 else:
                     os.killpg(self._child.pid, signal.SIGKILL)
+            if self._watchdog is not None:
+                with self._watchdog:
+                    self._watchdog.kill()
             self.is_killed = True
             self.close_stdin()
         self._child.wait()
+
+    def _disown(self) -> None:
+        """After a fork: drop the inherited pipes, so that the parent can close them."""
+        self.is_killed = True
+        with open(os.devnull, "wb") as devnull:
+            for pipe in self._child.stdin, self._watchdog and self._watchdog.stdin:
+                # Not `close`, which would flush the parent's half-written message a second time.
+                if pipe and not pipe.closed:
+                    os.dup2(devnull.fileno(), pipe.fileno(), inheritable=False)
 
     def last_words(self) -> str:
         """The end of the standard error of a process that has been killed."""
@@ -132,3 +159,15 @@ class Process:
         with pipe:
             while written := os.read(pipe.fileno(), 65536):
                 self._stderr = (self._stderr + written)[-_STDERR_BYTES:]
+
+
+_processes: WeakSet[Process] = WeakSet()
+
+
+def _disown_all() -> None:
+    for process in _processes:
+        process._disown()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown_all)
