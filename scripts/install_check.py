@@ -100,7 +100,7 @@ def check_lowest(is_train: bool, programs: Path, folder: Path) -> None:
     libraries = [*NEEDED, *(each for name in extras for each in EXTRAS[name])]
     into = (*UV_INSTALL, "--python", programs / "python")
     run(*into, "--resolution", "lowest-direct", *libraries)
-    run(*into, "pytest", wheel(folder))
+    run(*into, "pytest", "pytest-timeout", wheel(folder))
     sdist(folder, programs / "maturin")
     tests = ["tests/train"] if is_train else LIBRARY_TESTS
     # These need torch, pandas and polars, which are not among the libraries.

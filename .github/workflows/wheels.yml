@@ -28,7 +28,7 @@ jobs:
       - name: Install the wheel, check its answers and run the main job
         shell: bash
         run: |
-          python -m pip install dist/*.whl pytest
+          python -m pip install dist/*.whl pytest pytest-timeout
           python -m pytest -q tests/hand/test_conformance.py tests/hand/test_deal.py
           bigtwo simulate --games 1000000
       - uses: actions/upload-artifact@v7

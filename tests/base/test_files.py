@@ -2,7 +2,6 @@
 
 import errno
 import os
-import signal
 import subprocess
 import sys
 
@@ -16,6 +15,7 @@ WRITER = """
 import sys
 from bigtwo._base.files import reserved, written_whole
 with reserved("mine"), written_whole("mine") as file:
+    file.write(b"new")
     print(flush=True)
     sys.stdin.read()
 """
@@ -34,7 +34,6 @@ def test_the_file_changes_only_when_the_block_ends(folder):
         file.flush()
         assert folder()["mine"] == "old"
     assert folder() == {"mine": "new"}
-    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
 @pytest.mark.parametrize("opened", [written_whole, reserved])
@@ -72,16 +71,50 @@ def test_a_file_that_windows_holds_open_for_a_moment_is_still_replaced(folder, m
     assert folder() == {"mine": "new"}
 
 
-@posix_only
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
-def test_a_file_is_reserved_until_its_writer_ends(folder, name):
+NO_LOCKS = """
+import errno, fcntl
+def refuse(*arguments):
+    raise OSError(errno.ENOLCK, "No locks available")
+"""
+
+
+@pytest.fixture(params=["local", pytest.param("no lock service", marks=posix_only)])
+def writer(request, monkeypatch):
+    """Another process that is in the middle of writing the file, on either kind of file system."""
+    script = WRITER
+    if request.param != "local":
+        exec(NO_LOCKS, names := {})
+        monkeypatch.setattr("fcntl.flock", names["refuse"])
+        script = f"{NO_LOCKS}fcntl.flock = refuse{WRITER}"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", WRITER], **pipes) as writer:
-        writer.stdout.readline()
-        with pytest.raises(bt.BigTwoError, match="mine is being written"), reserved("./mine"):
-            pass
-        writer.send_signal(signal.Signals[name])
-        assert writer.wait() == -signal.Signals[name]
-    assert folder() == {"mine": "old"} or name == "SIGKILL"
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        process.stdout.readline()
+        yield process
+
+
+def test_a_file_is_reserved_until_its_writer_ends(folder, writer):
+    with pytest.raises(bt.BigTwoError, match="mine is being written"), reserved("./mine"):
+        pass
+    with reserved("other"):
+        pass
+    writer.communicate()
+    assert folder() == {"mine": "new"}
+
+
+def test_the_next_run_in_the_folder_removes_the_draft_of_a_killed_writer(folder, writer):
+    writer.kill()
+    writer.wait()
+    assert any(name.endswith(".tmp") for name in folder())
+    with reserved("other"):
+        assert not any(name.endswith(".tmp") for name in folder())
     with reserved("mine"):
-        assert folder()["mine"] == "old"
+        pass
+    assert folder() == {"mine": "old"}
+
+
+def test_the_draft_of_another_machine_is_left_alone(folder, writer, monkeypatch):
+    writer.kill()
+    writer.wait()
+    monkeypatch.setattr("platform.node", lambda: "another machine")
+    with reserved("other"):
+        assert any(name.endswith(".tmp") for name in folder())

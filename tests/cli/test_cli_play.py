@@ -305,7 +305,7 @@ def test_a_match_has_one_writer_and_sigterm_leaves_only_its_file(tmp_path, secon
         next(line for line in process.stdout if line.startswith(b"Your hand"))
         assert "m.jsonl is being written by another process" in mistake(second)
         process.terminate()
-        process.wait()
+        process.communicate()  # Ends the read too, which a signal just before it would not wake.
     assert [path.name for path in tmp_path.iterdir()] == ["m.jsonl"]
 
 

@@ -110,17 +110,21 @@ def test_an_export_without_pyarrow_names_the_extra(monkeypatch, tmp_path):
 
 
 @posix_only
-def test_ctrl_c_leaves_no_file(parquet, tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGKILL"])
+def test_a_signal_leaves_no_file_beyond_the_next_run(parquet, tmp_path, name):
     with subprocess.Popen(COMMAND, stderr=subprocess.PIPE) as process:
         try:
             while process.poll() is None and not any(
                 path.stat().st_size > 10**5 for path in tmp_path.iterdir()
             ):
                 time.sleep(0.05)
-            process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 130
+            process.send_signal(number := signal.Signals[name])
+            assert process.wait(60) == (-number if name == "SIGKILL" else 128 + number)
         finally:
             process.kill()
+    if name == "SIGKILL":
+        data("simulate --games 1 --export g.parquet")
+        os.remove("g.parquet")
     assert os.listdir() == []
 
 

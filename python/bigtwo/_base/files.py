@@ -3,25 +3,20 @@
 import errno
 import hashlib
 import os
+import platform
 import secrets
 import shutil
-import signal
-import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from glob import escape, glob
 from typing import BinaryIO
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import quoted
 
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
-_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3)
-
-# Each temporary file, with its process: a forked worker must leave its parent's alone.
-_temporary_files: dict[str, int] = {}
 
 
 @contextmanager
@@ -35,11 +30,12 @@ def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         with naming(path), open(path, "wb") as file:
             yield file
         return
-    exists, target = os.path.exists(path), os.path.realpath(path)
+    exists, target = os.path.exists(path), _target(path)
     if exists and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    draft = _beside(target, f"{secrets.token_hex(8)}.tmp")
-    with naming(path, draft), _temporary(draft):
+    draft = f"{_draft_prefix(target)}{secrets.token_hex(8)}.tmp"
+    with naming(path, draft), _locked(draft), ExitStack() as stack:
+        stack.callback(_remove, draft)
         with open(draft, "xb") as file:
             if exists:
                 shutil.copymode(target, draft)
@@ -57,27 +53,35 @@ def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 @contextmanager
 def reserved(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Keep `path` for this block: any other attempt to reserve it is refused meanwhile."""
+    """Keep `path` for this block: any other attempt to reserve it is refused meanwhile.
+
+    It also removes the drafts that killed processes have left in the same folder.
+    """
     path = checked_path(path)
-    target = os.path.realpath(path)
-    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.basename(target)))).hexdigest()
-    lock = _beside(target, f"{name[:16]}.lock")
+    if is_stream(path):
+        yield
+        return
+    target = _target(path)
+    stem = _beside(target, _digest(os.path.normcase(os.path.basename(target))))
     with ExitStack() as stack:
-        if not is_stream(path):
-            with naming(path, lock):
-                is_ours = _locked(lock, stack)
-            if not is_ours:
+        with naming(path, stem):
+            if not stack.enter_context(_locked(stem)):
                 raise BigTwoError(f"{path} is being written by another process: use another file")
+        for draft in glob(f"{escape(_draft_prefix(target))}*.tmp"):
+            with suppress(OSError), _locked(draft) as is_abandoned:
+                if is_abandoned:
+                    os.remove(draft)
         yield
 
 
 @contextmanager
 def naming(path: str, stand_in: str | None = None) -> Iterator[None]:
-    """Make a failed write, or any failure of a file that stands in for `path`, name `path`."""
+    """Make a failed write, or any failure on a path that starts with `stand_in`, name `path`."""
     try:
         yield
     except OSError as error:
-        if error.filename == stand_in if error.filename else error.errno in _WRITE_ERRORS:
+        is_stand_in = stand_in is not None and str(error.filename).startswith(stand_in)
+        if is_stand_in if error.filename else error.errno in _WRITE_ERRORS:
             raise OSError(error.errno, error.strerror, path) from None
         raise
 
@@ -103,55 +107,49 @@ def is_stream(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
+def _target(path: str) -> str:
+    """Where the path leads. Its folder must exist, since filelock would make a missing one."""
+    target = os.path.realpath(path)
+    with naming(path, folder := os.path.dirname(target)):
+        os.stat(os.path.join(folder, os.curdir))
+    return target
+
+
 def _beside(target: str, ending: str) -> str:
     return os.path.join(os.path.dirname(target), f".bigtwo-{ending}")
 
 
-def _locked(lock: str, stack: ExitStack) -> bool:
-    """Take the lock until the stack closes, if it is free. A process that dies lets go of it."""
-    if sys.platform == "win32":
-        try:
-            stack.callback(os.close, os.open(lock, os.O_CREAT | os.O_EXCL | os.O_TEMPORARY))
-        except FileExistsError:
-            return False
-    else:
-        import fcntl
+def _digest(name: str) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
 
-        stack.callback(os.close, descriptor := os.open(lock, os.O_CREAT | os.O_RDWR, 0o666))
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # Its last holder may have removed the file since we opened it.
-            if not os.path.samestat(os.fstat(descriptor), os.stat(lock)):
-                return False
-        except (BlockingIOError, FileNotFoundError):
-            return False
-        stack.enter_context(_temporary(lock))
-    return True
+
+def _draft_prefix(target: str) -> str:
+    # Some network file systems keep locks per machine, so a machine removes only its own drafts.
+    return _beside(target, f"{_digest(platform.node())}-")
 
 
 @contextmanager
-def _temporary(path: str) -> Iterator[None]:
-    """Remove the file when the block ends, or when a signal would end the process first."""
-    is_main = threading.current_thread() is threading.main_thread()
-    caught = [each for each in _ENDING_SIGNALS if signal.getsignal(each) == signal.SIG_DFL]
-    try:
-        _temporary_files[path] = os.getpid()
-        for each in caught if is_main else ():
-            signal.signal(each, _clean_up_and_end)
-        yield
-    finally:
-        with suppress(OSError):
-            os.remove(path)
-        _temporary_files.pop(path, None)
-        for each in caught if is_main else ():
-            if signal.getsignal(each) is _clean_up_and_end:
-                signal.signal(each, signal.SIG_DFL)
+def _locked(stem: str) -> Iterator[bool]:
+    """Whether the lock of this name was free. If so, it is held until the block or process ends."""
+    import filelock  # Slow to load.
+
+    lock: filelock.BaseFileLock = filelock.FileLock(f"{stem}.lock", blocking=False)
+    with ExitStack() as stack:
+        with suppress(filelock.Timeout):
+            try:
+                stack.enter_context(lock)
+            except OSError as error:
+                if error.errno != errno.ENOLCK:
+                    raise
+                # NFS without a lock service. A soft lock is a file that names its holder.
+                _remove(lock.lock_file)
+                stack.enter_context(lock := filelock.SoftFileLock(f"{stem}.pid", blocking=False))
+            else:
+                # filelock leaves the file on Unix. It refuses a lock on one that has been removed.
+                stack.callback(_remove, lock.lock_file)
+        yield lock.is_locked
 
 
-def _clean_up_and_end(number: int, frame: object) -> None:
-    for path, process in list(_temporary_files.items()):
-        if process == os.getpid():
-            with suppress(OSError):
-                os.remove(path)
-    signal.signal(number, signal.SIG_DFL)
-    signal.raise_signal(number)
+def _remove(path: str) -> None:
+    with suppress(OSError):
+        os.remove(path)

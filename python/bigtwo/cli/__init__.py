@@ -4,8 +4,11 @@ import errno
 import importlib
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -23,6 +26,7 @@ _COMMANDS = (
 )
 
 _MISTAKE, _CLOSED_PIPE, _INTERRUPTED = 2, 1, 130
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 # Typer does not export it, and takes it from click or from its own copy according to its version.
 _UsageError: type[Exception] = typer.BadParameter.__bases__[0]
@@ -30,6 +34,26 @@ _UsageError: type[Exception] = typer.BadParameter.__bases__[0]
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's, and return its exit code."""
+    received: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        """As for Ctrl-C, so that a command saves its work and removes its hidden files."""
+        is_repeated_hangup = number in received and number != signal.SIGTERM
+        received.append(number)
+        if not is_repeated_hangup:  # A terminal that closes may send two.
+            raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        for each in (
+            _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+        ):
+            if signal.getsignal(each) == signal.SIG_DFL:
+                stack.callback(signal.signal, each, signal.signal(each, interrupt))
+        code = _run(arguments)
+    return 128 + received[0] if received else code
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     # Only the command that runs is loaded, so that each new one leaves start-up as quick as it was.
     named = set(_COMMANDS).intersection((sys.argv[1:] if arguments is None else arguments)[:1])
     try:

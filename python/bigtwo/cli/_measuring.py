@@ -3,37 +3,14 @@
 import ctypes
 import math
 import os
-import signal
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
-
-import typer
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 
 
-class _Terminated(BaseException):
-    """SIGTERM has come."""
-
-
-def _terminate(number: int, frame: object) -> None:
-    raise _Terminated
-
-
-@contextmanager
-def players_running(*, keeps_stdout_clean: bool) -> Iterator[None]:
+def players_running(*, keeps_stdout_clean: bool) -> AbstractContextManager[None]:
     """A block in which users' players load and play."""
-    try:
-        with ExitStack() as stack:
-            if threading.current_thread() is threading.main_thread():
-                # Unwinding ends the players' processes, which a plain SIGTERM would leave running.
-                before = signal.signal(signal.SIGTERM, _terminate)
-                stack.callback(signal.signal, signal.SIGTERM, before)
-            if keeps_stdout_clean:
-                stack.enter_context(stdout_to_stderr())
-            yield
-    except _Terminated:
-        raise typer.Exit(128 + signal.SIGTERM) from None
+    return stdout_to_stderr() if keeps_stdout_clean else nullcontext()
 
 
 @contextmanager
