@@ -1,6 +1,5 @@
 """JSON Lines: read as people's editors save them, and written so that every name shows."""
 
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeAlias
 
+from bigtwo._base.decoding import PADDING, open_text
 from bigtwo._base.errors import BigTwoError, RecordError
 from bigtwo._base.text import quoted
 from bigtwo._rules.files import unique_keys
@@ -17,8 +17,7 @@ MAX_LINE_LENGTH = 100_000
 Entry: TypeAlias = dict[str, Any]
 """One line of a record."""
 
-# Besides white space: the byte-order mark of each file that was joined on, and DOS's end of file.
-_PADDING = " \t\n\xa0\u3000\ufeff\0\x1a"
+_BLANK = " \t\n\xa0\u3000" + PADDING
 _UNDECODABLE = "\ufffd"
 _NOT_ASCII = re.compile("[^ -~]")
 _DECODER = json.JSONDecoder(object_pairs_hook=unique_keys)
@@ -30,11 +29,9 @@ def numbered_lines(path: str, data: bytes | None) -> Iterator[Iterator[tuple[int
     if not path or "\0" in path:
         raise RecordError(f"{quoted(path)} is not a file's name")
     try:
-        with open(path, "rb") if data is None else io.BufferedReader(io.BytesIO(data)) as file:
-            encoding = json.detect_encoding(file.peek(4)[:4])
-            with io.TextIOWrapper(file, encoding, errors="replace") as text:
-                lines = enumerate(iter(partial(text.readline, MAX_LINE_LENGTH + 1), ""), 1)
-                yield ((n, line) for n, line in lines if line.strip(_PADDING) or _is_long(line))
+        with open_text(open(path, "rb") if data is None else data, errors="replace") as text:
+            lines = enumerate(iter(partial(text.readline, MAX_LINE_LENGTH + 1), ""), 1)
+            yield ((n, line) for n, line in lines if line.strip(_BLANK) or _is_long(line))
     except OSError as error:
         raise RecordError(f"{path}: cannot read the file: {error.strerror or error}") from None
 
@@ -46,7 +43,7 @@ def _is_long(line: str) -> bool:
 def parsed(line: str) -> Entry:
     if _is_long(line):
         raise RecordError(f"a line may be {MAX_LINE_LENGTH:,} characters long at most")
-    line = line.strip(_PADDING)
+    line = line.strip(_BLANK)
     if _UNDECODABLE in line:
         raise RecordError(
             "the text is neither UTF-8 nor UTF-16; if it is a record, save it as UTF-8"

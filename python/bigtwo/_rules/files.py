@@ -1,12 +1,12 @@
 """Rules files: TOML and JSON in, as people's editors save them, and TOML out."""
 
-import io
 import json
 import re
 import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+from bigtwo._base.decoding import PADDING, open_text
 from bigtwo._base.errors import RulesError
 from bigtwo._base.text import fold, fold_name, quoted
 from bigtwo._rules.option_kinds import UNSET
@@ -16,9 +16,8 @@ FORMAT = 1
 MAX_FILE_BYTES = 100_000
 MAX_DOTS_IN_LINE = 250
 
-# Word processors and East Asian keyboards put these in for plain quotes and hyphens. Old editors
-# end a file with the last two.
-_PLAIN_PUNCTUATION = str.maketrans("“”„‘’‐‑–—", '"""\'\'----', "\0\x1a")
+# Word processors and East Asian keyboards put these in for plain quotes and hyphens.
+_PLAIN_PUNCTUATION = str.maketrans("“”„‘’‐‑–—", '"""\'\'----', PADDING)
 
 
 def read_file(path: str) -> dict[str, Any]:
@@ -81,7 +80,7 @@ def _read_text(path: str) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise RulesError(f"a rules file may hold {MAX_FILE_BYTES:,} bytes at most")
     # Bytes of a legacy encoding do no harm in a comment, and match no name anywhere else.
-    with io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace") as text:
+    with open_text(data, errors="replace") as text:
         return text.read()
 
 
