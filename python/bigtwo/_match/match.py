@@ -1,7 +1,9 @@
 """`Match`: hand after hand at one table, with a score sheet."""
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple, Self
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
+from threading import RLock
+from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, Self, TypeVar
 
 from bigtwo._base.checks import one_for_each_seat, seed_or_fresh, whole
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
@@ -39,6 +41,21 @@ class Hand(NamedTuple):
     """The row that was halved after this hand."""
 
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _locked(
+    method: Callable[Concatenate["Match", _Arguments], _Result],
+) -> Callable[Concatenate["Match", _Arguments], _Result]:
+    @wraps(method)
+    def locked(self: "Match", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return locked
+
+
 class Match(ScoreKeeper):
     """A series of hands under the `match` options of the rules.
 
@@ -47,7 +64,8 @@ class Match(ScoreKeeper):
     function of an `Outcome` that takes the place of the rules' scoring.
 
     A decision that is not due or not allowed raises `IllegalMoveError`. A call that fails or is
-    interrupted has made each decision either whole or not at all.
+    interrupted has made each decision either whole or not at all. Threads may share a match: each
+    call happens whole, and so does each decision of `run`.
     """
 
     # For that, each change is one assignment to `_hands`.
@@ -62,7 +80,7 @@ class Match(ScoreKeeper):
         scorer: Scorer | None = None,
     ) -> None:
         super().__init__(rules, names, scorer)
-        self._seed = seed_or_fresh(seed)
+        self._seed, self._lock = seed_or_fresh(seed), RLock()
         self._hands = self._going_on_from(self._dealt(Ledger.empty(self._rules)))
 
     @property
@@ -79,6 +97,7 @@ class Match(ScoreKeeper):
         return None if hand.ledger.to_halve is None else "halve"
 
     @property
+    @_locked
     def to_move(self) -> int | None:
         """The seat that must decide; None after the end."""
         hand = self._hands[-1]
@@ -93,6 +112,7 @@ class Match(ScoreKeeper):
         return None if hand.owes_card else hand.game.copy()
 
     @property
+    @_locked
     def games(self) -> tuple[Game, ...]:
         """Copies of every hand that has begun."""
         return tuple(hand.game.copy() for hand in self._hands if not hand.owes_card)
@@ -117,6 +137,7 @@ class Match(ScoreKeeper):
         """A row for each finished hand."""
         return self._ledger.rows()
 
+    @_locked
     def choices(self) -> list[Move] | list[Cards] | list[int]:
         """The legal moves, the cards that may be given back, or the hands that may be halved."""
         if self.decision == "give_back":
@@ -125,12 +146,14 @@ class Match(ScoreKeeper):
             return [row.number for row in self._ledger.run_of_hands]
         return self._hands[-1].game.legal_moves()
 
+    @_locked
     def view(self, seat: int | None = None) -> View:
         """What a seat, by default `to_move`, knows of the latest hand."""
         if self._hands[-1].owes_card:
             raise BigTwoError(f"there is no view before the hand begins: {self._status()}")
         return self._hands[-1].game.view(self.to_move if seat is None else seat)
 
+    @_locked
     def play(self, move: CardsLike, *, announce: bool = True) -> None:
         """Make a move, as `Game.play` does."""
         hand = self._waiting_for("move")
@@ -138,18 +161,21 @@ class Match(ScoreKeeper):
         game.play(move, announce=announce)
         self._hands[-1:] = self._going_on_from(hand._replace(game=game))
 
+    @_locked
     def give_back(self, card: CardsLike) -> None:
         """Give the last loser a card in return for the tribute."""
         hand = self._waiting_for("give_back")
         game = Game._of(self._rules, hand.game._deal.with_tribute(*self._tribute_seats(), card))
         self._hands[-1:] = self._going_on_from(hand._replace(game=game, owes_card=False))
 
+    @_locked
     def halve(self, number: int) -> None:
         """Halve the points of `to_move` in `sheet[number]`, and settle that hand again."""
         hand = self._waiting_for("halve")
         ledger = hand.ledger.with_halving(number)
         self._hands[-1:] = self._going_on_from(hand._replace(ledger=ledger, halved=ledger.written))
 
+    @_locked
     def undo(self) -> Move | Cards | int:
         """Take back the last decision with all that came of it, and return what was chosen."""
         for number in reversed(range(len(self._hands))):
@@ -186,21 +212,37 @@ class Match(ScoreKeeper):
                 "these rules set neither match.hands nor match.limit, so say how many hands to"
                 " play: run(players, hands=10)"
             )
-        while (seat := self.to_move) is not None:
-            if hands is not None and self._ledger.hands >= hands and self.decision != "halve":
-                break
+        while True:
+            with self._lock:
+                hand, seat = self._hands[-1], self.to_move
+                has_enough = hands is not None and hand.ledger.hands >= hands
+                if seat is None or (has_enough and self.decision != "halve"):
+                    return self
             try:
-                decide(self, seated[seat])
+                decide(self, seated[seat], hand)
             except Exception as error:
                 error.add_note(f"in the match with seed {self._seed}: {self._status()}")
                 raise
-        return self
 
     def copy(self) -> Self:
         """An independent match with the same past."""
         match = object.__new__(type(self))
-        vars(match).update(vars(self), _hands=self._hands.copy())
+        vars(match).update(vars(self), _hands=self._hands.copy(), _lock=RLock())
         return match
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self.copy()) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+
+    @_locked
+    def __repr__(self) -> str:
+        return super().__repr__()
+
+    @_locked
+    def __str__(self) -> str:
+        return super().__str__()
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -212,6 +254,7 @@ class Match(ScoreKeeper):
     def _ledger(self) -> Ledger:
         return self._hands[-1].ledger
 
+    @_locked
     def _status(self) -> str:
         decision, seat = self.decision, self.to_move
         if decision is None or seat is None:
@@ -260,28 +303,44 @@ class Match(ScoreKeeper):
         return Hand(dealer, exposed_card, tribute, game, tribute is not None, ledger)
 
 
-def decide(match: Match, player: Player | str) -> None:
-    """Have `player` make the match's next decision."""
-    hand, ledger = match._hands[-1], match._ledger
+def decide(match: Match, player: Player | str, hand: Hand | None = None) -> None:
+    """Have `player` make the decision that is due in `hand`, by default the latest.
+
+    The player thinks without the lock. Its choice is dropped if another thread has decided first.
+    """
+    with match._lock:
+        hand = hand or match._hands[-1]
+        if match._hands[-1] is not hand:
+            return
+        if isinstance(player, str) and match.decision == "move":
+            turn = len(match.view().history)
+            player = bot(player, bot_seed(match.seed, hand.ledger.hands, turn))
+        think, make = _question(match, player)
+    stream = vars(player).copy() if isinstance(player, Bot) else None
+    try:
+        choice = think()
+        with match._lock:
+            if match._hands[-1] is hand:
+                make(choice)
+    except BaseException:
+        # A bot whose move was not made must choose the same one when it is asked again.
+        if stream and match._hands[-1] is hand:
+            vars(player).update(stream)
+        raise
+
+
+def _question(match: Match, player: Any) -> tuple[Callable[[], Any], Callable[[Any], None]]:
+    """The call that gets the player's choice, and the method that makes it."""
+    ledger = match._ledger
     if match.decision == "give_back":
-        cards = match._hand_with_tribute()
-        own = getattr(player, "give_back", None)
-        match.give_back(own(cards, hand.tribute) if own else card_to_give_back(match.rules, cards))
-    elif match.decision == "halve":
+        cards, own = match._hand_with_tribute(), getattr(player, "give_back", None)
+        usual = partial(card_to_give_back, match.rules, cards)
+        return partial(own, cards, match.tribute) if own else usual, match.give_back
+    if match.decision == "halve":
         own = getattr(player, "halve", None)
-        match.halve(own(ledger.run_of_hands, match.to_move) if own else ledger.best_halving())
-    else:
-        view = match.view()
-        if isinstance(player, str):
-            player = bot(player, bot_seed(match.seed, ledger.hands, len(view.history)))
-        stream = vars(player).copy() if isinstance(player, Bot) else None
-        try:
-            match.play(player(view))
-        except BaseException:
-            # A bot whose move was not made must choose the same one when it is asked again.
-            if stream and match._hands[-1] is hand:
-                vars(player).update(stream)
-            raise
+        think = partial(own, ledger.run_of_hands, match.to_move) if own else ledger.best_halving
+        return think, match.halve
+    return partial(player, match.view()), match.play
 
 
 def card_to_give_back(rules: Rules, hand: Cards) -> Cards:

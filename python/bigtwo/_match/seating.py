@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from threading import RLock
 
 from bigtwo._base.checks import whole
 from bigtwo._base.errors import BigTwoError
@@ -21,7 +22,7 @@ def as_match(
     else:
         match = object.__new__(Match)
         ScoreKeeper.__init__(match, played.rules, None, None)
-        match._seed = played.seed or 0
+        match._seed, match._lock = played.seed or 0, RLock()
         hand = Hand(None, None, None, played.copy(), False, _ledger_for_one_hand(played.rules))
         match._hands = match._going_on_from(hand)
     match._names = checked_names(names, match.rules.players) or match.names

@@ -24,7 +24,7 @@ class Record(NamedTuple):
 
 
 def entries_of(record: Record) -> Iterator[Entry]:
-    played = record.played
+    played = record.played.copy()  # Another thread may play on meanwhile.
     if isinstance(played, Match) and is_single_hand(played):
         record = record._replace(played=(played := played.games[0]))
     yield header_entry(record)
