@@ -1,12 +1,14 @@
 import csv
+import errno
+import os
 import signal
 
 import pytest
-from command_line import data, mistake, output, started
+from command_line import data, mistake, output, run, started
 
 import bigtwo as bt
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 
 SMALL = "--width 16 --imitate 128 --every 700 --device cpu"
 
@@ -47,6 +49,56 @@ def test_each_report_is_printed_and_logged(finished):
     for row, line in zip(rows, printed.splitlines(), strict=False):
         assert f"{float(row['payoff']):+.2f} a hand against heuristic" in line
     assert printed.endswith(f"{folder / 'weights.safetensors'}\n")
+
+
+def test_every_report_keeps_its_snapshot(finished):
+    names = {path.name for path in finished[0].glob("snapshot-*")}
+    assert names == {f"snapshot-{row['hands']}.safetensors" for row in log(finished[0])}
+
+
+def hold_open(monkeypatch, name, is_held):
+    """As Windows does while another program has the file open."""
+    replace = os.replace
+
+    def refuse(draft, target):
+        if target.endswith(name) and os.path.exists(target) and is_held():
+            raise PermissionError(errno.EACCES, "Access is denied", draft)
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", refuse)
+
+
+@pytest.mark.parametrize("name", ["log.csv", "weights.safetensors", "checkpoint.pt"])
+def test_a_file_that_is_open_for_a_while_is_saved_later(finished, tmp_path, monkeypatch, name):
+    hold_open(monkeypatch, name, lambda: len([*tmp_path.glob("snapshot-*")]) == 1)
+    code, _, err = run(f"train '{tmp_path}' --hands 2500 {SMALL}")
+    assert (code, err.count("\n")) == (0, 1)
+    assert f"{name} (Access is denied): trying again" in err
+    assert (weights(tmp_path), len(log(tmp_path))) == (weights(finished[0]), 4)
+
+
+@pytest.mark.parametrize(("name", "code"), [("log.csv", 0), ("weights.safetensors", 2)])
+def test_the_same_command_writes_a_file_that_was_open_at_the_end(tmp_path, monkeypatch, name, code):
+    line = f"train '{tmp_path}' --hands 1 {SMALL}"
+    with monkeypatch.context() as patch:
+        hold_open(patch, name, lambda: True)
+        ended, _, err = run(line)
+    assert (ended, "run the same command again" in err) == (code, True)
+    output(line)
+    assert weights(tmp_path) == (tmp_path / "snapshot-64.safetensors").read_bytes()
+    assert len(log(tmp_path)) == 1
+
+
+def test_pytorch_refuses_nondeterministic_kernels_while_it_learns(tmp_path, monkeypatch):
+    modes, grad = [], torch.autograd.grad
+
+    def noted(*arguments):
+        modes.append(torch.get_deterministic_debug_mode())
+        return grad(*arguments)
+
+    monkeypatch.setattr(torch.autograd, "grad", noted)
+    output(f"train '{tmp_path}' --hands 1 {SMALL}")
+    assert (modes, torch.get_deterministic_debug_mode()) == ([2], 0)
 
 
 def test_a_killed_run_resumes_and_ends_as_one_that_was_not(finished, tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,7 +83,7 @@ def train(
         if run.hands and not as_json:
             print(f"Resuming after {run.hands:,} hands.", flush=True)
         with progress_bar("Training", max(hands - run.hands, 0)) as advance:
-            for report in run.train(advance):
+            for report in run.train(advance, _warn):
                 if not as_json:
                     print(_line(report, run.opponent.name), flush=True)
     if as_json:
@@ -90,6 +91,10 @@ def train(
         print_json({"weights": str(run.folder.weights), "hands": run.hands, "log": log})
     else:
         print(f"The weights are in {printable(str(run.folder.weights))}")
+
+
+def _warn(message: str) -> None:
+    print(f"bigtwo: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def _opponent(text: str) -> Bot:

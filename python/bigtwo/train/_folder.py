@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,13 +40,6 @@ class Folder:
 
     def snapshot(self, hands: int) -> Path:
         return self.path / f"snapshot-{hands}.safetensors"
-
-    def keep_snapshots(self, hands: Iterable[int]) -> None:
-        """Delete the other snapshots."""
-        kept = set(map(self.snapshot, hands))
-        for path in self.path.glob("snapshot-*.safetensors"):
-            if path not in kept:
-                path.unlink()
 
     def write_log(self, reports: Sequence[Report]) -> None:
         text = io.StringIO()

@@ -41,8 +41,11 @@ def _apply(layer: Tensor, inputs: Tensor) -> Tensor:
 def log_softmax(logits: Tensor, owners: Tensor, positions: int) -> Tensor:
     """The logarithm of each move's chance among the moves of its position."""
     zeros = logits.new_zeros(positions)
-    highest = zeros.scatter_reduce(0, owners, logits.detach(), "amax", include_self=False)
-    shifted = logits - highest.index_select(0, owners)
+    # On the CPU, since PyTorch lists no deterministic "amax" for CUDA.
+    highest = zeros.cpu().scatter_reduce(
+        0, owners.cpu(), logits.detach().cpu(), "amax", include_self=False
+    )
+    shifted = logits - highest.to(logits).index_select(0, owners)
     return shifted - zeros.index_add(0, owners, shifted.exp()).log().index_select(0, owners)
 
 

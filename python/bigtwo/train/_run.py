@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -35,6 +37,9 @@ _LEAGUE_SIZE = 8
 _MEASURING_RULES = "patwa-2026"
 _HANDS_PER_MEASURED_DEAL, _MOST_MEASURED_DEALS = 50, 10_000
 
+# What replacing a file gives while another program has it open, on Windows or a share of it.
+_IN_USE = (errno.EACCES, errno.EPERM, errno.EBUSY)
+
 
 @contextmanager
 def opened_run(
@@ -42,11 +47,28 @@ def opened_run(
 ) -> Iterator[Run]:
     """The run in a folder, resumed if it has a checkpoint. No other process gets it meanwhile."""
     hands, threads = whole("--hands", hands, 1, MAX_HANDS), checked_threads(threads)
-    usable = _checked_device(device)
-    path.mkdir(parents=True, exist_ok=True)
-    folder = Folder(path)
-    with reserved(folder.checkpoint):
-        yield Run(folder, settings, hands, threads, usable)
+    with _deterministic():
+        usable = _checked_device(device)
+        path.mkdir(parents=True, exist_ok=True)
+        folder = Folder(path)
+        with reserved(folder.checkpoint):
+            yield Run(folder, settings, hands, threads, usable)
+
+
+@contextmanager
+def _deterministic() -> Iterator[None]:
+    """By default, CUDA sums `index_add` and the gradient of `index_select` in any order."""
+    # Older releases of PyTorch need this for deterministic cuBLAS, before CUDA is first used.
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    options = torch.utils.deterministic
+    mode, fills = torch.get_deterministic_debug_mode(), options.fill_uninitialized_memory
+    torch.set_deterministic_debug_mode("error")
+    options.fill_uninitialized_memory = False  # It takes time, and no such memory is read.
+    try:
+        yield
+    finally:
+        torch.set_deterministic_debug_mode(mode)
+        options.fill_uninitialized_memory = fills
 
 
 class Run:
@@ -81,12 +103,14 @@ class Run:
         """The bot against which the log measures strength."""
         return self._settings.against or bot("heuristic")
 
-    def train(self, advance: Callable[[int], None]) -> Iterator[Report]:
+    def train(
+        self, advance: Callable[[int], None], warn: Callable[[str], None]
+    ) -> Iterator[Report]:
         """Play the hands that are left. Each report is given once it is saved.
 
-        `advance` is told the hands of each step.
+        `advance` is told the hands of each step, and `warn` of each file that cannot be replaced.
         """
-        self._save()
+        self._save(warn)
         with ThreadPoolExecutor(self._threads) as pool:
             while self.hands < self._all_hands:
                 began, every = (time.monotonic(), time.process_time()), self._settings.every
@@ -96,7 +120,7 @@ class Run:
                     losses.append(self._step(league, pool))
                     advance(self.hands - before)
                 self.reports.append(self._report(self.hands - first, began, losses))
-                self._save()
+                self._save(warn)
                 yield self.reports[-1]
 
     def _step(self, league: list[Bot], pool: Executor) -> tuple[float, float]:
@@ -158,19 +182,39 @@ class Run:
         )
         return Report(self.hands, *(round(figure, 4) for figure in figures))
 
-    def _save(self) -> None:
+    def _save(self, warn: Callable[[str], None]) -> None:
         """The checkpoint comes first: the other files are made again from it after a kill."""
-        self.folder.write_checkpoint(
-            {
-                "settings": self._settings.described(),
-                "hands": self.hands,
-                "reports": [list(report) for report in self.reports],
-                "learner": self._learner.state(),
-            }
+        folder, is_last = self.folder, self.hands >= self._all_hands
+        state = {
+            "settings": self._settings.described(),
+            "hands": self.hands,
+            "reports": [list(report) for report in self.reports],
+            "learner": self._learner.state(),
+        }
+        writers = {
+            folder.checkpoint: lambda: folder.write_checkpoint(state),
+            folder.weights: lambda: write_weights(folder.weights, self._learner.average()),
+            folder.log: lambda: folder.write_log(self.reports),
+        }
+        then = (
+            "close it and run the same command again"
+            if is_last
+            else "trying again at the next report"
         )
-        write_weights(self.folder.weights, self._learner.average())
-        self.folder.write_log(self.reports)
-        self.folder.keep_snapshots(self._league_hands())
+        failure = None
+        for path, write in writers.items():
+            try:
+                write()
+            except OSError as error:
+                if error.errno not in _IN_USE:
+                    raise
+                message = f"cannot update {path} ({error.strerror}): {then}"
+                if is_last and path != folder.log:
+                    failure = BigTwoError(message)
+                else:
+                    warn(message)
+        if failure:
+            raise failure
 
 
 def _first_weights(settings: Settings) -> _core.Weights:
