@@ -3,7 +3,10 @@
 Each run draws its deals, with replacement, from a large pool of real ones, whose mean is the truth.
 """
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,58 +16,82 @@ from bigtwo._rules import payoff_range
 from bigtwo._runs.compare import PairedTest
 from bigtwo._runs.estimates import ALPHA, Estimate, Sums, estimate, win_rate
 
-POOL, RUNS, SIZES, LIMIT = 10_000, 2000, (2, 10, 30, 100, 1000), 2000
-RULES = bt.Rules()
+Pool: TypeAlias = NDArray[np.int64]
+"""For each deal, a total over the seats."""
+
+POOL, RUNS, SIZES = 20_000, 10_000, (10, 30, 100, 1000)
+SEQUENTIAL_RUNS, LIMIT = 1000, 2000
 RNG = np.random.default_rng(0)
 
 
-def against_heuristics(player: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The player's payoffs and wins on each deal, as totals of its four seats."""
-    line_up = [player, *["heuristic"] * 3]
-    runs = [bt.simulate(RULES, POOL, line_up[-seat:] + line_up[:-seat]) for seat in range(4)]
+def alone_among(player: str, others: str, rules: bt.Rules) -> tuple[Pool, Pool]:
+    """The player's payoffs and wins."""
+    line_up, seats = [player, *[others] * (rules.players - 1)], range(rules.players)
+    runs = [bt.simulate(rules, POOL, line_up[-seat:] + line_up[:-seat]) for seat in seats]
     payoffs = np.sum([run.payoffs[:, seat] for seat, run in enumerate(runs)], axis=0)
     return payoffs, np.sum([run.winner == seat for seat, run in enumerate(runs)], axis=0)
 
 
-def samples(pool: NDArray[np.int64], deals: int) -> Iterable[NDArray[np.int64]]:
-    return (RNG.choice(pool, deals) for _ in range(RUNS))
+def measures(rules: bt.Rules) -> Iterator[tuple[str, Pool, int, Callable[[Sums], Estimate]]]:
+    """Each figure's name, its pool, its hands a deal, and the estimate that a run makes of it."""
+    seats, (low, high) = rules.players, payoff_range(rules)
+    (weak, wins), (strong, _) = (
+        alone_among(bot, "greedy", rules) for bot in ("random", "heuristic")
+    )
+    even, reverse = (alone_among("greedy", others, rules)[0] for others in ("greedy", "random"))
+    apart = low - high, high - low
+    for name, pool, hands, bounds in (
+        ("arena, random", weak, seats, (low, high)),
+        ("arena, heuristic", strong, seats, (low, high)),
+        ("compare, greedy less random", even - weak, seats, apart),
+        ("compare, heuristic less greedy", strong - even, seats, apart),
+        ("tournament, greedy and random", reverse - weak, 4 * seats, apart),
+    ):
+        yield name, pool, hands, partial(estimate, hands=hands, bounds=bounds)
+    yield "arena, wins of random", wins, seats, partial(win_rate, hands=seats, seats=seats)
 
 
-def coverage(estimates: Iterable[Estimate], pool: NDArray[np.int64]) -> str:
-    mean = pool.mean() / 4
-    return f"{sum(low <= mean <= high for _, (low, high), _ in estimates) / RUNS:.1%}"
+def coverage(pool: Pool, hands: int, method: Callable[[Sums], Estimate], deals: int) -> float:
+    runs, mean = RNG.choice(pool, (RUNS, deals)), pool.mean() / hands
+    columns = runs.sum(1), (runs**2).sum(1), (runs != 0).sum(1), runs.min(1), runs.max(1)
+    counts = Counter(zip(*(column.tolist() for column in columns), strict=True))
+    intervals = ((method(Sums(deals, *sums)).interval, count) for sums, count in counts.items())
+    return sum(count for (low, high), count in intervals if low <= mean <= high) / RUNS
 
 
-def main() -> None:
-    (payoffs, wins), (greedy, _) = map(against_heuristics, ("random", "greedy"))
-    low, high = payoff_range(RULES)
-    bounds, differences = (low - high, high - low), greedy - payoffs
-    rare = differences * (np.arange(POOL) % 50 == 0)
+def report_fixed_runs() -> None:
+    shares = defaultdict(list)
+    for rules in bt.PRESETS.values():
+        for name, pool, hands, method in measures(rules):
+            shares[name].append([coverage(pool, hands, method, deals) for deals in SIZES])
+    print("coverage at", *SIZES, "deals: the lowest of any preset, and the median")
+    for name, rows in shares.items():
+        pairs = zip(np.min(rows, axis=0), np.median(rows, axis=0), strict=True)
+        print(f"{name}:", *(f"{lowest:.1%} ({median:.1%})" for lowest, median in pairs))
 
-    print("coverage at", *SIZES, "deals")
-    row = [[win_rate(Sums.of(run), 4, 4) for run in samples(wins, n)] for n in SIZES]
-    print(f"win rate of {wins.mean() / 4:.1%}", *(coverage(each, wins) for each in row))
-    pools = ("payoff", payoffs, (low, high)), ("difference", differences, bounds)
-    for name, pool, limits in (*pools, ("rare difference", rare, bounds)):
-        row = [[estimate(Sums.of(run), 4, limits) for run in samples(pool, n)] for n in SIZES]
-        print(name, *(coverage(each, pool) for each in row))
 
+def report_sequential_runs(preset: str) -> None:
+    rules = bt.Rules.preset(preset)
+    (greedy, _), (random, _) = (alone_among(bot, "greedy", rules) for bot in ("greedy", "random"))
+    differences, (low, high) = greedy - random, payoff_range(rules)
     # Scaled up, so that whole numbers can have any mean.
-    centred, wide = differences * POOL - differences.sum(), (bounds[0] * POOL, bounds[1] * POOL)
-    print(f"sequential, up to {LIMIT} deals; a deal's deviation is {differences.std() / 4:.1f}")
+    centred, widest = differences * POOL - differences.sum(), (high - low) * POOL
+    print(f"sequential, {preset}: a deal's deviation is {differences.std() / 4:.1f}")
     for lead in 0, 0.5, 1, 2:
-        pool, tests = centred + int(lead * 4 * POOL), []
-        for run in samples(pool, LIMIT):
-            tests.append(test := PairedTest(4, wide, sequential=True))
-            test.add(run)
+        tests = [PairedTest(4, (-widest, widest), sequential=True) for _ in range(SEQUENTIAL_RUNS)]
+        for test in tests:
+            test.add(RNG.choice(centred, LIMIT) + int(lead * 4 * POOL))
         ends = [test.estimate() for test in tests]
         signs = np.array([np.sign(end.mean) * (end.p_value < ALPHA) for end in ends])
+        covered = np.mean([low <= lead * POOL <= high for _, (low, high), _ in ends])
         print(
             f"lead {lead}: better {np.mean(signs > 0):.1%}, worse {np.mean(signs < 0):.1%},",
-            f"covered {coverage(ends, pool)},",
+            f"covered {covered:.1%},",
             f"median deals {np.median([test.sums.deals for test in tests]):.0f}",
         )
 
 
 if __name__ == "__main__":
-    main()
+    report_sequential_runs("standard")
+    report_sequential_runs("taiwan-online")
+    report_fixed_runs()

@@ -40,14 +40,14 @@ def test_every_player_takes_every_seat_of_every_deal():
         assert result.mean_payoff[player] == pytest.approx(fmean(payoffs))
         assert result.win_rate[player] == pytest.approx(fmean(wins))
         margin = result.payoff_interval[player][1] - result.mean_payoff[player]
-        assert margin == pytest.approx(2.0452 * stdev(payoffs) / 30**0.5, rel=1e-4)
+        assert 1 < margin / (2.0452 * stdev(payoffs) / 30**0.5) < 1.1  # Student's t, and skew.
 
 
 def test_seeded_figures_are_those_of_the_first_release():
     result = bt.arena(["random", *GREEDY], deals=300, seed=5)
     assert [each[0] for each in numbers(result)] == [
         -5.086666666666667,
-        (-5.400130355178428, -4.773202978154906),
+        pytest.approx((-5.4001, -4.7732), abs=0.01),  # The allowance for skew came later.
         0.058333333333333334,
         (0.045859044720997694, 0.07080762194566897),
     ]

@@ -13,7 +13,8 @@ def test_both_players_take_every_seat_against_the_same_field():
     result = bt.compare("heuristic", "greedy", field, deals=31, seed=4)
     a, b = (bt.arena([each, *field], deals=31, seed=4) for each in ("heuristic", "greedy"))
     differences = (a.payoffs - b.payoffs)[:, :, 0].mean(axis=1)
-    margin = 2.0423 * differences.std(ddof=1) / 31**0.5
+    deviation, to_bounds = differences.std(ddof=1), 234 + np.array([1, -1]) * differences.mean()
+    margin = deviation * (2.0423 / 31**0.5 + np.log1p(to_bounds / deviation) / (4 * 31))
     assert result.mean_payoff == (a.mean_payoff[0], b.mean_payoff[0])
     assert result.difference == pytest.approx(differences.mean())
     assert result.interval == pytest.approx(differences.mean() + np.array([-1, 1]) * margin, 1e-4)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import bigtwo as bt
+from bigtwo._rules import payoff_range
 from bigtwo._runs.compare import PairedTest
 from bigtwo._runs.distributions import beta_cdf, beta_quantile, t_p_value
 from bigtwo._runs.estimates import Sums, anytime, bounded, estimate, win_rate
@@ -38,7 +39,7 @@ def misses(estimates, mean):
 @pytest.mark.parametrize(("deals", "t"), [(2, 12.706), (5, 2.776), (6, 2.571), (1001, 1.962)])
 def test_intervals_follow_students_t_even_for_huge_payoffs(deals, t):
     values = [10**13 * (1 + deal % 2) for deal in range(deals)]
-    low, high = estimate(Sums.of(np.array(values)), 1, (0, 10**14)).interval
+    low, high = estimate(Sums.of(np.array(values)), 1, None).interval
     assert (high - low) / 2 / (stdev(values) / deals**0.5) == pytest.approx(t, abs=0.001)
     assert t_p_value(t, deals - 1) == pytest.approx(0.05, abs=1e-4)
 
@@ -61,6 +62,16 @@ def test_payoff_intervals_cover(kind, deals):
     estimates = [estimate(Sums.of(each), 4, BOUNDS) for each in samples(pool(kind), deals)]
     assert misses(estimates, pool(kind).mean() / 4) <= MOST_MISSES
     assert all((p < 0.05) == (not low <= 0 <= high) for _, (low, high), p in estimates)
+
+
+@pytest.mark.parametrize("preset", ["taiwan-online", "charlesworth-2018"])
+@pytest.mark.parametrize("deals", [10, 30])
+def test_payoff_intervals_cover_under_skewed_scores(preset, deals):
+    result = bt.arena(["random", *["greedy"] * 3], preset, deals=10_000)
+    payoffs, bounds = result.payoffs[:, :, 0].sum(axis=1), payoff_range(result.rules)
+    runs = np.random.default_rng(0).choice(payoffs, (5000, deals))
+    estimates = [estimate(Sums.of(run), 4, bounds) for run in runs]
+    assert 0.93 <= 1 - misses(estimates, result.mean_payoff[0]) / 5000 <= 0.97
 
 
 @pytest.mark.parametrize("deals", [2, 10, 50, 200])
@@ -99,8 +110,9 @@ def test_a_sequential_test_stops_early_and_its_interval_still_covers():
 
 def test_the_anytime_interval_ends_where_its_test_would_reject():
     values = pool("usual")[:200] * 1000
-    low = round(anytime(Sums.of(values), 1).interval[0])
-    assert anytime(Sums.of(values - low), 1).p_value == pytest.approx(0.05, rel=0.01)
+    low = round(anytime(Sums.of(values), 1, (-(10**6), 10**6)).interval[0])
+    bounds = -(10**6) - low, 10**6 - low
+    assert anytime(Sums.of(values - low), 1, bounds).p_value == pytest.approx(0.05, rel=0.01)
 
 
 def test_where_a_test_stops_does_not_depend_on_the_chunks():

@@ -24,7 +24,7 @@ def test_ratings_come_from_each_player_alone_among_each_other(preset):
     for name, by_deal in zip(PLAYERS, leads.mean(axis=1), strict=True):
         margin = 2.0423 * by_deal.std(ddof=1) / 31**0.5
         assert result.ratings[name] == pytest.approx(by_deal.mean())
-        assert result.intervals[name][1] - result.ratings[name] == pytest.approx(margin, 1e-4)
+        assert 1 < (result.intervals[name][1] - result.ratings[name]) / margin < 1.15  # With skew.
     assert sorted(PLAYERS, key=result.ratings.get) == ["weak", "plain", "strong"]
     assert result.hands == 31 * (24 if others == 3 else 6)
 

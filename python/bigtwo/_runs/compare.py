@@ -188,7 +188,7 @@ class PairedTest:
 
     def estimate(self) -> Estimate:
         if self._is_anytime():
-            return anytime(self.sums, self._hands)
+            return anytime(self.sums, self._hands, self._bounds)
         return estimate(self.sums, self._hands, self._bounds)
 
     def _is_anytime(self) -> bool:

@@ -17,6 +17,8 @@ ALPHA = 0.05
 _ENOUGH = 30
 # The sequence is tightest at some ten times this number of deals, and widens slowly after.
 _MIXTURE_DEALS = 30
+# Tuned with scripts/interval_coverage.py: about the least that covers 93% under every preset.
+_SKEW_ALLOWANCE = 0.25
 
 
 class Sums(NamedTuple):
@@ -70,7 +72,7 @@ def estimate(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate
     if sums.deals < 2:
         return Estimate(sums.total / hands, (-math.inf, math.inf), 1.0)
     if bounds is None or sums.shows_its_spread:
-        return _student(sums, hands)
+        return _student(sums, hands, bounds)
     return bounded(sums, hands, bounds)
 
 
@@ -78,16 +80,34 @@ def win_rate(wins: Sums, hands: int, seats: int) -> Estimate:
     """The same for wins, which are `bounded` also where few hands are won, or few lost."""
     # More line-ups repeat much the same wins, so they are counted as for one rotation.
     rarer = min(wins.total, wins.deals * hands - wins.total) * seats / hands
-    is_few = rarer < _ENOUGH and wins.deals > 1
-    return bounded(wins, hands, (0, 1)) if is_few else estimate(wins, hands, (0, 1))
+    is_few = (rarer < _ENOUGH or not wins.shows_its_spread) and wins.deals > 1
+    return bounded(wins, hands, (0, 1)) if is_few else estimate(wins, hands, None)
 
 
-def _student(sums: Sums, hands: int) -> Estimate:
+def _student(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate:
     mean, freedom = sums.total / (sums.deals * hands), sums.deals - 1
-    error = math.sqrt(sums.scatter / (sums.deals**2 * freedom)) / hands
-    margin = t_quantile(freedom) * error
-    p_value = t_p_value(mean / error, freedom) if error else float(mean == 0)
-    return Estimate(mean, (mean - margin, mean + margin), p_value)
+    if not sums.scatter:
+        return Estimate(mean, (mean, mean), float(mean == 0))
+    t, interval = _t_test(sums, hands, bounds, t_quantile(freedom))
+    return Estimate(mean, interval, t_p_value(t, freedom))
+
+
+def _t_test(
+    sums: Sums, hands: int, bounds: tuple[int, int] | None, critical_t: float
+) -> tuple[float, Interval]:
+    """|t| against a mean of 0, and the interval. Each end allows for skew towards its bound.
+
+    Skew shifts an end by a multiple of deviation / deals. A small sample has often missed the rare
+    large payoffs that cause it, so it is judged by how many deviations away the bound is.
+    """
+    mean = sums.total / (sums.deals * hands)
+    deviation = math.sqrt(sums.scatter / (sums.deals * (sums.deals - 1))) / hands
+    below, above = (
+        _SKEW_ALLOWANCE * math.log1p(abs(bound - mean) / deviation) * deviation / sums.deals
+        for bound in bounds or (mean, mean)
+    )
+    low, high, error = mean - below, mean + above, deviation / math.sqrt(sums.deals)
+    return max(low, -high, 0) / error, (low - critical_t * error, high + critical_t * error)
 
 
 def bounded(sums: Sums, hands: int, bounds: tuple[int, int]) -> Estimate:
@@ -116,7 +136,7 @@ def _upper_end(sums: Sums, bound: int) -> tuple[float, float]:
     return limit, beta_cdf(sums.most / width, *shape[::-1])
 
 
-def anytime(sums: Sums, hands: int) -> Estimate:
+def anytime(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate:
     """An estimate that holds at every number of deals at once. The sums must show their spread.
 
     It is the t-test with a normal mixture over the effect size. Where the mean is 0, that test's
@@ -124,10 +144,10 @@ def anytime(sums: Sums, hands: int) -> Estimate:
     """
     deals, padded = sums.deals, sums.deals + _MIXTURE_DEALS
     log_prior = math.log(_MIXTURE_DEALS / padded) / 2
-    log_evidence = log_prior - deals / 2 * math.log1p(-(sums.total**2) / (padded * sums.squares))
     # The value of total² / squares at which the evidence is 1 / ALPHA.
     needed = -padded * math.expm1(2 * (log_prior + math.log(ALPHA)) / deals)
-    mean, margin = sums.total / (deals * hands), math.inf
-    if needed < deals:
-        margin = math.sqrt(needed * sums.scatter / (deals - needed)) / (deals * hands)
-    return Estimate(mean, (mean - margin, mean + margin), math.exp(-max(log_evidence, 0)))
+    critical_t = math.sqrt(needed * (deals - 1) / (deals - needed)) if needed < deals else math.inf
+    t, interval = _t_test(sums, hands, bounds, critical_t)
+    found = deals * t * t / (deals - 1 + t * t)
+    log_evidence = log_prior - deals / 2 * math.log1p(-found / padded)
+    return Estimate(sums.total / (deals * hands), interval, math.exp(-max(log_evidence, 0)))
