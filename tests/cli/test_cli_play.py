@@ -206,6 +206,19 @@ def test_a_move_that_risks_liability_warns_and_asks_a_person_but_not_a_script(
     assert bool(turns_after(match, after)) == is_made
 
 
+def test_a_fresh_seed_is_shown_only_once_the_match_cannot_go_on(typed):
+    line, answers = "play --set hands=1 --set hand_size=3", ["2", "1"] * 20
+    *before, last = typed(line, *answers).splitlines()
+    seed = re.fullmatch(r"The seed was (\d+)\.", last)[1]
+    assert seed not in "".join(before)
+    assert typed(f"{line} --seed {seed}", *answers).splitlines()[1:] == before[1:]
+
+    text = typed("play --set hands=1 --save m.jsonl") + typed("play --resume m.jsonl")
+    seed = bt.load("m.jsonl").seed
+    assert str(seed) not in text
+    assert typed("play --resume m.jsonl", *answers * 5).endswith(f"The seed was {seed}.\n")
+
+
 def offered_a_bomb():
     match = bt.Match("bu-bu-gao-sheng", 0)
     return step_until(match, lambda match: match.game.out_of_turn)

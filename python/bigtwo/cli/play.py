@@ -69,7 +69,7 @@ def play(
     hints: _flags.Adviser = "expert",
 ) -> None:
     """Play a match against bots."""
-    notes, adviser = [], load_adviser(hints)
+    notes, adviser, is_seed_given = [], load_adviser(hints), seed is not None
     with saving_to(save, resume) as path:
         if resume is not None:
             match = _resumed(resume, context)
@@ -88,10 +88,14 @@ def play(
 
         console = make_console()
         end = match_end(match.rules.match) or "when you quit"
-        console.print(f"Big Two, seed {match.seed}. The match ends {end}.")
+        given = f", seed {match.seed}" if is_seed_given else ""
+        console.print(f"Big Two{given}. The match ends {end}.")
         for note in (*notes, HELP):
             console.print(note)
         terminal.play(is_resumed=resume is not None)
+        # The seed gives every card, so it stays hidden while the match can go on.
+        if not is_seed_given and (path is None or controller.match.is_over):
+            console.print(f"The seed was {match.seed}.")
 
 
 def _resumed(path: str, context: typer.Context) -> Match:
