@@ -85,7 +85,8 @@ function patch(node, child) {
 }
 
 function setAttribute(node, name, value) {
-  if (name.startsWith("on")) node[name] = value ?? null;
+  // A handler that returned false would cancel the event, as for a checkbox inside its element.
+  if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
   else if (name === "style") node.style.cssText = value ?? "";
   else if (value === undefined || value === null) node.removeAttribute(name);
   else if (typeof value === "boolean" && !name.startsWith("aria-")) {
