@@ -191,7 +191,7 @@ class Run:
             "reports": [list(report) for report in self.reports],
             "learner": self._learner.state(),
         }
-        writers = {
+        writers: dict[Path, Callable[[], None]] = {
             folder.checkpoint: lambda: folder.write_checkpoint(state),
             folder.weights: lambda: write_weights(folder.weights, self._learner.average()),
             folder.log: lambda: folder.write_log(self.reports),
