@@ -10,31 +10,36 @@ from bigtwo._rules import option_kinds as kinds
 from bigtwo._rules.conflicts import conflicts
 from bigtwo._rules.options import KINDS, from_flat
 
-# Numbers that tables use, where 1 to 5 would not do.
-_USUAL_NUMBERS = {
+# Values that tables use, where the usual draw for the option's kind would not do.
+_USUAL_VALUES = {
     "players": lambda rng: rng.randint(2, 4),
     "hand_size": lambda rng: rng.choice([None, None, 13, rng.randint(1, 8), rng.randint(1, 26)]),
     "scoring.announce_fine": lambda rng: rng.choice([0, rng.randint(1, 10)]),
     "match.hands": lambda rng: rng.choice([None, rng.randint(1, 12)]),
     "match.limit": lambda rng: rng.choice([None, rng.randint(1, 150)]),
+    "match.target": lambda rng: rng.choice([None, None, rng.randint(1, 150)]),
+    "instant_wins": lambda rng: [win for win in KINDS["instant_wins"].names if rng.random() < 0.15],
+    "deck": lambda rng: _random_deck(rng) if rng.random() < 0.15 else "",
 }
 
 
-def random_rules(rng: random.Random) -> Rules:
-    """Rules in which any value of any option may turn up."""
+def random_rules(rng: random.Random, full_deck: bool = False) -> Rules:
+    """Rules in which any value of any option may turn up, but for `deck` with `full_deck`."""
     options = {name: _random_value(rng, name) for name in KINDS}
     while conflict := next(conflicts(from_flat(options)), None):
         # Drawing all again, or always the needy option, would starve the options with most needs.
         needy, *needed = conflict[0]
         name = rng.choice([needy, *needed, *needed])
         options[name] = _random_value(rng, name)
+    if full_deck and options["deck"]:
+        return random_rules(rng, full_deck)
     return Rules.from_dict(options)
 
 
 def _random_value(rng, name):
     kind = KINDS[name]
-    if name in _USUAL_NUMBERS:
-        return _USUAL_NUMBERS[name](rng)
+    if name in _USUAL_VALUES:
+        return _USUAL_VALUES[name](rng)
     match kind:
         case kinds.Switch():
             return rng.random() < 0.5
@@ -57,7 +62,17 @@ def _random_value(rng, name):
             return [[cards, step + 2] for step, cards in enumerate(starts)]
         case kinds.PlacePoints():
             return sorted(rng.choices(range(10), k=3), reverse=True)
+        case kinds.RankPenalties():
+            return (
+                sorted(rng.choices(range(1, 40), k=rng.randint(1, 3)))
+                if rng.random() < 0.4
+                else None
+            )
     raise NotImplementedError(f"no way to draw {name}")
+
+
+def _random_deck(rng):
+    return str(Cards(sum(1 << card for card in rng.sample(range(52), rng.randint(4, 51)))))
 
 
 def _random_runs(rng, kind):

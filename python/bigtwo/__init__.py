@@ -17,6 +17,7 @@ from bigtwo._core import (
     Cards,
     Move,
 )
+from bigtwo._hand.deals import deals
 from bigtwo._hand.game import Game, View, perft
 from bigtwo._hand.search import Solution, partition, partition_batch, solve
 from bigtwo._hand.step import Step
@@ -24,6 +25,7 @@ from bigtwo._match import Match, ScoreSheet, SheetRow
 from bigtwo._players.advice import Advice, analyze
 from bigtwo._players.batched import Batched
 from bigtwo._players.bots import BOTS, Bot, bot
+from bigtwo._players.exploitability import exploitability
 from bigtwo._players.program import Program
 from bigtwo._players.rollout import rollout
 from bigtwo._records import load, load_all, save
@@ -85,7 +87,9 @@ __all__ = [
     "arena",
     "bot",
     "compare",
+    "deals",
     "draw_house_rule",
+    "exploitability",
     "load",
     "load_all",
     "partition",

@@ -5,8 +5,8 @@ import numpy as np
 import pyspiel
 import pytest
 from env_helpers import ALL_RULES, dragon_seed
-from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python import policy, rl_environment
+from open_spiel.python.algorithms import cfr, exploitability, ismcts, mcts
 from open_spiel.python.observation import make_observation
 
 import bigtwo as bt
@@ -30,7 +30,9 @@ def test_openspiels_own_check_passes(name):
 @pytest.mark.parametrize("name", ALL_RULES)
 def test_a_state_follows_the_game_to_every_seats_payoff(name):
     rng, game, state = random.Random(0), bt.Game(ALL_RULES[name], 3), dealt(ALL_RULES[name], 3)
-    assert (state.game.hands, state.game.stock) == (game.hands, game.stock)
+    assert state.game.hands == game.hands
+    if not game.rules.deck:
+        assert state.game.stock == game.stock
     while not game.is_over:
         assert state.current_player() == game.to_move
         assert state.observation_tensor() == game.view().encode().tolist()
@@ -239,3 +241,59 @@ def test_an_observer_is_of_one_seat_by_default_and_none_for_another_type():
     assert make_observation(game, public) is None
     with pytest.raises(bt.BigTwoError, match="no parameters"):
         make_observation(game, params={"open": True})
+
+
+def dealt_states(state, chance=1.0):
+    if not state.is_chance_node():
+        yield state, chance
+        return
+    for card, share in state.chance_outcomes():
+        yield from dealt_states(state.child(card), chance * share)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"hand_size": 1, "deck": "3D 4D 5D 2S", "draw_on_pass": "one"},
+        {"players": 3, "hand_size": 1},
+    ],
+)
+def test_chance_reaches_each_deal_of_a_small_deck_once(changes):
+    rules = bt.Rules.preset("tiny", **changes)
+    states = list(dealt_states(BigTwoGame(rules).new_initial_state()))
+    ours = {(game.hands, game.stock): chance for game, chance in bt.deals(rules)}
+    assert len(states) == len(ours)
+    assert {(s.game.hands, s.game.stock): chance for s, chance in states} == pytest.approx(ours)
+
+
+def test_a_card_that_chance_cannot_deal_next_is_refused():
+    state = BigTwoGame("tiny").new_initial_state().child(4)
+    for card in 0, 2, 51:
+        with pytest.raises(bt.IllegalMoveError, match="cannot be dealt next"):
+            state.apply_action(card)
+
+
+def test_openspiel_finds_the_known_exploitability_of_uniform_play_on_tiny():
+    game = pyspiel.load_game("python_bigtwo", {"rules": "tiny"})
+    uniform = policy.UniformRandomPolicy(game)
+    assert exploitability.exploitability(game, uniform) == pytest.approx(1.0155754, abs=1e-7)
+
+
+def test_openspiels_cfr_plus_and_exploitability_agree_with_ours():
+    game = BigTwoGame(bt.Rules.preset("tiny", deck="3D 3C 4D 4C 5D 2S"))
+    solver = cfr.CFRPlusSolver(game)
+    for _ in range(5):
+        solver.evaluate_and_update_policy()
+    average = solver.average_policy()
+
+    def strategy(view):
+        world, state = view.sample(seed=0), game.new_initial_state()
+        for action in deck_of(world) + [game.actions.number(turn.move) for turn in world.history]:
+            state.apply_action(action)
+        chances = average.action_probabilities(state)
+        return [chances[game.actions.number(move)] for move in view.legal_moves()]
+
+    theirs = exploitability.exploitability(game, average)
+    assert bt.exploitability(strategy, game.rules) == pytest.approx(theirs, abs=1e-9)
+    assert 0 < theirs < 0.2

@@ -23,8 +23,8 @@ def snapshot(game):
 
 def check_cards(game):
     places = [*game.hands, *game.view(0).played, bt.Cards(game.stock)]
-    assert sum(map(int, places)) == 2 ** sum(map(len, places)) - 1
-    assert sum(map(len, places)) == (54 if game.rules.jokers else 52)
+    deck = bt.Cards(game.rules.deck or 2**52 - 1) | ("X1 X2" if game.rules.jokers else "")
+    assert (sum(map(int, places)), sum(map(len, places))) == (int(deck), len(deck))
 
 
 def check_score(game):

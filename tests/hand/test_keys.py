@@ -51,7 +51,7 @@ def sight(game):
 def test_equal_keys_have_the_same_moves_and_payoffs_under_any_rules():
     rng, merged = random.Random(1), 0
     for _ in range(150):
-        rules = random_rules(rng)
+        rules = random_rules(rng, full_deck=True)
         found = positions(rules, rng)
         assert is_a_function([(game.key(), future) for game, future in found]), rules
         merged += len(found) - len({game.key() for game, _ in found})
@@ -72,7 +72,7 @@ def test_the_same_position_has_one_key_however_it_was_reached(last_card):
     # Nor can a leader be stuck, which a view does not show.
     plain |= {"jokers": False, "top_card_finish": True, "banned_last_singles": "", "hand_size": 3}
     for _ in range(60):
-        options = random_rules(rng).to_dict() | plain | {"last_card": last_card}
+        options = random_rules(rng, full_deck=True).to_dict() | plain | {"last_card": last_card}
         rules = bt.Rules.from_dict(options | {"scoring": {}, "match": {}})
         found = [(game, future) for game, future in positions(rules, rng) if not game.is_over]
         if last_card == "liable":

@@ -27,7 +27,7 @@ def values_by_plain_search(game, seat, known):
 def test_each_moves_value_is_exact_and_the_line_earns_it_under_any_rules():
     rng, differing = random.Random(1), 0
     for trial in range(400):
-        rules = random_rules(rng).replace(reshuffle=False)
+        rules = random_rules(rng, full_deck=True).replace(reshuffle=False)
         if trial % 2:  # Penalties that only fall are searched with bounds.
             penalty = {"method": "penalty", "tiers": [[2, 2], [4, 3]]}
             rules = rules.replace(scoring=penalty, last_card="off")

@@ -62,3 +62,8 @@ def test_splitting_the_hand_is_worth_more_than_nothing():
     split, *others = payoffs(r"a hand \((\S+) to", "tips.py", "40")
     assert split > 0
     assert len(others) == 3
+
+
+def test_cfr_plus_nearly_solves_the_tiny_game():
+    [gain] = payoffs(r"exploitability (\S+)", "cfr_plus.py", "--iterations", "30")
+    assert gain < 0.02

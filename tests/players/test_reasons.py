@@ -54,7 +54,7 @@ def test_the_next_seat_is_the_one_that_would_answer():
 def test_every_reason_is_true_of_the_real_hands():
     rng, seen = random.Random(0), set()
     for seed in range(150):
-        rules = random_rules(rng).replace(hand_size=9)
+        rules = random_rules(rng, full_deck=True).replace(hand_size=9)
         game = play_randomly(bt.Game(rules, seed), rng, rng.randrange(25))
         if game.is_over:
             continue

@@ -80,7 +80,7 @@ def noted_facts(rules, outcome):
         "starter": outcome.starter,
         "unplayed": outcome.unplayed,
         "order": outcome.order,
-        "top_card": [s for s, hand in enumerate(hands) if "2" + rules.suit_order[-1] in hand],
+        "top_card": [s for s, hand in enumerate(hands) if rules._top_card & hand],
         "quads": [s for s, held in enumerate(ranks) if any(held.count(r) == 4 for r in held)],
         "straight_flushes": holding("straight_flush"),
         "loser": points.index(max(points)) if not fined else None,

@@ -76,7 +76,7 @@ def test_a_seed_repeats_the_draw():
     ("rules", "category", "left"),
     [
         (PRESETS["taiwan"], "combinations", "triples jokers"),
-        (Rules(quads="bare"), "combinations", "straight-flush-bomb no-flush jokers"),
+        (Rules(quads="bare"), "combinations", "quads-bomb straight-flush-bomb no-flush jokers"),
         (Rules(hand_size=4, triples=False), "combinations", "triples jokers"),
         (Rules(players=2, hand_size=21), "play", "announce highest-single winner-leads"),
         (PRESETS["pusoy-dos"], "play", "pass-locks announce winner-leads three-players"),

@@ -152,7 +152,6 @@ def test_other_spellings_give_the_same_rules(given, meant):
         ({"spares": "unused", "draw_on_pass": "one"}, "needs a stock"),
         ({"low_straights": ["A2345=23456"]}, "only high runs"),
         ({"straight_flush": "plus_two", "bombs": "quads"}, "needs bombs 'both'"),
-        ({"quads": "bare", "bombs": "both"}, "needs quads 'kicker' or 'both'"),
         ({"bombs_out_of_turn": True}, "bombs_out_of_turn needs bombs"),
         ({"draw_on_pass": "one", "jokers": True}, "needs a stock"),
         ({"reshuffle": True}, "reshuffle needs draw_on_pass"),

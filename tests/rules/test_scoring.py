@@ -143,7 +143,7 @@ def random_outcome(rng, rules):
 def test_settlements_balance_and_stay_within_their_bounds():
     rng = random.Random(0)
     for _ in range(200):
-        rules = random_rules(rng)
+        rules = random_rules(rng, full_deck=True)
         lowest, highest = payoff_range(rules)
         for outcome in (random_outcome(rng, rules) for _ in range(8)):
             payoffs = rules.score(outcome).payoffs

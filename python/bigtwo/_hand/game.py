@@ -357,6 +357,14 @@ class View(_core.View):
         """
         return self._rules._digest + self._key()
 
+    def info_key(self) -> bytes:
+        """The information state: all that this seat has seen, in the order that it saw it.
+
+        Two keys are equal exactly when the views are. So it has the perfect recall that CFR needs,
+        which `key` lacks.
+        """
+        return self._rules._digest + self._info_key()
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
             return NotImplemented

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bigtwo import _core
 from bigtwo._base.checks import checked_seat, one_for_each_seat, sequence, whole
-from bigtwo._base.errors import BigTwoError
+from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.text import listed
 from bigtwo._base.turn import Turn
 from bigtwo._base.types import CardsLike
@@ -110,6 +110,38 @@ def fitting_game(
     """Some game that fits. With no starter, only one may fit and leave `start.seat` to move."""
     if starter is None and notes:
         starter = notes[0].seat
+    try:
+        return _fitting_game(rules, start, starter, notes, drawn)
+    except BigTwoError:
+        if rules.passing != "free":
+            for candidate in range(rules.players) if starter is None else [starter]:
+                _refuse_locked_passes(rules, start, candidate, notes, drawn)
+        raise
+
+
+def _refuse_locked_passes(
+    rules: Rules, start: Start, starter: int, notes: list[Note], drawn: list[CardsLike]
+) -> None:
+    """Apps log a pass for a seat that is locked out. Names that, if the notes fit without them."""
+    try:
+        opened = _with_starter(rules, start, starter)
+        if not (passes := dict(_core.View._locked_passes(rules._native, opened, notes))):
+            return
+        others = [note for index, note in enumerate(notes) if index not in passes]
+        _fitting_game(rules, start, starter, others, drawn)
+    except BigTwoError:
+        return
+    first, numbers = min(passes), listed([index + 1 for index in passes], "and")
+    raise IllegalMoveError(
+        f"move {first + 1} is a pass for seat {passes[first]}, which had passed already and is"
+        f" locked out of the trick: under passing {rules.passing!r} it has no turn, so leave out"
+        f" move{'s' * (len(passes) > 1)} {numbers}"
+    ) from None
+
+
+def _fitting_game(
+    rules: Rules, start: Start, starter: int | None, notes: list[Note], drawn: list[CardsLike]
+) -> _core.Game:
     games, misfits, wrong_orders = {}, [], []
     candidates = range(rules.players) if starter is None else [starter]
     for candidate in candidates:

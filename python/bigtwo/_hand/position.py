@@ -33,6 +33,8 @@ def fitting_deal(rules: Rules, told: Described, clockwise: bool) -> Deal:
     given = one_for_each_seat("counts", told.counts, rules.players)
     counts = [whole("a count", count, 0, sizes.deck) for count in given]
     hand, table, gone = _distinct(rules, told)
+    if outside := (hand | table | gone) - rules._cards - "X1 X2":
+        raise BigTwoError(f"the position has {outside}, but that is not in the rules' deck")
     if not hand:
         raise BigTwoError("the hand has no cards, so it has no move")
     if len(hand) != counts[seat]:
@@ -51,7 +53,7 @@ def fitting_deal(rules: Rules, told: Described, clockwise: bool) -> Deal:
     stock_size = min(sizes.stock, left_over) if stock_size is None else stock_size
     stock_size = whole("stock_size", stock_size, 0, left_over)
 
-    unseen = list(Cards(2**sizes.deck - 1) - hand - table - gone)
+    unseen = list(rules._cards - hand - table - gone)
     hands = [
         hand if other == seat else Cards([unseen.pop() for _ in range(count)])
         for other, count in enumerate(counts)

@@ -27,7 +27,7 @@ def deal_hand(rules: Rules, seed: int, last: SheetRow | None) -> Dealing:
     clockwise = rules._native.is_clockwise(number)
     exposed, steps = None, 1
     if options.exposed_card:
-        (card,) = _drawn(_stream(seed, number, _EXPOSED_CARD), 1)
+        (card,) = _drawn(rules, _stream(seed, number, _EXPOSED_CARD), 1)
         # Rank 0 is the 3, which counts two seats on from the dealer; the ace counts none.
         exposed, steps = Cards(1 << card), (card // 4 + 2) % 13
     first = (dealer + (-steps if clockwise else steps)) % rules.players
@@ -50,7 +50,7 @@ def _dealer_and_leader(rules: Rules, seed: int, last: SheetRow | None) -> tuple[
         return 0, None
     options, number = rules.match, last.number + 1
     if options.round_length is not None and number % options.round_length == 0:
-        cards = _drawn(_stream(seed, number, _DRAW_FOR_DEAL), rules.players)
+        cards = _drawn(rules, _stream(seed, number, _DRAW_FOR_DEAL), rules.players)
         powers = [rules._native.power(1 << card) for card in cards]
         return powers.index(max(powers)), None
     if last.winner is None or last.loser is None:
@@ -63,7 +63,9 @@ def _stream(seed: int, number: int, purpose: int) -> int:
     return derive_seed(derive_seed(seed, number), purpose)
 
 
-def _drawn(seed: int, count: int) -> list[int]:
-    """The bit positions of different cards from a deck with no jokers."""
-    deck = list(range(52))
-    return [deck.pop(derive_seed(seed, index) * len(deck) >> 64) for index in range(count)]
+def _drawn(rules: Rules, seed: int, count: int) -> list[int]:
+    """The bit positions of different cards from the deck without its jokers, as far as it lasts."""
+    mask = int(rules._cards)
+    deck = [card for card in range(52) if mask >> card & 1]
+    draws = range(min(count, len(deck)))
+    return [deck.pop(derive_seed(seed, index) * len(deck) >> 64) for index in draws]

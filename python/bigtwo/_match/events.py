@@ -62,6 +62,8 @@ class Moved:
 class HandEnded:
     row: SheetRow
     """Before any halving. Its outcome shows the cards left to everyone."""
+    instant_win: str | None = None
+    """What the winner won with on the deal: "dragon", or one of `instant_wins`."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def events_of(match: Match, hand: int, seen_by: Collection[int] | None = None) -
     if not played.owes_card:
         found += [*_deal(played.game, seats), *_moves(played.game, seats)]
     if played.row:
-        found.append(HandEnded(played.row))
+        found.append(HandEnded(played.row, played.game._deal.instant_win))
     if played.halved and played.halved.halved is not None:
         found.append(Halved(played.halved.halved, played.halved.number))
     return found

@@ -109,6 +109,7 @@ class Ledger:
         reached = {
             "hands": self.hands == options.hands,
             "limit": options.limit is not None and furthest >= options.limit,
+            "target": options.target is not None and max(self.totals) >= options.target,
         }
         return next(filter(reached.get, reached), None)
 
@@ -184,8 +185,12 @@ def loser_of(rules: Rules, outcome: Outcome | Counts, held: Sequence[Cards] | No
         return tied[0]
     if hands is None:
         return None
-    power = rules._native.power
-    return min(tied, key=lambda seat: max(map(power, rules.moves(hands[seat])), default=0))
+
+    def largest_play(seat: int) -> tuple[int, int]:
+        plays = rules.moves(hands[seat])
+        return max(((len(play), rules._native.power(play)) for play in plays), default=(0, 0))
+
+    return min(tied, key=largest_play)
 
 
 def signed(payoff: int) -> str:

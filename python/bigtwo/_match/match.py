@@ -9,6 +9,7 @@ from bigtwo._base.checks import one_for_each_seat, seed_or_fresh, whole
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.types import CardsLike
 from bigtwo._core import Cards, Move
+from bigtwo._hand.deck import check_some_deal_is_played
 from bigtwo._hand.game import Game, View
 from bigtwo._hand.search import partition
 from bigtwo._match.dealing import bot_seed, deal_hand
@@ -17,9 +18,11 @@ from bigtwo._match.sheet import ScoreKeeper, labels_of
 from bigtwo._players.bots import Bot, Player, as_player, bot
 from bigtwo._rules.rules import Rules, RulesLike
 from bigtwo._rules.score_outcome import Scorer
+from bigtwo._rules.scoring import payoff_range
 
 MAX_HANDS = 1_000_000
 
+_LONG_RUN_OF_INSTANT_WINS = 1000
 _TASKS = {"move": "move", "give_back": "give a card back", "halve": "choose a hand to halve"}
 
 
@@ -207,10 +210,10 @@ class Match(ScoreKeeper):
             as_player(player)  # Only to check it: a name stays one, to get a seed for each turn.
         if hands is not None:
             hands = whole("hands", hands, 0, MAX_HANDS)
-        elif self._rules.match.hands is None and self._rules.match.limit is None:
+        elif not self._can_end:
             raise BigTwoError(
-                "these rules set neither match.hands nor match.limit, so say how many hands to"
-                " play: run(players, hands=10)"
+                "these rules set neither match.hands nor match.limit nor a match.target within"
+                " reach, so say how many hands to play: run(players, hands=10)"
             )
         while True:
             with self._lock:
@@ -254,6 +257,12 @@ class Match(ScoreKeeper):
     def _ledger(self) -> Ledger:
         return self._hands[-1].ledger
 
+    @property
+    def _can_end(self) -> bool:
+        options = self._rules.match
+        can_gain = self._scorer is not None or payoff_range(self._rules)[1] > 0
+        return bool(options.hands or options.limit or (options.target and can_gain))
+
     @_locked
     def _status(self) -> str:
         decision, seat = self.decision, self.to_move
@@ -284,7 +293,7 @@ class Match(ScoreKeeper):
     def _going_on_from(self, hand: Hand) -> list[Hand]:
         """The hand, scored if it is over, and those dealt up to the next decision.
 
-        There may be several, since a dragon leaves nothing to decide.
+        There may be several, since a win on the deal leaves nothing to decide.
         """
         hands = []
         while hand.game.is_over:
@@ -294,6 +303,8 @@ class Match(ScoreKeeper):
             if hand.ledger.is_over or hand.ledger.to_halve is not None:
                 break
             hands.append(hand)
+            if len(hands) == _LONG_RUN_OF_INSTANT_WINS and self._rules.match.hands is None:
+                check_some_deal_is_played(self._rules)
             hand = self._dealt(hand.ledger)
         return [*hands, hand]
 

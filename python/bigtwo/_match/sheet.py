@@ -53,7 +53,7 @@ class ScoreKeeper(ABC):
 
     @property
     def is_over(self) -> bool:
-        """Whether `match.hands` or `match.limit` has ended the match."""
+        """Whether `match.hands`, `match.limit` or `match.target` has ended the match."""
         return self._ledger.is_over
 
     @property

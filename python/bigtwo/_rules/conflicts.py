@@ -27,6 +27,12 @@ def _conflicts_of_sections(options: Options) -> Iterator[tuple[str, str]]:
             "scoring.announce_fine announce",
             "scoring.announce_fine needs announce 'last_card' or 'last_two'",
         )
+    if scoring.rank_penalties and len(scoring.rank_penalties) != options.players - 1:
+        yield (
+            "scoring.rank_penalties players",
+            f"scoring.rank_penalties needs a number for each loser, which is {options.players - 1}"
+            f" for {options.players} players",
+        )
     if match.tribute and options.players != 3:
         yield "match.tribute players", "match.tribute needs 3 players"
     if match.limit and high_is_good(options) and match.standings == "payoffs":

@@ -30,6 +30,14 @@ _BOMBS = {
     "straight_flush": "A straight flush is a bomb.",
     "both": "Four of a kind with a fifth card and the straight flush are bombs.",
 }
+_BARE_BOMBS = {
+    "quads": "Four of a kind alone is a bomb.",
+    "both": "Four of a kind alone and the straight flush are bombs.",
+}
+_INSTANT_WINS = {
+    "four_twos": "A seat dealt all four 2s wins at once.",
+    "six_pairs": "A seat dealt six pairs wins at once. Four of a rank count as two pairs.",
+}
 _DIRECTION = {
     "anticlockwise": "Play goes anticlockwise.",
     "clockwise": "Play goes clockwise.",
@@ -92,7 +100,11 @@ _DOUBLE_FOR_FINISH = {
     "deciding_two": "All points double when the winning play is ranked by a 2.",
     "honour_hand": "All points double when the winning play is four of a kind with a fifth card"
     " or a straight flush.",
+    "lowest_card": "All points double when the winning play has the deck's lowest card.",
 }
+_DOUBLE_FOR_BARE_BOMB = (
+    "All points double when the winning play is four of a kind or a straight flush."
+)
 _LEADER = {
     "lowest_card": "The lowest card opens every hand.",
     "winner": "The winner of a hand opens the next, with any play.",
@@ -116,6 +128,8 @@ def explain_by_topic(rules: Options) -> dict[str, list[str]]:
 
 def _deal(rules: Options) -> Iterator[str]:
     yield f"{rules.players} players get {counted(rules._deal_sizes.hand, 'card')} each."
+    if rules.deck:
+        yield f"The deck has only these cards: {listed(rules.deck.split(), 'and')}."
     if rules.jokers:
         yield "The deck has two jokers, which are wild in any play of two or more cards."
     _, _, spares, stock = rules._deal_sizes
@@ -130,6 +144,7 @@ def _deal(rules: Options) -> Iterator[str]:
     yield f"Ranks run from 3, the lowest, up to ace and then 2. Suits, low to high: {suits}."
     if rules.dragon:
         yield "A seat dealt exactly 13 cards, one of each rank, has a dragon and wins at once."
+    yield from (_INSTANT_WINS[win] for win in rules.instant_wins)
 
 
 def _combinations(rules: Options) -> Iterator[str]:
@@ -151,21 +166,27 @@ def _combinations(rules: Options) -> Iterator[str]:
     yield _QUADS[rules.quads]
     if rules.straight_flush == "plus_two":
         yield "A straight flush is played as seven cards, with any two extra, and beats all else."
-    if rules.five_card_replies == "same_kind":
+    if rules.five_card_replies == "same_kind" and _has_bare_bombs(rules):
+        yield "A five-card hand is beaten only by its own kind, four of a kind or a straight flush."
+    elif rules.five_card_replies == "same_kind":
         yield (
             "A five-card hand is beaten only by its own kind, by four of a kind with a fifth card"
             " or by a straight flush."
         )
-    yield _BOMBS[rules.bombs]
+    yield (_BARE_BOMBS if _has_bare_bombs(rules) else _BOMBS)[rules.bombs]
     if rules.bombs != "off":
         yield "A bomb beats a play of any size, except a higher four of a kind or straight flush."
     if rules.bombs_out_of_turn:
         yield "A bomb may be played out of turn."
 
 
+def _has_bare_bombs(rules: Options) -> bool:
+    return rules.quads == "bare" and rules.bombs in _BARE_BOMBS
+
+
 def _five_card_kinds(rules: Options) -> list[str]:
     flush = [] if rules.flush == "off" else ["flush"]
-    quads = [] if rules.quads == "bare" else ["four of a kind"]
+    quads = [] if rules.quads == "bare" and not _has_bare_bombs(rules) else ["four of a kind"]
     honours = {
         "above_quads": [*quads, "straight flush"],
         "royal_above_quads": ["straight flush", *quads, "royal flush (TJQKA)"],
@@ -184,7 +205,9 @@ def _turns(rules: Options) -> Iterator[str]:
         yield "An empty stock is refilled from finished tricks, three times a hand at most."
     if rules.last_card != "off":
         yield _LAST_CARD[rules.last_card]
-    if not rules.top_card_finish:
+    if not rules.top_card_finish and rules.deck:
+        yield f"You may not go out on {rules._top_card} as a single."
+    elif not rules.top_card_finish:
         yield f"You may not go out on the 2 of {_SUIT_NAMES[rules.suit_order[-1]]} as a single."
     if rules.banned_last_singles:
         yield f"You may not go out on {listed(rules.banned_last_singles.split())} as a single."
@@ -200,7 +223,7 @@ def _scoring(rules: Options) -> Iterator[str]:
     scoring = rules.scoring
     can_be_liable = rules.last_card in ("liable", "liable_singles")
     if scoring.method == "penalty":
-        yield from _penalties(scoring)
+        yield from _penalties(rules)
         if can_be_liable:
             yield _LIABILITY[scoring.liability]
         yield _SETTLEMENT[scoring.settlement]
@@ -229,17 +252,33 @@ def _scoring(rules: Options) -> Iterator[str]:
         yield f"A seat that misses an announcement is fined {scoring.announce_fine:,}, once a hand."
 
 
-def _penalties(scoring: ScoringOptions) -> Iterator[str]:
+def _card_penalties(scoring: ScoringOptions) -> Iterator[str]:
     if isinstance(scoring.card_values, str):
         yield _CARD_VALUES[scoring.card_values]
     else:
         values = listed(scoring.card_values, "and")
         yield f"Each card left costs points by its rank: from the 3 up to the 2, {values}."
     if scoring.tiers:
-        steps = [f"by {times:,} from {counted(cards, 'card')}" for cards, times in scoring.tiers]
-        yield f"The sum is multiplied {listed(steps, 'and')}."
+        yield f"The sum is multiplied {_tiers(scoring)}."
         if scoring.starter_only:
             yield "Below 13 cards, that applies only to the seat that had the first turn."
+
+
+def _tiers(scoring: ScoringOptions) -> str:
+    steps = [f"by {times:,} from {counted(cards, 'card')}" for cards, times in scoring.tiers]
+    return listed(steps, "and")
+
+
+def _penalties(rules: Options) -> Iterator[str]:
+    scoring = rules.scoring
+    if scoring.rank_penalties:
+        points = listed(scoring.rank_penalties, "and")
+        yield f"From the fewest cards left to the most, the losers get these points: {points}."
+        yield "Losers with as many cards each get the least of their places' points."
+        if scoring.tiers and scoring.settlement == "card_difference":
+            yield f"A difference of card counts is multiplied {_tiers(scoring)}."
+    else:
+        yield from _card_penalties(scoring)
     if scoring.unplayed_multiplier is not None:
         yield f"It is multiplied by {scoring.unplayed_multiplier:,} for a seat that played no card."
     if scoring.double_per_two:
@@ -247,7 +286,9 @@ def _penalties(scoring: ScoringOptions) -> Iterator[str]:
     yield from (_DOUBLE_FOR_HOLDING[holding] for holding in scoring.double_for_holding)
     if scoring.double_on_twos_finish:
         yield "All points double when the winning play is all 2s."
-    yield from (_DOUBLE_FOR_FINISH[finish] for finish in scoring.double_for_finish)
+    for finish in scoring.double_for_finish:
+        is_bare = finish == "honour_hand" and _has_bare_bombs(rules)
+        yield _DOUBLE_FOR_BARE_BOMB if is_bare else _DOUBLE_FOR_FINISH[finish]
 
 
 def _match(rules: Options) -> Iterator[str]:
@@ -284,4 +325,6 @@ def match_end(match: MatchOptions) -> str | None:
     if match.limit is not None:
         reaching = "total falls to -" if match.standings == "payoffs" else "points reach "
         ends.append(f"when a seat's {reaching}{match.limit:,}")
+    if match.target is not None:
+        ends.append(f"when a seat's total reaches +{match.target:,}")
     return listed(ends) if ends else None

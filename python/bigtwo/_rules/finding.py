@@ -6,7 +6,16 @@ from typing import NamedTuple
 from bigtwo._base.errors import RulesError
 from bigtwo._base.text import fold_name, quoted
 from bigtwo._rules.explain import explain_by_topic
-from bigtwo._rules.option_kinds import CardText, Choice, Choices, Kind, Number, Runs, Switch
+from bigtwo._rules.option_kinds import (
+    CardText,
+    Choice,
+    Choices,
+    Kind,
+    Number,
+    RankPenalties,
+    Runs,
+    Switch,
+)
 from bigtwo._rules.options import DEFAULTS, KINDS, Options, flattened, from_flat
 
 MAX_WORD_LENGTH = 100
@@ -76,6 +85,8 @@ def _some_values(kind: Kind) -> list[object]:
             return [kind.runs[:1]]
         case CardText():
             return ["2S"]
+        case RankPenalties():
+            return [(1, 2, 3)]
         case Number():
             return [3]
     return []

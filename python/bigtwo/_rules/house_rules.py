@@ -1,5 +1,6 @@
 """The house rules that a table may add to its game, and the draw of one at random."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -117,6 +118,19 @@ def _may_hold(cards: int) -> Callable[[Rules], bool]:
     return lambda rules: rules._most_cards_held >= cards
 
 
+def _ranks(rules: Rules) -> Counter[str]:
+    return Counter(card[0] for card in rules._cards - "X1 X2")
+
+
+def _has_of_a_rank(cards: int, rules: Rules) -> bool:
+    return max(_ranks(rules).values()) + 2 * rules.jokers >= cards
+
+
+def _may_hold_five_of_a_suit(rules: Rules) -> bool:
+    suits = Counter(card[1] for card in rules._cards - "X1 X2")
+    return rules._most_cards_held >= 5 and max(suits.values()) + 2 * rules.jokers >= 5
+
+
 def _scores_penalties(rules: Rules) -> bool:
     return rules.scoring.method == "penalty"
 
@@ -124,20 +138,27 @@ def _scores_penalties(rules: Rules) -> bool:
 _EFFECTS = {
     "quads-bomb": _Effect(
         "combinations",
-        "Four of a kind with a fifth card beats any play that is no honour hand.",
+        "Four of a kind beats any play that is no honour hand.",
         _adds_bomb("quads"),
-        _may_hold(5),
+        lambda rules: (
+            _may_hold(4 if rules.quads == "bare" else 5)(rules) and _has_of_a_rank(4, rules)
+        ),
     ),
     "straight-flush-bomb": _Effect(
         "combinations",
         "A straight flush beats any play that is no honour hand.",
         _adds_bomb("straight_flush"),
-        _may_hold(5),
+        _may_hold_five_of_a_suit,
     ),
     "triples": _Effect(
-        "combinations", "Three of a kind may be played alone.", _sets(triples=True), _may_hold(3)
+        "combinations",
+        "Three of a kind may be played alone.",
+        _sets(triples=True),
+        lambda rules: _may_hold(3)(rules) and _has_of_a_rank(3, rules),
     ),
-    "no-flush": _Effect("combinations", "A flush is no play.", _sets(flush="off"), _may_hold(5)),
+    "no-flush": _Effect(
+        "combinations", "A flush is no play.", _sets(flush="off"), _may_hold_five_of_a_suit
+    ),
     "jokers": _Effect("combinations", "Two wild jokers join the deck.", _sets(jokers=True)),
     "pass-locks": _Effect(
         "play",
@@ -173,7 +194,7 @@ _EFFECTS = {
         "scoring",
         "Each 2 left in a hand doubles its penalty.",
         _sets(scoring={"double_per_two": True}),
-        _scores_penalties,
+        lambda rules: _scores_penalties(rules) and "2" in _ranks(rules),
     ),
     "unplayed-triple": _Effect(
         "scoring",
@@ -185,7 +206,7 @@ _EFFECTS = {
         "scoring",
         "A seat dealt one card of each rank wins at once.",
         _sets(dragon=True),
-        lambda rules: rules._deal_sizes.hand == 13,
+        lambda rules: rules._deal_sizes.hand == 13 == len(_ranks(rules)),
     ),
     "halving": _Effect(
         "scoring",

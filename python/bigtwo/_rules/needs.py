@@ -23,6 +23,7 @@ _KEYWORD_FOR = {
     "finish_all_twos": "last_play",
     "finish_deciding_two": "last_play",
     "finish_honour_hand": "last_play",
+    "finish_lowest_card": "last_play",
     "won_with": "last_play",
     "won_with_plain_twos": "last_play",
     "won_without_twos": "last_play",
@@ -52,7 +53,7 @@ def missing_facts(rules: Options, hand: Counts) -> dict[str, str]:
         wanted -= {*_SHOWN_BY_CARDS, "loser"}
     elif "cards" in wanted:
         wanted -= _SHOWN_BY_CARDS - {"cards"}
-    hints = {"last_play": " (or give dragon=True)" * rules.dragon}
+    hints = {"last_play": " (or give dragon=True)" * (rules.dragon or bool(rules.instant_wins))}
     return {
         keyword: meaning + hints.get(keyword, "")
         for keyword, meaning in _MEANINGS.items()
@@ -81,7 +82,7 @@ def _is_open(keyword: str, rules: Options, terms: Terms, hand: Counts) -> bool:
     held = list(zip(hand.counts, hand.twos or [0] * len(hand.counts), strict=True))
     match keyword:
         case "twos":
-            return not (hand.last_play or Cards()) >= TWOS
+            return not (hand.last_play or Cards()) >= TWOS & rules._cards
         case "top_card":
             return _top_card_holder(rules, hand) is None
         case "quads":
@@ -103,15 +104,24 @@ def _is_open(keyword: str, rules: Options, terms: Terms, hand: Counts) -> bool:
 
 
 def noted_facts(rules: Options, hand: Counts) -> list[tuple[str, Seats]]:
-    """The facts of the score terms that are known without the cards, each with its seats."""
-    facts: list[tuple[str, Seats]] = [] if hand.loser is None else [("blamed", (hand.loser,))]
+    """The facts of the score terms that are known without the cards, each with its seats.
+
+    A seat is listed as many times as the fact holds for it.
+    """
+    facts: list[tuple[str, Seats]] = []
+    if hand.loser is not None:
+        facts.append(("blamed", (hand.loser,)))
+    elif hand.winner is not None and len(hand._losers) == 1:
+        facts.append(("blamed", hand._losers))
     if hand.cards is not None:
         return facts
-    all_twos = tuple(seat for seat, count in enumerate(hand.twos or ()) if count == 4)
+    twos = list(enumerate(hand.twos or ()))
     return [
         *facts,
+        ("twos_held", tuple(seat for seat, count in twos for _ in range(count))),
+        ("holds_any_two", tuple(seat for seat, count in twos if count)),
         ("holds_top_card", hand.top_card or _top_card_holder(rules, hand) or ()),
-        ("holds_quads", (*(hand.quads or ()), *all_twos)),
+        ("holds_quads", (*(hand.quads or ()), *(seat for seat, count in twos if count == 4))),
         ("holds_straight_flush", hand.straight_flushes or ()),
     ]
 
@@ -133,8 +143,10 @@ def unplayed_seats(rules: Options, hand: Counts) -> Seats | None:
 def _top_card_holder(rules: Options, hand: Counts) -> Seats | None:
     """The seat left with the deck's highest card, or no seat, if the other facts prove it."""
     finish = hand.last_play or Cards()
-    holders = tuple(seat for seat, count in enumerate(hand.twos or ()) if count)
-    if Cards("2" + rules.suit_order[-1]) & finish or (hand.twos is not None and not holders):
+    if rules._top_card & finish:
         return ()
-    all_placed = sum(hand.twos or ()) + len(finish & TWOS) == 4
-    return holders if all_placed and len(holders) == 1 else None
+    if hand.twos is None or not rules._top_card & TWOS:
+        return None
+    holders = tuple(seat for seat, count in enumerate(hand.twos) if count)
+    all_placed = sum(hand.twos) + len(finish & TWOS) == len(rules._cards & TWOS)
+    return holders if not holders or (all_placed and len(holders) == 1) else None

@@ -53,8 +53,7 @@ class Number(Kind):
         return f"a whole number from {self.low} to {self.high:,}{unset}"
 
     def read(self, value: object) -> int | None:
-        is_unset = value is None or (isinstance(value, str) and fold_name(value) == UNSET)
-        if is_unset and self.may_be_unset:
+        if _is_unset(value) and self.may_be_unset:
             return None
         if _is_whole(value) and self.low <= int(value) <= self.high:
             return int(value)
@@ -124,10 +123,15 @@ class SuitOrder(Kind):
         raise self.refusal(value)
 
 
+@dataclass(frozen=True)
 class CardText(Kind):
     """Cards in any notation, as one text or a list of texts. The normal form is canonical text."""
 
-    allowed = "cards, such as '2D 2C 2H 2S', or '' for none"
+    blank_means: str
+
+    @property
+    def allowed(self) -> str:
+        return f"cards, such as '2D 2C 2H 2S', or '' for {self.blank_means}"
 
     def read(self, value: object) -> str:
         if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
@@ -195,6 +199,26 @@ class PlacePoints(Kind):
         if any(earlier < later for earlier, later in pairwise(value)):
             raise RulesError(f"must not give a later place more, unlike {quoted(value)}")
         return tuple(map(int, value))
+
+
+class RankPenalties(Kind):
+    allowed = (
+        f"a list with a whole number from 1 to {LARGEST_NUMBER:,} for each loser, such as"
+        f" [100, 200, 300], or {UNSET!r}"
+    )
+
+    def read(self, value: object) -> tuple[int, ...] | None:
+        if _is_unset(value):
+            return None
+        if not isinstance(value, list | tuple) or not value or not _are_numbers(value, len(value)):
+            raise self.refusal(value)
+        if any(earlier > later for earlier, later in pairwise(value)):
+            raise RulesError(f"must not give a later place less, unlike {quoted(value)}")
+        return tuple(map(int, value))
+
+
+def _is_unset(value: object) -> bool:
+    return value is None or (isinstance(value, str) and fold_name(value) == UNSET)
 
 
 def _quotes_hint(value: object, unquoted_form: str) -> str:

@@ -15,6 +15,7 @@ from bigtwo._rules.option_kinds import (
     Kind,
     Number,
     PlacePoints,
+    RankPenalties,
     Runs,
     SuitOrder,
     Switch,
@@ -71,9 +72,12 @@ class ScoringOptions:
     announce_fine: int = _option(0, Number(low=0))
     stake: int = _option(1, Number())
     double_for_holding: tuple[str, ...] = _any_of("any_two", "top_card", "quads", "straight_flush")
-    double_for_finish: tuple[str, ...] = _any_of("any_two", "deciding_two", "honour_hand")
+    double_for_finish: tuple[str, ...] = _any_of(
+        "any_two", "deciding_two", "honour_hand", "lowest_card"
+    )
     liability: str = _choice("points", "payments")
     place_points: tuple[int, ...] = _option((5, 3, 1), PlacePoints())
+    rank_penalties: tuple[int, ...] | None = _option(None, RankPenalties())
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,7 @@ class MatchOptions:
     halve_every: int | None = _unset_number()
     forfeits: tuple[str, ...] = _any_of("shuffle", "drinks")
     standings: str = _choice("payoffs", "points")
+    target: int | None = _unset_number()
 
 
 @dataclass(frozen=True)
@@ -130,7 +135,9 @@ class Options:
     spares: str = _choice("to_lowest", "unused")
     deciding_card: str = _choice("by_level", "two", "last")
     straight_flush_order: str = _choice("run_first", "suit_first")
-    banned_last_singles: str = _option("", CardText())
+    banned_last_singles: str = _option("", CardText(blank_means="none"))
+    instant_wins: tuple[str, ...] = _any_of("four_twos", "six_pairs")
+    deck: str = _option("", CardText(blank_means="all 52"))
 
     scoring: ScoringOptions = field(default_factory=ScoringOptions)
     match: MatchOptions = field(default_factory=MatchOptions)
@@ -143,6 +150,18 @@ class Options:
     @cached_property
     def _deal_sizes(self) -> DealSizes:
         return DealSizes(*_core.Rules.deal_sizes(self._of_play))
+
+    @cached_property
+    def _cards(self) -> _core.Cards:
+        """All the cards in play, jokers included."""
+        return _core.Cards(self.deck or 2**52 - 1) | ("X1 X2" if self.jokers else 0)
+
+    @cached_property
+    def _top_card(self) -> _core.Cards:
+        """The deck's highest card, which is never a joker."""
+        *_, top = naturals = list(self._cards - "X1 X2")
+        of_top_rank = (card for card in naturals if card[0] == top[0])
+        return _core.Cards(max(of_top_rank, key=lambda card: self.suit_order.index(card[1])))
 
     @property
     def _most_cards_held(self) -> int:

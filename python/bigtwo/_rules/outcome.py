@@ -14,6 +14,7 @@ from bigtwo._core import Cards
 from bigtwo._rules.counts import Counts
 from bigtwo._rules.end_facts import (
     MOST_CARDS,
+    TWOS,
     as_typed,
     check_winner,
     distinct_cards,
@@ -116,10 +117,12 @@ class Outcome:
             return
         if seats_out and winner not in seats_out:
             raise BigTwoError(f"order must start with seat {seats_out[0]}, which has no cards")
-        if not seats_out and (self.last_play is not None or not _is_dragon(self.remaining[winner])):
+        if not seats_out and (
+            self.last_play is not None or not instant_wins_in(self.remaining[winner])
+        ):
             raise BigTwoError(
-                f"seat {winner} is first in order but still has cards; only a dragon wins so,"
-                " with one card of each rank and no last play"
+                f"seat {winner} is first in order but still has cards; only a dragon, four 2s or"
+                " six pairs win so, with no last play"
             )
 
 
@@ -162,5 +165,12 @@ def _integers(name: str, values: Iterable[int]) -> tuple[int, ...]:
         raise TypeError(f"{name} must be whole numbers, not {quoted(numbers)}") from None
 
 
-def _is_dragon(hand: Cards) -> bool:
-    return len(hand) == 13 and all(int(hand) >> 4 * rank & 0xF for rank in range(13))
+def instant_wins_in(hand: Cards) -> set[str]:
+    """What the hand could win with on the deal, under rules that have it."""
+    ranks = [(int(hand) >> 4 * rank & 0xF).bit_count() for rank in range(13)]
+    wins = {
+        "dragon": len(hand) == 13 and all(ranks),
+        "four_twos": hand >= TWOS,
+        "six_pairs": sum(cards // 2 for cards in ranks) >= 6,
+    }
+    return {win for win in wins if wins[win]}

@@ -142,6 +142,10 @@ PRESET_DEFINITIONS = {
             },
         },
     ),
+    "tiny": Preset(
+        "A game for two that is small enough to solve: three cards each from a deck of eight",
+        {"players": 2, "hand_size": 3, "deck": "3D 3C 4D 4C 5D 5C 2H 2S"},
+    ),
 }
 
 

@@ -14,7 +14,7 @@ from bigtwo._base.errors import RulesError
 from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import fold_name
 from bigtwo._base.types import CardsLike, Masks
-from bigtwo._core import Move
+from bigtwo._core import Cards, Move
 from bigtwo._rules.counts import Counts
 from bigtwo._rules.explain import explain_by_topic
 from bigtwo._rules.files import as_toml, check_format, read_file
@@ -169,6 +169,11 @@ def as_rules(rules: RulesLike) -> Rules:
 def deal_sizes(rules: Rules) -> DealSizes:
     """The numbers of cards in the deck, in each hand, among the spares and in the stock."""
     return rules._deal_sizes
+
+
+def cards_in_play(rules: Rules) -> Cards:
+    """The rules' deck, with any jokers."""
+    return rules._cards
 
 
 def weakest_first(cards: CardsLike, rules: Rules) -> list[str]:

@@ -10,13 +10,14 @@ from bigtwo._core import Cards
 from bigtwo._rules.counts import Counts
 from bigtwo._rules.end_facts import TWOS
 from bigtwo._rules.needs import missing_facts, noted_facts, unplayed_seats
-from bigtwo._rules.outcome import Outcome, Score
+from bigtwo._rules.outcome import Outcome, Score, instant_wins_in
 from bigtwo._rules.scoring import CompiledOptions
 
 Scorer: TypeAlias = Callable[[Any], Score | Sequence[int]]
 """A user's function of an `Outcome` or `Counts`. Bare payoffs also stand as the points."""
 
 _JOKERS = Cards("X1 X2")
+_DRAGON_CARDS = 13
 
 
 def checked_scorer(scorer: Scorer | None) -> Scorer | None:
@@ -69,10 +70,15 @@ def _scored(rules: CompiledOptions, outcome: Outcome | Counts, halved: int | Non
 
 def _hands_shown(rules: CompiledOptions, outcome: Outcome) -> dict[str, object]:
     winner, seats = outcome.winner, range(rules.players)
-    is_dragon = rules.dragon and winner is not None and outcome.last_play is None
+    is_dragon = winner is not None and outcome.last_play is None
+    if is_dragon and not rules.dragon:
+        # The last play may only have been left out, unless the cards show that no one played.
+        is_as_dealt = {*outcome.counts} <= {0, rules._deal_sizes.hand}
+        is_dragon = 0 not in outcome.counts or (bool(rules.instant_wins) and is_as_dealt)
     return {
         "remaining": [0 if seat == winner else int(outcome.remaining[seat]) for seat in seats],
         "unplayed": [seat for seat in seats if seat != winner] if is_dragon else outcome.unplayed,
+        "counted": None,
         "told": [],
     }
 
@@ -82,9 +88,9 @@ def _hands_counted(rules: CompiledOptions, hand: Counts) -> dict[str, object]:
         needs = (f"{keyword}= for {meaning}" for keyword, meaning in missing.items())
         raise BigTwoError(f"this scoring needs more than the counts: give {listed(needs, 'and')}")
     held = zip(hand.counts, hand.twos or [0] * rules.players, strict=True)
-    masks = [(1 << count - twos) - 1 | (1 << twos) - 1 << 48 for count, twos in held]
     return {
-        "remaining": [*map(int, hand.cards or masks)],
+        "remaining": [*map(int, hand.cards or ())],
+        "counted": None if hand.cards else list(held),
         "unplayed": unplayed_seats(rules, hand) or (),
         "told": noted_facts(rules, hand),
     }
@@ -99,38 +105,54 @@ def _check_fits(rules: CompiledOptions, outcome: Outcome | Counts) -> None:
             f"the outcome has {len(outcome.counts)} hands, but the rules have"
             f" {rules.players} players"
         )
-    winner = outcome.winner
     if isinstance(outcome, Counts):
         _check_counts_fit(rules, outcome)
-        hands, is_dragon = outcome.cards or (), outcome.dragon
+        hands = outcome.cards or ()
     else:
-        hands, is_dragon = outcome.remaining, winner is not None and outcome.counts[winner] > 0
+        _check_instant_win(rules, outcome)
+        hands = outcome.remaining
     plays = [play for _, play in _unbeaten_plays(outcome)]
-    if not rules.jokers and any(cards & _JOKERS for cards in (*hands, *plays)):
-        raise BigTwoError("the outcome has a joker, but the rules have no jokers")
+    for cards in (*hands, *plays):
+        if not rules.jokers and cards & _JOKERS:
+            raise BigTwoError("the outcome has a joker, but the rules have no jokers")
+        if outside := cards - rules._cards:
+            raise BigTwoError(f"the outcome has {outside}, but that is not in the rules' deck")
     for play in plays:
         if rules._native.classify(play) is None:
             raise BigTwoError(f"the outcome has the play {str(play)!r}, which these rules do not")
-    if is_dragon and not rules.dragon:
-        raise BigTwoError(f"seat {winner} won with a dragon, but the rules have no dragon")
+
+
+def _check_instant_win(rules: CompiledOptions, outcome: Outcome) -> None:
+    if outcome.winner is None or not (hand := outcome.remaining[outcome.winner]):
+        return
+    wins = instant_wins_in(hand)
+    if wins.isdisjoint([*rules.instant_wins, *["dragon"] * rules.dragon]):
+        lacking = "dragon" if "dragon" in wins else f"instant win {min(wins)!r}"
+        raise BigTwoError(f"seat {outcome.winner} won on the deal, but the rules have no {lacking}")
 
 
 def _check_counts_fit(rules: CompiledOptions, hand: Counts) -> None:
-    most, finish = max(hand.counts), hand.last_play or Cards()
-    deck = rules._deal_sizes.deck
+    most, finish, deck = max(hand.counts), hand.last_play or Cards(), rules._cards
     if most > rules._most_cards_held:
         raise BigTwoError(
             f"a seat has {most} cards left, but under these rules no seat holds more than"
             f" {rules._most_cards_held}"
         )
-    if hand.dragon and most != 13:
-        raise BigTwoError("after a dragon no one has played, so each other count is 13")
+    if sum(hand.counts) + len(finish) > len(deck):
+        raise BigTwoError(f"the counts add up to {sum(hand.counts)}, more than the deck leaves")
+    if hand.dragon and not (rules.dragon or rules.instant_wins):
+        raise BigTwoError(f"seat {hand.winner} won with a dragon, but the rules have no dragon")
+    dealt = rules._deal_sizes.hand if rules.instant_wins else _DRAGON_CARDS
+    if hand.dragon and most != dealt:
+        raise BigTwoError(f"after a dragon no one has played, so each other count is {dealt}")
     if hand.twos is None:
         return
-    if sum(hand.counts) - sum(hand.twos) + len(finish - TWOS) > deck - len(TWOS):
+    if sum(hand.twos) + len(finish & TWOS) > len(deck & TWOS):
+        raise BigTwoError("twos and last_play have more 2s than the rules' deck")
+    if sum(hand.counts) - sum(hand.twos) + len(finish - TWOS) > len(deck - TWOS):
         raise BigTwoError("the counts need more 2s than twos has")
     for seat in hand.top_card or ():
-        if not hand.twos[seat]:
+        if rules._top_card & TWOS and not hand.twos[seat]:
             raise BigTwoError(f"seat {seat} cannot hold the top card with no 2")
 
 

@@ -1,7 +1,8 @@
 """The five scoring methods, each stated once as score terms, which the core adds up.
 
-A seat's points are (value of its cards x tier + bonuses + place points) x multipliers. Bonuses and
-multipliers name facts about the end of the hand: see `rust/core/src/score`.
+A seat's points are (value of its cards x tier + rank points + bonuses + place points) x
+multipliers. Bonuses and multipliers name facts about the end of the hand: see
+`rust/core/src/score`.
 """
 
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ class Terms(TypedDict, total=False):
     card_values: Sequence[int]
     tiers: Sequence[tuple[int, int]]
     tiers_for_all_from: int
+    rank_points: Sequence[int]
     bonuses: Sequence[tuple[Fact, int]]
     place_points: Sequence[int]
     multipliers: Sequence[tuple[Fact, int]]
@@ -44,14 +46,20 @@ def _penalty(scoring: ScoringOptions) -> Terms:
         *(f"finish_{play}" for play in scoring.double_for_finish),
     ]
     factors = {"unplayed": scoring.unplayed_multiplier or 1} | dict.fromkeys(doublings, 2)
-    return Terms(
-        card_values=(*(_CARD_VALUES[values] if isinstance(values, str) else values), _JOKER_VALUE),
+    terms = Terms(
+        # The settlement "card_difference" reads the tiers too.
         tiers=scoring.tiers,
-        tiers_for_all_from=13 if scoring.starter_only else 0,
         multipliers=[(fact, factor) for fact, factor in factors.items() if factor > 1],
         liability=scoring.liability,
         settlement=scoring.settlement,
     )
+    if scoring.rank_penalties:
+        terms["rank_points"] = (*scoring.rank_penalties, 0, 0)[:3]
+    else:
+        by_rank = _CARD_VALUES[values] if isinstance(values, str) else values
+        terms["card_values"] = (*by_rank, _JOKER_VALUE)
+        terms["tiers_for_all_from"] = 13 if scoring.starter_only else 0
+    return terms
 
 
 def _indonesian() -> Terms:

@@ -11,6 +11,9 @@ from bigtwo._rules.options import FULL_NAMES, KINDS, flattened
 from bigtwo._rules.rules import Rules
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_OF_NUMBERS = (
+    kinds.Number | kinds.Tiers | kinds.PlacePoints | kinds.CardValues | kinds.RankPenalties
+)
 
 
 def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
@@ -36,8 +39,9 @@ def _value(text: str, kind: kinds.Kind | None) -> object:
     if isinstance(kind, kinds.Runs | kinds.Choices):
         # Shells eat quotes, so the names in a list need none, nor the list its brackets.
         return re.findall(r"[^\s,\"'\[\]]+", re.sub(r" ?= ?", "=", text))
-    if isinstance(kind, kinds.Number | kinds.Tiers | kinds.PlacePoints | kinds.CardValues):
-        is_bare_list = "," in text and "[" not in text and not isinstance(kind, kinds.Number)
+    if isinstance(kind, _OF_NUMBERS):
+        is_list = isinstance(kind, kinds.RankPenalties) or "," in text
+        is_bare_list = is_list and "[" not in text and not isinstance(kind, kinds.Number)
         try:
             return json.loads(fold(f"[{text}]" if is_bare_list else text))
         except (ValueError, RecursionError):

@@ -22,6 +22,7 @@ from bigtwo._base.checks import (
 )
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._hand import Game, View, checked_game, checked_view
+from bigtwo._hand.deck import check_some_deal_is_played
 from bigtwo._hand.step import Step, StepLayout, arrays_of
 from bigtwo._players import as_bot, native_bot
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
@@ -73,6 +74,8 @@ class BatchEnv:
         self._seed = checked_seed(seed)
         self._threads = checked_threads(threads)
         self._flags = flag("skip_forced", skip_forced), flag("auto_reset", auto_reset)
+        if auto_reset:
+            check_some_deal_is_played(self._rules)
         self._layout = StepLayout.checked(self._rules.players, all_hands, move_features, history)
         self._bots = _seated(self._rules, {} if bots is None else bots)
         self._native: _core.BatchEnv | None = None

@@ -85,7 +85,7 @@ def _sample(rules: Rules) -> _Sample:
 
 def _features(hands: Masks, rules: Rules) -> NDArray[np.float64]:
     """1, the cards of each rank and the jokers, the deck's top card, and the fewest plays."""
-    groups = [0xF << 4 * rank for rank in range(14)] + [int(Cards("2" + rules.suit_order[-1]))]
+    groups = [0xF << 4 * rank for rank in range(14)] + [int(rules._top_card)]
     held = np.bitwise_count(hands[:, None] & np.array(groups, np.uint64))
     fewest = partition_batch(hands, rules)
     fewest = np.where(fewest < 0, np.bitwise_count(hands), fewest)

@@ -23,6 +23,7 @@ from bigtwo._match import (
 from bigtwo.cli._output import card_text, plain_table
 
 _WIDEST_LABEL = 24
+_INSTANT_WINS = {"dragon": "a dragon", "four_twos": "four 2s", "six_pairs": "six pairs"}
 
 
 class Story:
@@ -87,8 +88,8 @@ class Story:
             case Moved(turn, seat):
                 number = (f"{turn:>4}" if self.is_open else "", "dim")
                 yield Text.assemble(number, self._beside(seat, *self._turn(event)))
-            case HandEnded(row):
-                yield from self._ending(row)
+            case HandEnded(row, instant_win):
+                yield from self._ending(row, instant_win)
             case Halved(seat, hand):
                 yield Text(f"{labels[seat]} chose to halve hand {hand + 1}.")
 
@@ -109,14 +110,14 @@ class Story:
         elif not turn.cards_left:
             yield ", out"
 
-    def _ending(self, row: SheetRow) -> Iterator[Text]:
+    def _ending(self, row: SheetRow, instant_win: str | None) -> Iterator[Text]:
         outcome = row.outcome
         assert isinstance(outcome, Outcome)
         if outcome.winner is None:
             yield Text("No one could go out, so the hand has no winner.", "bold")
         else:
-            dragon = " with a dragon" if outcome.last_play is None else ""
-            yield Text(f"{self.labels[outcome.winner]} won the hand{dragon}.", "bold")
+            how = f" with {_INSTANT_WINS[instant_win]}" if instant_win else ""
+            yield Text(f"{self.labels[outcome.winner]} won the hand{how}.", "bold")
         for seat, cards in enumerate(outcome.remaining):
             if cards:
                 yield self._beside(seat, "held ", self.cards(cards))

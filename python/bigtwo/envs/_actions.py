@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from bigtwo import PASS, BigTwoError, Cards, Game, IllegalMoveError, Move, Rules, RulesError, View
 from bigtwo._base import CardsLike, whole
-from bigtwo._hand import checked_view, deck_size
-from bigtwo._rules import RulesLike, as_rules
+from bigtwo._hand import checked_view
+from bigtwo._rules import RulesLike, as_rules, cards_in_play
+
+_MOST_CARDS_FOR_WILD_SEVENS = 20
 
 
 class Actions:
@@ -69,12 +71,14 @@ class Actions:
 @lru_cache(maxsize=8)
 def _catalogue(rules: Rules) -> tuple[tuple[Move, ...], dict[int, int]]:
     """The moves by number, and the numbers by mask."""
-    if rules.jokers and rules.straight_flush == "plus_two":
+    is_large = len(cards_in_play(rules)) > _MOST_CARDS_FOR_WILD_SEVENS
+    if rules.jokers and rules.straight_flush == "plus_two" and is_large:
         raise RulesError(
             'the adapters cannot number jokers together with straight_flush "plus_two", which'
-            " make over half a million plays: change one of them, or use BatchEnv"
+            " make over half a million plays of the whole deck: change one of them, use a deck of"
+            f" at most {_MOST_CARDS_FOR_WILD_SEVENS} cards, or use BatchEnv"
         )
-    moves = (PASS, *rules.moves((1 << deck_size(rules)) - 1))
+    moves = (PASS, *rules.moves(cards_in_play(rules)))
     return moves, {int(move): number for number, move in enumerate(moves)}
 
 

@@ -17,8 +17,15 @@ import pyspiel
 
 from bigtwo import BigTwoError, Cards, Game, IllegalMoveError, Rules, RulesError
 from bigtwo._base import whole
-from bigtwo._hand import deck_of, deck_size, game_of_deck
-from bigtwo._rules import RulesLike, as_rules, is_zero_sum, matching_preset, payoff_range
+from bigtwo._hand import cards_by_chance, deck_of, deck_size, game_of_deck, next_cards
+from bigtwo._rules import (
+    RulesLike,
+    as_rules,
+    cards_in_play,
+    is_zero_sum,
+    matching_preset,
+    payoff_range,
+)
 from bigtwo.envs._actions import Actions, play_pending
 from bigtwo.envs._observer import Observer, turn_text
 
@@ -67,7 +74,7 @@ class BigTwoGame(pyspiel.Game):  # type: ignore[misc]
         lowest, highest = payoff_range(rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.actions),
-            max_chance_outcomes=deck_size(rules),
+            max_chance_outcomes=int(cards_in_play(rules)).bit_length(),
             num_players=rules.players,
             min_utility=lowest,
             max_utility=highest,
@@ -82,7 +89,7 @@ class BigTwoGame(pyspiel.Game):  # type: ignore[misc]
         return BigTwoState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        return deck_size(self.rules)
+        return cards_by_chance(self.rules)
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
@@ -104,8 +111,8 @@ class BigTwoGame(pyspiel.Game):  # type: ignore[misc]
 class BigTwoState(pyspiel.State):  # type: ignore[misc]
     """Chance deals the deck a card at a time, and then the seats move by `Actions` numbers.
 
-    After a dragon seat 0 passes once, since OpenSpiel's learners need a move in every episode.
-    An illegal action raises `BigTwoError` and changes nothing.
+    After a win on the deal seat 0 passes once, since OpenSpiel's learners need a move in every
+    episode. An illegal action raises `BigTwoError` and changes nothing.
     """
 
     _has_passed_dragon = False
@@ -138,8 +145,7 @@ class BigTwoState(pyspiel.State):  # type: ignore[misc]
         return [float(payoff) for payoff in self._dealt().score().payoffs]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        cards = [card for card in range(deck_size(self._actions.rules)) if card not in self._deck]
-        return [(card, 1 / len(cards)) for card in cards]
+        return next_cards(self._actions.rules, self._deck)
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> BigTwoState:
         """A state, with its whole history, drawn from those that `player` cannot tell from this."""
@@ -172,8 +178,10 @@ class BigTwoState(pyspiel.State):  # type: ignore[misc]
         card = self._card(action)
         if card in self._deck:
             raise IllegalMoveError(f"{Cards(1 << card)} has been dealt already")
+        if rules.deck and card not in dict(self.chance_outcomes()):
+            raise IllegalMoveError(f"{Cards(1 << card)} cannot be dealt next: see chance_outcomes")
         self._deck += bytes([card])
-        if len(self._deck) == deck_size(rules):
+        if len(self._deck) == cards_by_chance(rules):
             self._game = game_of_deck(rules, self._deck)
 
     def _action_to_string(self, player: int, action: int) -> str:
@@ -182,7 +190,8 @@ class BigTwoState(pyspiel.State):  # type: ignore[misc]
         return str(self._actions.move(action))
 
     def _card(self, action: int) -> int:
-        return whole("a card to deal", action, 0, deck_size(self._actions.rules) - 1)
+        highest = int(cards_in_play(self._actions.rules)).bit_length() - 1
+        return whole("a card to deal", action, 0, highest)
 
     def _dealt(self) -> Game:
         if self._game is None:

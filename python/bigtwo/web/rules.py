@@ -12,6 +12,7 @@ from bigtwo._rules import (
     Choices,
     Kind,
     Number,
+    RankPenalties,
     Switch,
     Tiers,
     apply_settings,
@@ -74,6 +75,8 @@ def _blank(kind: Kind) -> str:
     """What a field that is left empty stands for."""
     if isinstance(kind, Number):
         return UNSET if kind.may_be_unset else ""
+    if isinstance(kind, RankPenalties):
+        return UNSET
     return "[]" if isinstance(kind, Tiers) else ""
 
 

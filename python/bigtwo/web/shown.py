@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
+from itertools import groupby
 from operator import and_, or_
 
 from bigtwo import PASS, BigTwoError, Cards, Move, SheetRow
 from bigtwo._match import ScoreKeeper, is_single_hand
-from bigtwo._rules import deal_sizes, matching_preset
+from bigtwo._rules import cards_in_play, deal_sizes, matching_preset
 from bigtwo.web.calls import Json
 from bigtwo.web.plain import plain
 from bigtwo.web.rules import described
@@ -86,10 +87,16 @@ def _position(table: Table) -> Json:
         "passed": view.passed,
         "order": view.order,
         "gone": Cards(sum(map(int, view.played))),
-        "has_jokers": match.rules.jokers,
+        "deck": _suits_by_rank(cards_in_play(match.rules)),
         "stock": None if match.rules.draw_on_pass == "off" else view.stock_size,
         "clockwise": view.clockwise,
     }
+
+
+def _suits_by_rank(cards: Cards) -> dict[str, str]:
+    """Such as {"3": "DC", "X": "12"}."""
+    by_rank = groupby(cards, key=lambda card: card[0])
+    return {rank: "".join(card[1] for card in of_rank) for rank, of_rank in by_rank}
 
 
 def _choices(table: Table) -> Json:

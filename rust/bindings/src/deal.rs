@@ -4,6 +4,7 @@ mod position;
 
 use std::sync::Arc;
 
+use bigtwo_core::options::InstantWin;
 use bigtwo_core::{Card, Rng, Rotation, Spares, Stock, Tribute};
 use pyo3::prelude::*;
 
@@ -177,6 +178,16 @@ impl Deal {
     #[getter]
     fn dragon(&self) -> Option<usize> {
         self.deal.dragon(&self.rules).map(|seat| seat.index())
+    }
+
+    /// What the seat that is `dragon` won with.
+    #[getter]
+    fn instant_win(&self) -> Option<&'static str> {
+        self.deal.instant_win(&self.rules).map(|(_, win)| match win {
+            InstantWin::Dragon => "dragon",
+            InstantWin::FourTwos => "four_twos",
+            InstantWin::SixPairs => "six_pairs",
+        })
     }
 
     #[getter]

@@ -5,6 +5,7 @@ mod bots;
 mod cards;
 mod deal;
 mod env;
+mod exact;
 mod game;
 mod interrupt;
 mod neural;
@@ -35,6 +36,8 @@ mod _core {
     use crate::deal::Deal;
     #[pymodule_export]
     use crate::env::BatchEnv;
+    #[pymodule_export]
+    use crate::exact::{SequenceForm, count_deals, nth_deal};
     #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]

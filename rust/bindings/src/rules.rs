@@ -42,22 +42,28 @@ pub fn read_seat(
 }
 
 impl Rules {
-    /// Refuses a joker that these rules lack.
+    /// Refuses cards that the rules' deck lacks.
     pub fn in_deck(&self, cards: CardSet) -> PyResult<CardSet> {
-        self.0.check_jokers("the hand", cards).map(|()| cards).map_err(refused)
+        self.0.check_deck("the hand", cards).map(|()| cards).map_err(refused)
     }
 
     pub fn read_hands(&self, hands: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
         let hands = read_masks("hands", hands)?;
-        for (index, &hand) in hands.iter().enumerate().filter(|(_, hand)| hand.has_joker()) {
-            self.0.check_jokers(format_args!("hands[{index}]"), hand).map_err(refused)?;
+        let deck = self.0.deck();
+        for (index, &hand) in hands.iter().enumerate().filter(|&(_, &hand)| !deck.contains(hand)) {
+            self.0.check_deck(format_args!("hands[{index}]"), hand).map_err(refused)?;
         }
         Ok(hands)
     }
 
+    /// The core reads any cards as a play. Those outside the deck make none.
+    fn read(&self, cards: CardSet) -> Play {
+        if self.0.deck().contains(cards) { self.0.read(cards) } else { Play::PASS }
+    }
+
     /// No cards stand for a lead.
     fn table(&self, cards: CardSet) -> PyResult<Play> {
-        let table = if cards.is_empty() { Some(Play::PASS) } else { self.0.classify(cards) };
+        let table = Some(self.read(cards)).filter(|play| play.cards() == cards);
         table.ok_or_else(|| {
             IllegalMoveError::new_err(format!(
                 "the table, {cards}, is not a play under these rules"
@@ -111,15 +117,15 @@ impl Rules {
     }
 
     fn classify(&self, cards: &Bound<'_, PyAny>) -> PyResult<Option<Py<Move>>> {
-        Move::unless_pass(cards.py(), self.0.read(read_cards(cards)?))
+        Move::unless_pass(cards.py(), self.read(read_cards(cards)?))
     }
 
     fn beats(&self, a: Bound<'_, PyAny>, b: Bound<'_, PyAny>) -> PyResult<bool> {
         let both = read_together(&[a, b])?;
-        Ok(plays::beats(&self.0, both[0], both[1]))
+        Ok(self.0.deck().contains(both[0] | both[1]) && plays::beats(&self.0, both[0], both[1]))
     }
 
-    /// Orders plays by size, kind and strength; 0 for no play.
+    /// Orders plays of one size by kind and strength; 0 for no play.
     fn power(&self, cards: &Bound<'_, PyAny>) -> PyResult<u32> {
         Ok(self.0.read(read_cards(cards)?).power())
     }
@@ -182,6 +188,12 @@ impl Rules {
         let cells = cells.as_slice_mut()?;
         cells.fill(false);
         interruptible(py, |keep_going| plays::beats_each(&self.0, a, b, cells, keep_going).ok())?;
+        if !self.0.options().deck.is_empty() {
+            let outside = !self.0.deck().mask();
+            for (cell, (a, b)) in cells.iter_mut().zip(a.iter().zip(b)) {
+                *cell &= (a | b) & outside == 0;
+            }
+        }
         Ok(results.clone())
     }
 }

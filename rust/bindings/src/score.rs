@@ -1,7 +1,7 @@
 //! Scoring a hand that was not played here.
 
-use bigtwo_core::score::{Amendments, Fact};
-use bigtwo_core::{CardSet, MAX_SEATS, Outcome, Play, Rules, Seat, SeatSet};
+use bigtwo_core::score::{Amendments, Counted, Fact};
+use bigtwo_core::{CardSet, MAX_SEATS, Outcome, Play, Rules, SeatSet};
 use pyo3::prelude::*;
 
 use crate::python::refused;
@@ -18,7 +18,9 @@ pub struct Described<'py> {
     unplayed: Vec<usize>,
     missed_announcements: Vec<usize>,
     unbeaten: Vec<(usize, u64)>,
-    /// The seats that a fact holds for, where the cards do not show it.
+    /// In place of `remaining`: each seat's cards, and the 2s among them.
+    counted: Option<Vec<(u8, u8)>>,
+    /// The seats that a fact holds for, each as many times as it does, where no cards show it.
     told: Vec<(Bound<'py, PyAny>, Vec<usize>)>,
     halved: Option<usize>,
 }
@@ -57,12 +59,20 @@ impl Described<'_> {
         }
         let mut told: Vec<(Fact, [u8; MAX_SEATS])> = Vec::new();
         for (fact, holders) in &self.told {
-            let mut times = [0; MAX_SEATS];
-            seats(holders)?.iter().for_each(|holder: Seat| times[holder] = 1);
+            let mut times = [0u8; MAX_SEATS];
+            for &holder in holders {
+                times[seat(holder)?] = times[seat(holder)?].saturating_add(1);
+            }
             told.push((pythonize::depythonize(fact)?, times));
         }
 
-        let amendments = Amendments { told: &told, halved: self.halved.map(seat).transpose()? };
+        let counted = self.counted.as_ref().map(|hands| {
+            std::array::from_fn(|seat| {
+                hands.get(seat).map_or(Counted::default(), |&(cards, twos)| Counted { cards, twos })
+            })
+        });
+        let halved = self.halved.map(seat).transpose()?;
+        let amendments = Amendments { told: &told, counted: counted.as_ref(), halved };
         let score = rules.scoring().score_amended(rules, &outcome, amendments);
         Ok((score.points[..rules.players()].to_vec(), score.payoffs[..rules.players()].to_vec()))
     }

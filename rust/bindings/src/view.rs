@@ -55,6 +55,7 @@ fn read_start(rules: &bigtwo_core::Rules, start: &Bound<'_, PyAny>) -> PyResult<
         starter_named: field("starter_named")?.extract()?,
         rotation: rotation(field("clockwise")?.extract()?),
         dragon: None,
+        instant_win: None,
         midway: None,
         spare_holder: seat("spare_holder")?.zip(Some(field("spare_count")?.extract()?)),
         spare_cards: read_cards(&field("spare_cards")?)?,
@@ -115,6 +116,18 @@ impl View {
         let (start, moves) = (read_start(&rules.0, start)?, read_moves(&rules.0, moves)?);
         let (movers, next) = start.movers(&rules.0, &moves).map_err(invalid)?;
         Ok((movers.into_iter().map(Seat::index).collect(), next.map(Seat::index)))
+    }
+
+    /// The index and the seat of each move in such notes that reads as the pass of a locked seat.
+    #[staticmethod]
+    fn _locked_passes(
+        rules: &Rules,
+        start: &Bound<'_, PyAny>,
+        moves: Notes,
+    ) -> PyResult<Vec<(usize, usize)>> {
+        let (start, moves) = (read_start(&rules.0, start)?, read_moves(&rules.0, moves)?);
+        let passes = start.locked_passes(&rules.0, &moves).into_iter();
+        Ok(passes.map(|(index, seat)| (index, seat.index())).collect())
     }
 
     /// Sets of cards from one deck, so that the plain jokers of two of them are different cards.
@@ -242,6 +255,10 @@ impl View {
 
     fn _key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
         PyBytes::new(py, &self.0.key())
+    }
+
+    fn _info_key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.0.info_key())
     }
 
     fn _with_hands(&self, hands: Vec<Bound<'_, PyAny>>, seed: u64) -> PyResult<Game> {

@@ -1,6 +1,6 @@
 //! `random` and `greedy`, whose play never changes.
 
-use bigtwo_core::{Choices, Play, Rng, Rules, Sight, View, with_cpu};
+use bigtwo_core::{Choices, Kind, Play, Rng, Rules, Sight, View, with_cpu};
 use bigtwo_search::Interrupted;
 
 use crate::{Entry, Player};
@@ -52,6 +52,9 @@ impl Player for Baseline<'_> {
 }
 
 fn first_play(rules: &Rules, choices: &Choices) -> Play {
+    if rules.options().has_bare_bombs() {
+        return choices.at_least(Kind::Single).sorted(rules).first().copied().unwrap_or(Play::PASS);
+    }
     let mut first = Play::PASS;
     with_cpu!(|cpu| choices.each(rules, cpu, |cards| {
         let play = rules.read(cards);

@@ -252,7 +252,11 @@ impl Choices {
     pub fn sorted(&self, rules: &Rules) -> Vec<Play> {
         let mut plays = Vec::with_capacity(32);
         self.list(rules, &mut plays);
-        plays.sort_unstable();
+        if rules.options.has_bare_bombs() {
+            plays.sort_unstable_by_key(|play| play.listing_key());
+        } else {
+            plays.sort_unstable();
+        }
         plays
     }
 
@@ -291,7 +295,8 @@ impl Choices {
                 IllegalMove::MayNotPass(self.singles)
             }
         } else if !rules.beats(play, table) {
-            if play.cards().len() == table.cards().len() || rules.is_bomb(play) {
+            let are_honours = play.is_honour() && table.is_honour();
+            if play.cards().len() == table.cards().len() || rules.is_bomb(play) || are_honours {
                 IllegalMove::TooLow(play, table)
             } else {
                 IllegalMove::WrongSize(play, table)

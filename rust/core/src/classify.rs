@@ -75,7 +75,7 @@ impl Rules {
             5 => self.classify_five(cards),
             1 => Some(self.single(cards)),
             2 => (cards.ranks().len() == 1).then(|| self.pair(cards)),
-            3 => self.of_one_rank(cards, Kind::Triple),
+            3 => self.triple(cards),
             4 => self.classify_four(cards),
             7 => self.classify_seven(cards).map(|(play, _)| play),
             _ => None,
@@ -103,17 +103,17 @@ impl Rules {
     }
 
     #[inline]
-    fn of_one_rank(&self, cards: CardSet, kind: Kind) -> Option<Play> {
-        let ranks = cards.ranks();
+    fn triple(&self, cards: CardSet) -> Option<Play> {
+        let (ranks, kind) = (cards.ranks(), Kind::Triple);
         (self.allows(kind) && ranks.len() == 1).then(|| Play::new(cards, kind, ranks.top()))
     }
 
     #[inline(always)]
     pub(crate) fn classify_four(&self, cards: CardSet) -> Option<Play> {
-        if let Some(quads) = self.of_one_rank(cards, Kind::BareQuads) {
-            return Some(quads);
-        }
         let [held, paired, tripled, _] = cards.ranks_held();
+        if self.allows(Kind::BareQuads) && held.len() == 1 {
+            return Play::with_power(cards, self.lowest_bare_quads + held.top() as u32);
+        }
         if !self.allows(Kind::TwoPair) || held.len() > 2 || !tripled.is_empty() {
             return None;
         }
@@ -258,7 +258,7 @@ impl Rules {
                 let rank = if ranks.is_empty() { TOP_RANK } else { ranks.top() };
                 Some(Play::new(cards, Kind::Pair, 4 * rank + TOP_SUIT))
             }
-            3 => self.of_one_rank(cards, Kind::Triple),
+            3 => self.triple(cards),
             4 => self.classify_four(cards),
             7 => self.classify_seven(cards).map(|(play, _)| play),
             _ => None,
@@ -292,7 +292,7 @@ impl Rules {
 
     /// The strongest honour hand that any of the cards make.
     pub fn best_honour(&self, hand: CardSet) -> Option<Play> {
-        let honours = Kind::Quads.bit() | Kind::StraightFlush.bit();
+        let honours = Kind::Quads.bit() | Kind::StraightFlush.bit() | self.bombs;
         let mut best = None;
         self.each_of_kinds(hand, honours, |cards| best = best.max(self.classify(cards)));
         best

@@ -1,8 +1,8 @@
 //! The position before the first turn.
 
-use crate::options::{DealSizes, DrawOnPass, SpareCards};
+use crate::options::{DealSizes, DrawOnPass, InstantWin, SpareCards};
 use crate::{
-    Card, CardSet, InvalidPosition, MAX_SEATS, Midway, NoJokers, Position, Rng, Rotation, Rules,
+    Card, CardSet, InvalidPosition, MAX_SEATS, Midway, NotInDeck, Position, Rng, Rotation, Rules,
     Seat, Stock,
 };
 
@@ -46,7 +46,7 @@ pub enum InvalidDeal {
     #[error("{0} appears twice in the deal")]
     DealtTwice(CardSet),
     #[error(transparent)]
-    Jokers(#[from] NoJokers),
+    Deck(#[from] NotInDeck),
     #[error("the deck has {0} cards, but {1} were given")]
     DeckSize(usize, usize),
     #[error("there is no {0} at this table")]
@@ -77,17 +77,6 @@ pub struct Deal {
     /// For a hand that is taken up in the middle, where it stands.
     pub midway: Option<Midway>,
 }
-
-/// Each card alone. It is padded, so that a remainder can stand in for a bounds check.
-const SORTED_DECK: [CardSet; 64] = {
-    let mut deck = [CardSet::EMPTY; 64];
-    let mut index = 0;
-    while index < 54 {
-        deck[index] = CardSet(1 << index);
-        index += 1;
-    }
-    deck
-};
 
 impl Deal {
     /// The deal of a seed, which is the same on every platform and in every release.
@@ -125,7 +114,7 @@ impl Deal {
         let end = if left_over { deck_size } else { dealt };
         // A last packet needs no shuffling: it is all that is left.
         let steps = if dealt == deck_size { dealt - size } else { deck_size };
-        let (mut deck, mut drawn) = (SORTED_DECK, CardSet::EMPTY);
+        let (mut deck, mut drawn) = (rules.sorted_deck, CardSet::EMPTY);
         // Once its card is drawn, a place holds all the cards down to it.
         rng.each_swap(
             deck_size,
@@ -158,7 +147,7 @@ impl Deal {
 
     /// Deals the whole deck in this order: each seat gets a packet from the top, seat 0 first.
     pub fn of_deck(rules: &Rules, deck: &Stock) -> Result<Deal, InvalidDeal> {
-        rules.check_jokers("the deck", deck.set())?;
+        rules.check_deck("the deck", deck.set())?;
         if deck.len() != rules.deck().len() {
             return Err(InvalidDeal::DeckSize(rules.deck().len(), deck.len()));
         }
@@ -249,7 +238,7 @@ impl Deal {
             }
             seen |= hand;
         }
-        rules.check_jokers("the deal", seen)?;
+        rules.check_deck("the deal", seen)?;
         let holders =
             crate::SeatSet::all(MAX_SEATS).iter().filter(|&seat| !self.hands[seat].is_empty());
         match holders.chain(self.leader).find(|&seat| !rules.seats().contains(seat)) {
@@ -270,7 +259,7 @@ impl Deal {
         (loser != winner && rules.highest(hands[loser]) == Some(given)).then_some(hands)
     }
 
-    /// Whether dealing, with no dragon, then the spares and then the tribute can lead to the hands.
+    /// Whether dealing, with no instant win, then the spares and then the tribute can lead to the hands.
     pub fn has_possible_past(&self, rules: &Rules) -> bool {
         if self.spares.is_none() && self.tribute.is_none() {
             return true;
@@ -284,7 +273,7 @@ impl Deal {
                 return false;
             }
         }
-        dragon_holder(rules, &dealt).is_none()
+        instant_win(rules, &dealt).is_none()
     }
 
     /// The deal after the loser's highest card has gone to the winner and `returned` has come back.
@@ -303,13 +292,19 @@ impl Deal {
         Some(self)
     }
 
-    /// The seat that wins before any play. Spares and tribute come only after there was none.
+    /// The seat that wins before any play, with a dragon or another [`InstantWin`].
     #[inline]
     pub fn dragon(&self, rules: &Rules) -> Option<Seat> {
+        self.instant_win(rules).map(|(winner, _)| winner)
+    }
+
+    /// Who wins before any play, and with what. Spares and tribute come only if no one does.
+    #[inline]
+    pub fn instant_win(&self, rules: &Rules) -> Option<(Seat, InstantWin)> {
         if self.spares.is_some() || self.tribute.is_some() || self.midway.is_some() {
             None
         } else {
-            dragon_holder(rules, &self.hands)
+            instant_win(rules, &self.hands)
         }
     }
 
@@ -360,14 +355,26 @@ fn lowest_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Seat {
     Seat::new(index, MAX_SEATS).unwrap_or_default()
 }
 
+/// Of two seats with the same win, the one with the highest card has it.
 #[inline]
-fn dragon_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Option<Seat> {
-    if !rules.options.dragon {
-        return None;
+fn instant_win(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Option<(Seat, InstantWin)> {
+    rules.instant_wins.iter().find_map(|&win| {
+        let holders = rules.seats().iter().filter(|&seat| win.is_in(hands[seat]));
+        Some((holders.max_by_key(|&seat| rules.by_strength(hands[seat]))?, win))
+    })
+}
+
+impl InstantWin {
+    /// Whether the hand, as dealt, has it. Jokers count for nothing.
+    #[inline]
+    pub fn is_in(self, hand: CardSet) -> bool {
+        match self {
+            InstantWin::Dragon => hand.ranks().len() == 13 && hand.len() == 13,
+            InstantWin::FourTwos => hand.contains(CardSet::TWOS),
+            InstantWin::SixPairs => {
+                let [_, paired, _, fours] = hand.naturals().ranks_held();
+                paired.len() + fours.len() >= 6
+            }
+        }
     }
-    let dragons = rules
-        .seats()
-        .iter()
-        .filter(|&seat| hands[seat].ranks().len() == 13 && hands[seat].len() == 13);
-    dragons.max_by_key(|&seat| rules.highest(hands[seat]).map(|two| rules.strength(two)))
 }

@@ -4,7 +4,7 @@
 //! with stand-ins for them. Whether any deal fits the result is for a sampler to find out.
 
 use crate::{
-    Card, CardSet, Choices, Deal, IllegalMove, NoJokers, Play, Rules, Seat, SeatSet, Start, State,
+    Card, CardSet, Choices, Deal, IllegalMove, NotInDeck, Play, Rules, Seat, SeatSet, Start, State,
     Stock, Transcript, Turn,
 };
 
@@ -26,7 +26,7 @@ pub enum InvalidTranscript {
     #[error("{0}")]
     Start(&'static str),
     #[error(transparent)]
-    Jokers(#[from] NoJokers),
+    Deck(#[from] NotInDeck),
     #[error("move {number} ({seat}): {why}")]
     Illegal { number: usize, seat: Seat, why: IllegalMove },
     #[error("move {number}: it is the turn of {next}, not of {seat}")]
@@ -57,6 +57,33 @@ impl Start {
         let next = notes.state.to_move().map(|_| notes.state.trick.next);
         Ok((notes.turns.iter().map(|turn| turn.seat).collect(), next))
     }
+
+    /// The moves, by index, that are passes of locked seats, if the notes give those seats a turn
+    /// although the rules skip them. It reads as far as the other moves are possible.
+    pub fn locked_passes(self, rules: &Rules, moves: &[SeenMove]) -> Vec<(usize, Seat)> {
+        let mut passes = Vec::new();
+        if self.fault_of_counts(rules).is_some() {
+            return passes;
+        }
+        let mut notes = Notes::new(rules, self, None, &[]);
+        let mut moves = moves.iter().enumerate().peekable();
+        while let Some((index, seen)) = moves.next() {
+            let trick = notes.state.trick;
+            if notes.follow(index + 1, seen).is_err() || notes.state.is_over() {
+                break;
+            }
+            let (locked, next) = (notes.state.active - trick.contenders, notes.state.trick.next);
+            let order = rules.turn_order(seen.seat.unwrap_or(trick.next), trick.rotation);
+            let skipped = order[1..rules.players()].iter().take_while(|&&seat| seat != next);
+            for &seat in skipped.filter(|&&seat| locked.contains(seat)) {
+                let is_its_pass = |(_, seen): &(usize, &SeenMove)| {
+                    seen.cards.is_empty() && seen.seat.is_none_or(|named| named == seat)
+                };
+                passes.extend(moves.next_if(is_its_pass).map(|(index, _)| (index, seat)));
+            }
+        }
+        passes
+    }
 }
 
 impl Transcript {
@@ -67,8 +94,8 @@ impl Transcript {
         moves: &[SeenMove],
         drawn: &[Card],
     ) -> Result<Transcript, InvalidTranscript> {
-        rules.check_jokers("the hand", start.hand)?;
-        rules.check_jokers("the deal", start.spare_cards)?;
+        rules.check_deck("the hand", start.hand)?;
+        rules.check_deck("the deal", start.spare_cards)?;
         if let Some(fault) = start.fault_of_counts(rules).or(start.fault_of_cards(rules)) {
             return Err(InvalidTranscript::Start(fault));
         }

@@ -5,9 +5,9 @@ use crate::{CardSet, MAX_SEATS, Play, Seat, SeatSet};
 /// All but `order` are taken when the first seat goes out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// The winner has none, even with a dragon.
+    /// The winner has none, even after a win on the deal.
     pub remaining: [CardSet; MAX_SEATS],
-    /// A pass for a dragon, or with no winner.
+    /// A pass after a win on the deal, or with no winner.
     pub last_play: Play,
     /// The seats that went out, then a single remaining seat where play goes to the last.
     pub order: [Option<Seat>; MAX_SEATS],

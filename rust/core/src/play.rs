@@ -68,7 +68,7 @@ impl Kind {
         }
     }
 
-    /// Whether it is quads or a straight flush.
+    /// Whether it is quads or a straight flush. For bare quads, see [`Play::is_honour`].
     #[inline]
     pub fn is_honour(self) -> bool {
         self >= Kind::Quads
@@ -95,7 +95,8 @@ pub enum Special {
 
 /// A move: a pass, or cards with their kind and strength under some rules.
 ///
-/// Plays sort by size, kind, strength and mask. That is not "beats": see [`Rules::beats`](crate::Rules::beats).
+/// Plays sort by size, kind, strength and mask, but bare quads that are bombs sort where quads
+/// would. That is not "beats": see [`Rules::beats`](crate::Rules::beats).
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Play {
     /// The tier, which orders sizes and kinds, above 16 bits of grade, which order a tier.
@@ -105,6 +106,8 @@ pub struct Play {
 
 /// A kind's tier is twice its number. That leaves one for straight flushes that rank below quads.
 const LOW_STRAIGHT_FLUSH_TIER: usize = 2 * Kind::Quads as usize - 1;
+/// And one for bare quads that are an honour hand.
+const BARE_BOMB_TIER: usize = 2 * Kind::Quads as usize + 1;
 
 static KIND_OF_TIER: [Kind; 32] = {
     let mut kinds = [Kind::Pass; 32];
@@ -114,6 +117,7 @@ static KIND_OF_TIER: [Kind; 32] = {
         kind += 1;
     }
     kinds[LOW_STRAIGHT_FLUSH_TIER] = Kind::StraightFlush;
+    kinds[BARE_BOMB_TIER] = Kind::BareQuads;
     kinds
 };
 
@@ -143,6 +147,11 @@ impl Play {
         (2 * kind as u32) << 16 | grade as u32
     }
 
+    /// The power of the lowest bare quads.
+    pub(crate) const fn power_of_bare_quads(are_bombs: bool) -> u32 {
+        if are_bombs { (BARE_BOMB_TIER << 16) as u32 } else { Play::power_of(Kind::BareQuads, 0) }
+    }
+
     /// Chooses field by field, which keeps both plays in registers and needs no branch.
     #[inline]
     pub(crate) fn select(condition: bool, then: Play, otherwise: Play) -> Play {
@@ -162,6 +171,24 @@ impl Play {
     #[inline]
     pub fn kind(self) -> Kind {
         KIND_OF_TIER[(self.power >> 16) as usize % 32]
+    }
+
+    /// Its power without its grade. Straight flushes above and below quads differ in it.
+    #[inline]
+    pub fn tier(self) -> u32 {
+        self.power >> 16
+    }
+
+    /// Whether it is an honour hand under the rules that it was read by.
+    #[inline]
+    pub fn is_honour(self) -> bool {
+        self.tier() >= LOW_STRAIGHT_FLUSH_TIER as u32
+    }
+
+    /// The key of the order in which moves are listed: by size, then kind, strength and mask.
+    #[inline]
+    pub fn listing_key(self) -> (usize, Play) {
+        (self.cards.len(), self)
     }
 
     /// Whether it has no cards.

@@ -8,12 +8,15 @@ use crate::options::*;
 use crate::runs::Runs;
 use crate::{Card, CardSet, Kind, MAX_SEATS, Play, Rotation, Scoring, Seat, SeatSet};
 
-/// Cards that have a joker, under rules that have none.
+/// Cards that the rules' deck lacks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place} has {jokers}, but the rules have no jokers")]
-pub struct NoJokers {
+#[error("{place} has {cards}, but {}", match cards.naturals().is_empty() {
+    true => "the rules have no jokers",
+    false => "that is not in the rules' deck",
+})]
+pub struct NotInDeck {
     place: String,
-    jokers: CardSet,
+    cards: CardSet,
 }
 
 /// [`Options`] that have been checked and compiled, with a [`Scoring`]. The default is the standard
@@ -23,6 +26,17 @@ pub struct Rules {
     pub(crate) options: Options,
     pub(crate) scoring: Scoring,
     deal_sizes: DealSizes,
+    deck: CardSet,
+    /// Each card of the deck alone, in mask order. It is padded, so that a remainder can stand in
+    /// for a bounds check.
+    pub(crate) sorted_deck: [CardSet; 64],
+    /// The deck's lowest and highest card.
+    pub(crate) lowest_card: CardSet,
+    pub(crate) top_card: CardSet,
+    /// The hands that win on the deal, the best first.
+    pub(crate) instant_wins: Vec<InstantWin>,
+    /// The power of four 3s alone.
+    pub(crate) lowest_bare_quads: u32,
     pub(crate) runs: Runs,
     pub(crate) fives: FivePowers,
     /// Each card's place in the order of singles, 0 to 51.
@@ -86,11 +100,12 @@ impl Rules {
             Kind::Quads => options.quads != Quads::Bare,
             _ => true,
         });
+        let quads = if options.has_bare_bombs() { Kind::BareQuads } else { Kind::Quads };
         let bombs = match options.bombs {
             Bombs::Off => 0,
-            Bombs::Quads => Kind::Quads.bit(),
+            Bombs::Quads => quads.bit(),
             Bombs::StraightFlush => Kind::StraightFlush.bit(),
-            Bombs::Both => Kind::Quads.bit() | Kind::StraightFlush.bit(),
+            Bombs::Both => quads.bit() | Kind::StraightFlush.bit(),
         };
         let mut answers = [0; 16];
         for table in Kind::ALL {
@@ -98,8 +113,18 @@ impl Rules {
             answers[table as usize] = (usual | bombs) & kinds;
         }
 
-        let top_card = if options.top_card_finish { CardSet::EMPTY } else { above_strength[50] };
-        let banned_finish = options.banned_last_singles.naturals() | top_card;
+        let deck = options.cards();
+        let (naturals, place) = (|| deck.naturals().iter(), |card: &Card| strength[card.index()]);
+        let [lowest_card, top_card] = [naturals().min_by_key(place), naturals().max_by_key(place)]
+            .map(|card| card.map_or(CardSet::EMPTY, Card::alone));
+        let banned_top = if options.top_card_finish { CardSet::EMPTY } else { top_card };
+        let banned_finish = options.banned_last_singles.naturals() | banned_top;
+        let mut sorted_deck = [CardSet::EMPTY; 64];
+        sorted_deck.iter_mut().zip(deck.iter()).for_each(|(place, card)| *place = card.alone());
+
+        let mut instant_wins = options.instant_wins.clone();
+        instant_wins.extend(options.dragon.then_some(InstantWin::Dragon));
+        instant_wins.sort_unstable_by(|a, b| b.cmp(a));
 
         let turn_orders = [Rotation::Anticlockwise, Rotation::Clockwise]
             .map(|rotation| Seat::ALL.map(|first| first.turn_order(options.players, rotation)));
@@ -116,6 +141,12 @@ impl Rules {
             above_card: strength.map(|place| above_strength[usize::from(place)]),
             banned_finish,
             deal_sizes: options.deal_sizes(),
+            deck,
+            sorted_deck,
+            lowest_card,
+            top_card,
+            instant_wins,
+            lowest_bare_quads: Play::power_of_bare_quads(options.has_bare_bombs()),
             calm_last_cards: match options.last_card {
                 LastCard::Off => CardSet::NATURALS - banned_finish,
                 _ => CardSet::EMPTY,
@@ -153,18 +184,18 @@ impl Rules {
         Seat::new(index, self.players())
     }
 
-    /// The 52 cards, and the jokers if the rules have them.
+    /// All the cards in play, jokers included.
     #[inline]
     pub fn deck(&self) -> CardSet {
-        if self.options.jokers { CardSet::ALL } else { CardSet::NATURALS }
+        self.deck
     }
 
-    /// Refuses a joker that the deck lacks. The error says that `place` has it.
-    pub fn check_jokers(&self, place: impl Display, cards: CardSet) -> Result<(), NoJokers> {
+    /// Refuses cards that the deck lacks. The error says that `place` has them.
+    pub fn check_deck(&self, place: impl Display, cards: CardSet) -> Result<(), NotInDeck> {
         if self.deck().contains(cards) {
             Ok(())
         } else {
-            Err(NoJokers { place: place.to_string(), jokers: cards.jokers() })
+            Err(NotInDeck { place: place.to_string(), cards: cards - self.deck })
         }
     }
 
@@ -308,6 +339,7 @@ fn kinds_where(wanted: impl Fn(Kind) -> bool) -> u16 {
 fn answers_by_size(options: &Options, kind: Kind, table: Kind) -> bool {
     match table {
         Kind::Pass => true,
+        Kind::BareQuads if options.has_bare_bombs() => kind.is_honour(),
         Kind::Single | Kind::Pair | Kind::Triple | Kind::BareQuads => kind == table,
         Kind::TwoPair => kind == table || kind == Kind::BareQuads,
         _ if kind == table || kind.is_honour() => true,

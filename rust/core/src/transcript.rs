@@ -1,5 +1,6 @@
 //! A hand as one seat saw it.
 
+use crate::options::InstantWin;
 use crate::{Card, CardSet, Deal, MAX_SEATS, Midway, Rotation, Rules, Seat, Stock, Turn};
 
 /// What a seat knows of the [`Deal`].
@@ -21,6 +22,8 @@ pub struct Start {
     pub rotation: Rotation,
     /// The seat that won on the deal.
     pub dragon: Option<Seat>,
+    /// What it won with.
+    pub instant_win: Option<InstantWin>,
     /// Who took the spare cards, and how many.
     pub spare_holder: Option<(Seat, u8)>,
     /// The spare cards, if this seat saw them.
@@ -38,6 +41,7 @@ impl Start {
     pub fn of(rules: &Rules, deal: &Deal, seat: Seat) -> Start {
         let seen_tribute =
             deal.tribute.filter(|tribute| seat == tribute.loser || seat == tribute.winner);
+        let (dragon, instant_win) = deal.instant_win(rules).unzip();
         Start {
             seat,
             hand: deal.hands[seat],
@@ -46,7 +50,8 @@ impl Start {
             starter: deal.starter(rules),
             starter_named: deal.leader.is_some(),
             rotation: deal.rotation,
-            dragon: deal.dragon(rules),
+            dragon,
+            instant_win,
             spare_holder: deal.spares.map(|spares| (spares.holder, spares.cards.len() as u8)),
             spare_cards: deal.spares_seen_by(rules, seat),
             tribute_seats: deal.tribute.map(|tribute| (tribute.loser, tribute.winner)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bigtwo_core::cpu::{Cpu, Plain};
 use bigtwo_core::options::{Bombs, LastCard, Opening, Options, StraightFlush};
-use bigtwo_core::testing::random_rules;
+use bigtwo_core::testing::full_deck_rules;
 use bigtwo_core::{Card, CardSet, Choices, Deal, Kind, Play, Rng, Rules, State, Stock, with_cpu};
 
 fn subsets(cards: CardSet) -> impl Iterator<Item = CardSet> {
@@ -62,7 +62,7 @@ fn the_deck_has_the_known_number_of_each_five_card_kind() {
 fn listing_counting_and_picking_agree_with_trying_every_subset() {
     let mut rng = Rng::new(1);
     for _ in 0..3000 {
-        let rules = random_rules(&mut rng);
+        let rules = full_deck_rules(&mut rng);
         let hand = random_hand(&rules, 1 + rng.below(13) as usize, &mut rng);
         let plays: Vec<Play> = subsets(hand).filter_map(|cards| rules.classify(cards)).collect();
         let others =
@@ -87,10 +87,11 @@ fn listing_counting_and_picking_agree_with_trying_every_subset() {
 fn an_opening_has_exactly_the_leads_with_the_lowest_card_in_their_order() {
     let mut rng = Rng::new(6);
     for _ in 0..5000 {
-        let options = random_rules(&mut rng).options().clone();
+        let options = full_deck_rules(&mut rng).options().clone();
         let options = Options {
             opening: Opening::IncludeLowest,
             dragon: false,
+            instant_wins: Vec::new(),
             top_card_finish: true,
             banned_last_singles: CardSet::EMPTY,
             last_card: LastCard::Off,
@@ -130,7 +131,7 @@ fn best_substitution(rules: &Rules, cards: CardSet) -> Option<(u32, Kind)> {
 fn jokers_make_the_strongest_play_of_any_cards_they_could_stand_for() {
     let mut rng = Rng::new(2);
     for _ in 0..20_000 {
-        let rules = random_rules(&mut rng);
+        let rules = full_deck_rules(&mut rng);
         let cards =
             random_hand(&rules, [2, 3, 4, 4, 5, 5, 5, 6, 7][rng.below(9) as usize], &mut rng);
         let read = rules.classify(cards).map(|play| (play.power(), play.kind()));
@@ -142,7 +143,7 @@ fn jokers_make_the_strongest_play_of_any_cards_they_could_stand_for() {
 fn cards_can_beat_a_play_exactly_when_one_of_their_small_enough_plays_does() {
     let mut rng = Rng::new(7);
     for _ in 0..3000 {
-        let rules = random_rules(&mut rng);
+        let rules = full_deck_rules(&mut rng);
         let [own, others] = [0, 1].map(|_| random_hand(&rules, 12, &mut rng));
         let play = Choices::plays(&rules, own, Play::PASS).pick(&rules, &mut rng);
         let answers = Choices::plays(&rules, others, play).sorted(&rules);

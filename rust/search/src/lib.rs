@@ -1,13 +1,18 @@
-//! Search for Big Two: partitions of a hand, deals that fit a view and an exact solver.
+//! Search for Big Two: partitions of a hand, deals that fit a view, an exact solver, and
+//! exploitability in small games.
 //!
 //! `examples/search.rs` shows each in use.
 
+mod deals;
+mod exploitability;
 mod partition;
 #[doc(hidden)]
 pub mod plan;
 mod sample;
 mod solve;
 
+pub use deals::{Deals, TooLarge};
+pub use exploitability::SequenceForm;
 pub use partition::Partitioner;
 pub use sample::{Placing, Sampler, UnfitHands, game_from_notes, game_with_hands};
 pub use solve::{Limits, Objective, Solution, solve};

@@ -112,7 +112,7 @@ impl<'a> Partitioner<'a> {
         Ok(self.count_by_search(hand, keep_going)?.map(|_| {
             let mut plays: Vec<Play> =
                 self.best.iter().map(|&cards| self.rules.read(cards)).collect();
-            plays.sort_unstable();
+            plays.sort_unstable_by_key(|play| play.listing_key());
             plays
         }))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bigtwo_core::cpu::Plain;
 use bigtwo_core::options::{DrawOnPass, LastCard, Passing};
-use bigtwo_core::testing::random_rules;
+use bigtwo_core::testing::full_deck_rules;
 use bigtwo_core::{CardSet, Deal, Game, Options, Rng, Rules, Seat, State, Stock, Trick};
 use bigtwo_search::{Limits, Objective, Solution, solve};
 
@@ -15,9 +15,10 @@ fn duel_rules(rng: &mut Rng) -> Arc<Rules> {
         players: 2,
         hand_size: None,
         dragon: false,
+        instant_wins: Vec::new(),
         draw_on_pass: DrawOnPass::Off,
         reshuffle: false,
-        ..random_rules(rng).options().clone()
+        ..full_deck_rules(rng).options().clone()
     };
     if rng.below(4) > 0 && options.passing == Passing::LockedSelfBeat {
         options.passing = Passing::Locked;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bigtwo_core::testing::random_rules;
+use bigtwo_core::testing::full_deck_rules;
 use bigtwo_core::{CardSet, Choices, Deal, Game, Play, Rng, Rules, Seat, State, Stock};
 use bigtwo_search::{Limits, Objective, Partitioner, solve};
 
@@ -36,7 +36,7 @@ fn fewest_plays(
 fn a_partition_has_exactly_the_fewest_plays() {
     let mut rng = Rng::new(1);
     for _ in 0..3000 {
-        let rules = random_rules(&mut rng);
+        let rules = full_deck_rules(&mut rng);
         let size = rng.below(16) as usize;
         let hand: CardSet =
             narrow_deck(&rules, &mut rng).cards().iter().copied().take(size).collect();
@@ -70,7 +70,7 @@ fn can_force(rules: &Rules, state: &State, seat: Seat, fuel: &mut u32) -> Option
 }
 
 fn small_game(rng: &mut Rng) -> Game {
-    let rules = Arc::new(random_rules(rng));
+    let rules = Arc::new(full_deck_rules(rng));
     let deck = narrow_deck(&rules, rng);
     let mut cards = deck.cards().iter().copied();
     let most = 14 / rules.players() as u32;

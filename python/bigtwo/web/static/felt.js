@@ -82,7 +82,7 @@ function middle(state, names, place, row) {
   });
   const hasStock = Number.isInteger(state.stock);
   return h("div.middle", [
-    row && h("p.result", resultOf(row.outcome, names)),
+    row && h("p.result", resultOf(state.events.find(({ type }) => type === "HandEnded"), names)),
     pile ?? (!row && h("div.empty-pile", { "aria-hidden": true })),
     h("p.caption", [
       last && !row && (isBeaten ? t("No one beat it") : captionOf(last, names)),
@@ -99,9 +99,12 @@ function captionOf({ seat, move, out_of_turn }, names) {
   return `${names[seat]} · ${out_of_turn ? t("Bomb out of turn") : nameOf("kind", move.kind)}`;
 }
 
-export function resultOf({ order: [winner], last_play, liable }, names) {
+export function resultOf({ row, instant_win }, names) {
+  const { order: [winner], liable } = row.outcome;
   if (winner === undefined) return t("No one could go out.");
-  if (!last_play) return t("Winner, with a dragon: {0}", names[winner]);
+  if (instant_win === "dragon") return t("Winner, with a dragon: {0}", names[winner]);
+  if (instant_win === "four_twos") return t("Winner, with four 2s: {0}", names[winner]);
+  if (instant_win === "six_pairs") return t("Winner, with six pairs: {0}", names[winner]);
   if (liable !== null) return t("Winner: {0}. Liable: {1}", names[winner], names[liable]);
   return t("Winner: {0}", names[winner]);
 }

@@ -53,7 +53,7 @@ export function eventInWords(event, names) {
     case "Moved":
       return { text: moveInWords(event, name), cards: event.drawn ?? event.move.cards };
     case "HandEnded":
-      return { text: resultOf(event.row.outcome, names) };
+      return { text: resultOf(event, names) };
     case "Halved":
       return { text: t("{0} halved hand {1}", name, event.hand + 1) };
   }
@@ -83,9 +83,10 @@ function moves({ events }, names) {
   return h("ol.log", { reversed: true }, lines.reverse());
 }
 
-function cardsGone({ gone = [], cards, rules, has_jokers }) {
+function cardsGone({ gone = [], cards, rules, deck = {} }) {
   const labels = { out: t("Not seen"), held: t("Yours"), gone: t("Played") };
   const cell = (card) => {
+    if (!deck[card[0]]?.includes(card[1])) return h("td");
     const status = gone.includes(card) ? "gone" : cards?.includes(card) ? "held" : "out";
     const label = t("{0}: {1}", cardName(card), labels[status]);
     return h("td", { class: status, "aria-label": label }, [rankOf(card) || shape("X")]);
@@ -99,7 +100,7 @@ function cardsGone({ gone = [], cards, rules, has_jokers }) {
   return h("div.stack", [
     h("table.deck", [
       [...rules.suit_order].reverse().map(suitRow),
-      has_jokers && row("X", t("joker"), ["X1", "X2"]),
+      "X" in deck && row("X", t("joker"), ["X1", "X2"]),
     ]),
     h("p.legend", { "aria-hidden": true }, [
       Object.entries(labels).map(([status, label]) => {

@@ -131,7 +131,9 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
                     number(high * (2 * pairs - high).saturating_sub(1)) * 0.5 * self.chances[4];
             }
             let quads = held[3] & ranks_for(matches!(kind, Kind::Quads | Kind::BareQuads));
-            let quads_reply = kind < Kind::Straight || self.rules.allows(Kind::Quads);
+            let quads_reply = kind < Kind::Straight
+                || self.rules.allows(Kind::Quads)
+                || self.rules.options().has_bare_bombs();
             if kind != Kind::StraightFlush && quads_reply {
                 answers += number(quads.len()) * self.chances[4];
             }

@@ -33,7 +33,8 @@ impl<'a> Stakes<'a> {
         }
         let mut usual = Outcome {
             remaining: [CardSet::EMPTY; MAX_SEATS],
-            last_play: rules.single(fillers[1]),
+            // Not the lowest card, which may double the score.
+            last_play: rules.single(fillers[2] - fillers[1]),
             order: std::array::from_fn(|place| rules.seat(place)),
             starter: Seat::FIRST,
             liable: None,

@@ -53,7 +53,8 @@ impl Stakes {
         });
         let mut ordinary = Outcome {
             remaining: [CardSet::EMPTY; MAX_SEATS],
-            last_play: rules.single(CardSet::new(1).unwrap_or_default()),
+            // Not the lowest card, which may double the score.
+            last_play: rules.single("4C".parse().unwrap_or_default()),
             order: std::array::from_fn(|place| rules.seat(place)),
             starter: Seat::FIRST,
             liable: None,

@@ -59,7 +59,8 @@ impl Rules {
     /// False if the hand surely makes no bomb.
     #[inline(always)]
     pub(crate) fn may_hold_bomb(&self, hand: CardSet) -> bool {
-        (hand.len() >= 5) & (self.may_hold_five(hand.naturals(), 0) | hand.has_joker())
+        let smallest = 5 - usize::from(self.bombs & Kind::BareQuads.bit() != 0);
+        (hand.len() >= smallest) & (self.may_hold_five(hand.naturals(), 0) | hand.has_joker())
     }
 
     /// False if the cards, which are no jokers, surely make none of these kinds with five or more.

@@ -77,7 +77,11 @@ impl Query<'_> {
     /// For a kind that goes by rank, the cards of the ranks that beat the table.
     #[inline]
     fn ranks_above_table(&self, kind: Kind) -> CardSet {
-        let lowest = (self.table.power() + 1).saturating_sub(Play::power_of(kind, 0)).min(13);
+        let weakest = match kind {
+            Kind::BareQuads => self.rules.lowest_bare_quads,
+            _ => Play::power_of(kind, 0),
+        };
+        let lowest = (self.table.power() + 1).saturating_sub(weakest).min(13);
         CardSet(u64::MAX << (4 * lowest)).naturals()
     }
 

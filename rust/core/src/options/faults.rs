@@ -1,6 +1,6 @@
 //! The options that cannot be played. The Python package shows these messages as they are.
 
-use super::{Bombs, DealSizes, DrawOnPass, Options, Quads, Run, StraightFlush};
+use super::{Bombs, DealSizes, DrawOnPass, Options, Run, StraightFlush};
 
 /// One thing that is wrong with some [`Options`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,8 +34,9 @@ impl Options {
 
         refuse!([players] if !(2..=4).contains(&players), "players must be 2, 3 or 4");
         refuse!([hand_size] if !(1..=26).contains(&hand), "hand_size must be from 1 to 26");
+        refuse!([deck] if self.deck.has_joker(), "deck must have no joker: the option jokers adds them");
         refuse!(
-            [hand_size, players, jokers] if players.saturating_mul(hand) > deck,
+            [hand_size, players, jokers, deck] if players.saturating_mul(hand) > deck,
             "hand_size {hand} for {players} players needs more than the deck's {deck} cards \
              (at most {} each)",
             deck / players
@@ -62,16 +63,11 @@ impl Options {
             "straight_flush 'plus_two' needs bombs 'both'"
         );
         refuse!(
-            [bombs, quads]
-                if self.quads == Quads::Bare && matches!(self.bombs, Bombs::Quads | Bombs::Both),
-            "bombs 'quads' or 'both' needs quads 'kicker' or 'both', since bare quads never bomb"
-        );
-        refuse!(
             [bombs_out_of_turn, bombs] if self.bombs_out_of_turn && self.bombs == Bombs::Off,
             "bombs_out_of_turn needs bombs 'quads', 'straight_flush' or 'both'"
         );
         refuse!(
-            [draw_on_pass, players, hand_size, jokers, spares] if draws && stock == 0,
+            [draw_on_pass, players, hand_size, jokers, spares, deck] if draws && stock == 0,
             "draw_on_pass needs a stock, and {hand} cards each for {players} players leave none \
              (lower hand_size)"
         );

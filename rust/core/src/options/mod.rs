@@ -45,6 +45,8 @@ options! {
     hand_size: Option<usize> = None,
     /// Whether two wild cards join the deck.
     jokers: bool = false,
+    /// The cards in play, jokers aside. No cards stand for all 52.
+    deck: CardSet = CardSet::EMPTY,
     /// Whether the other seats see the spare cards.
     spare_face_up: bool = true,
     /// What becomes of cards that are too few to go round.
@@ -53,6 +55,8 @@ options! {
     suit_order: SuitOrder = SuitOrder::USUAL,
     /// Whether a hand of one card of each rank wins on the deal.
     dragon: bool = false,
+    /// Other hands that win on the deal.
+    instant_wins: Vec<InstantWin> = Vec::new(),
 
     /// Whether three of a rank may be played alone.
     triples: bool = true,
@@ -105,7 +109,7 @@ options! {
 /// How a deal divides the deck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DealSizes {
-    /// 52, or 54 with jokers.
+    /// All the cards in play, jokers included.
     pub deck: usize,
     /// The cards dealt to each seat.
     pub hand: usize,
@@ -116,14 +120,26 @@ pub struct DealSizes {
 }
 
 impl Options {
+    /// All the cards in play, jokers included.
+    pub fn cards(&self) -> CardSet {
+        let naturals = if self.deck.is_empty() { CardSet::NATURALS } else { self.deck.naturals() };
+        if self.jokers { naturals | CardSet::JOKERS } else { naturals }
+    }
+
+    /// Whether four of a rank alone are an honour hand and a bomb, in the place of quads.
+    pub fn has_bare_bombs(&self) -> bool {
+        self.quads == Quads::Bare && matches!(self.bombs, Bombs::Quads | Bombs::Both)
+    }
+
     /// How a deal divides the deck. Nothing is left over if the deck is too small.
     pub fn deal_sizes(&self) -> DealSizes {
-        let deck = if self.jokers { 54 } else { 52 };
-        let hand = self.hand_size.unwrap_or(match self.players {
+        let deck = self.cards().len();
+        let usual = match self.players {
             2 => 17,
-            3 => deck / 3,
+            3 => 17 + usize::from(self.jokers),
             _ => 13,
-        });
+        };
+        let hand = self.hand_size.unwrap_or((deck / self.players.max(1)).clamp(1, usual));
         let left_over = usize::saturating_sub(deck, self.players.saturating_mul(hand));
         let are_spares = self.spares == SpareCards::ToLowest && left_over < self.players;
         let spares = if are_spares { left_over } else { 0 };

@@ -94,6 +94,19 @@ pub(super) fn read_levels<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Vec<
     levels.iter().map(|level| level.split('=').map(read_run).collect()).collect()
 }
 
+/// A hand that wins on the deal. A later one beats an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InstantWin {
+    /// Six pairs, of which four of a rank are two.
+    SixPairs,
+    /// All four 2s.
+    FourTwos,
+    /// Exactly one card of each rank. A rules file sets it with the option `dragon`.
+    #[serde(skip)]
+    Dragon,
+}
+
 /// Declares options of a few named values, which a rules file spells in snake case.
 macro_rules! named_values {
     ($($name:ident for $option:ident { $($(#[$doc:meta])+ $value:ident,)+ })+) => {$(
@@ -160,7 +173,7 @@ named_values! {
     Bombs for bombs {
         /// None.
         Off,
-        /// Four of a rank with a fifth card.
+        /// Four of a rank: with a fifth card, or alone where they are played only so.
         Quads,
         /// Straight flushes.
         StraightFlush,

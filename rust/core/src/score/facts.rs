@@ -38,6 +38,8 @@ pub enum Fact {
     FinishDecidingTwo,
     /// The finish is an honour hand.
     FinishHonourHand,
+    /// The finish has the deck's lowest card.
+    FinishLowestCard,
     /// Once for each such play of the seat's that no other seat beat, the finish included.
     Unbeaten(Special),
     /// The seat won with such a play.
@@ -65,7 +67,7 @@ impl Fact {
             Fact::Unplayed => Seat::ALL.map(|seat| outcome.unplayed.contains(seat).into()),
             Fact::TwosHeld => hands.map(|hand| (hand & CardSet::TWOS).len() as u8),
             Fact::HoldsAnyTwo => hands.map(|hand| hand.intersects(CardSet::TWOS).into()),
-            Fact::HoldsTopCard => hands.map(|hand| (rules.by_strength(hand) >> 51) as u8),
+            Fact::HoldsTopCard => hands.map(|hand| hand.intersects(rules.top_card).into()),
             Fact::HoldsQuads => hands.map(|hand| (!hand.ranks_held()[3].is_empty()).into()),
             Fact::HoldsStraightFlush => {
                 hands.map(|hand| (rules.runs.suited_within(hand.naturals()) != 0).into())
@@ -76,7 +78,8 @@ impl Fact {
                 everyone(finish_twos > 0 && CardSet::TWOS.contains(finish.cards()))
             }
             Fact::FinishDecidingTwo => everyone(finish_twos > 0 && is_ranked_by_two(rules, finish)),
-            Fact::FinishHonourHand => everyone(finish.kind().is_honour()),
+            Fact::FinishHonourHand => everyone(finish.is_honour()),
+            Fact::FinishLowestCard => everyone(finish.cards().intersects(rules.lowest_card)),
             Fact::Unbeaten(special) => outcome.unbeaten.map(|plays| plays[special as usize]),
             Fact::WonWith(special) => only(winner, (finish.special() == Some(special)).into()),
             Fact::WonWithPlainTwos => {
@@ -96,6 +99,7 @@ impl Fact {
             | Fact::FinishAllTwos
             | Fact::FinishDecidingTwo
             | Fact::FinishHonourHand
+            | Fact::FinishLowestCard
             | Fact::WonWith(_)
             | Fact::WonWithPlainTwos
             | Fact::WonWithoutTwos => true,

@@ -29,8 +29,19 @@ pub struct Score {
 pub struct Amendments<'a> {
     /// Facts whose counts are known although the cards are not. The outcome is not asked for them.
     pub told: &'a [(Fact, [u8; MAX_SEATS])],
+    /// Stands for the outcome's hands, where their cards are not known.
+    pub counted: Option<&'a [Counted; MAX_SEATS]>,
     /// A seat whose points are halved, rounded up, before the settlement.
     pub halved: Option<Seat>,
+}
+
+/// A hand of which only numbers are known. Its cards but the 2s have the value of a 3.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counted {
+    /// How many cards it has.
+    pub cards: u8,
+    /// How many of those are 2s.
+    pub twos: u8,
 }
 
 /// [`Terms`], compiled.
@@ -81,6 +92,11 @@ impl Scoring {
         self.terms.place_points != [0; 3]
     }
 
+    /// Whether a loser's points depend on how many cards the others have left.
+    pub fn ranks_losers(&self) -> bool {
+        self.terms.rank_points != [0; 3]
+    }
+
     /// The score of a hand. Without [places](Scoring::has_places), it is final once a seat is out.
     #[inline]
     pub fn score(&self, rules: &Rules, outcome: &Outcome) -> Score {
@@ -92,8 +108,18 @@ impl Scoring {
     pub fn score_amended(&self, rules: &Rules, outcome: &Outcome, amended: Amendments) -> Score {
         let (terms, players) = (&self.terms, rules.players());
         let liable = |how| outcome.liable.filter(|_| terms.liability == how);
+        let (sizes, values) = match amended.counted {
+            None => (
+                outcome.remaining.map(CardSet::len),
+                outcome.remaining.map(|hand| self.value(hand)),
+            ),
+            Some(hands) => (
+                hands.map(|hand| usize::from(hand.cards).min(MOST_CARDS)),
+                hands.map(|hand| self.counted_value(hand)),
+            ),
+        };
         let (mut points, mut settlement) =
-            (self.points(rules, outcome, amended.told), terms.settlement);
+            (self.points(rules, outcome, sizes, values, amended.told), terms.settlement);
         if let Some(seat) = liable(Liability::Points) {
             points[seat] = std::mem::take(&mut points).iter().sum();
             if settlement == Settlement::CardDifference {
@@ -103,7 +129,7 @@ impl Scoring {
         if let Some(seat) = amended.halved {
             points[seat] = (points[seat] + 1).div_euclid(2);
         }
-        let mut payoffs = self.settle(settlement, players, outcome, points);
+        let mut payoffs = self.settle(settlement, &sizes[..players], outcome.winner(), points);
         if let Some(seat) = liable(Liability::Payments) {
             let debts: i64 = payoffs.iter().map(|&payoff| payoff.min(0)).sum();
             payoffs = payoffs.map(|payoff| payoff.max(0));
@@ -122,6 +148,8 @@ impl Scoring {
         &self,
         rules: &Rules,
         outcome: &Outcome,
+        sizes: [usize; MAX_SEATS],
+        values: [i64; MAX_SEATS],
         told: &[(Fact, [u8; MAX_SEATS])],
     ) -> [i64; MAX_SEATS] {
         let terms = &self.terms;
@@ -130,11 +158,19 @@ impl Scoring {
             None => fact.count(rules, outcome),
         };
         let mut points = Seat::ALL.map(|seat| {
-            let hand = outcome.remaining[seat];
             let is_tiered =
-                hand.len() >= terms.tiers_for_all_from.into() || seat == outcome.starter;
-            self.value(hand) * if is_tiered { self.tiers[hand.len()].into() } else { 1 }
+                sizes[seat] >= terms.tiers_for_all_from.into() || seat == outcome.starter;
+            values[seat] * if is_tiered { self.tiers[sizes[seat]].into() } else { 1 }
         });
+        if self.ranks_losers()
+            && let Some(winner) = outcome.winner()
+        {
+            let losers = rules.seats() - winner.alone();
+            for seat in losers.iter() {
+                let place = losers.iter().filter(|&other| sizes[other] < sizes[seat]).count();
+                points[seat] += i64::from(terms.rank_points[place]);
+            }
+        }
         for &(fact, amount) in &terms.bonuses {
             for (points, times) in points[..rules.players()].iter_mut().zip(count(fact)) {
                 *points += i64::from(amount) * i64::from(times);
@@ -159,27 +195,31 @@ impl Scoring {
         self.values.iter().map(|&(cards, amount)| amount * (hand & cards).len() as i64).sum()
     }
 
+    fn counted_value(&self, Counted { cards, twos }: Counted) -> i64 {
+        let [three, .., two, _] = self.terms.card_values.map(i64::from);
+        three * i64::from(cards.saturating_sub(twos)) + two * i64::from(twos)
+    }
+
     #[inline]
     fn settle(
         &self,
         settlement: Settlement,
-        players: usize,
-        outcome: &Outcome,
+        sizes: &[usize],
+        winner: Option<Seat>,
         points: [i64; MAX_SEATS],
     ) -> [i64; MAX_SEATS] {
-        let (total, winner) = (points.iter().sum::<i64>(), outcome.winner());
+        let (total, players) = (points.iter().sum::<i64>(), sizes.len());
         let payoff = |seat: Seat| match settlement {
             _ if seat.index() >= players => 0,
             Settlement::Pairwise => total - players as i64 * points[seat],
             Settlement::WinnerTakes if winner.is_none() => 0,
             Settlement::WinnerTakes => total * i64::from(winner == Some(seat)) - points[seat],
             Settlement::CardDifference => {
-                let own = outcome.remaining[seat].len();
-                let owed = |other: &CardSet| {
-                    (other.len() as i64 - own as i64)
-                        * i64::from(self.tiers[other.len().abs_diff(own)])
+                let own = sizes[seat.index()];
+                let owed = |&other: &usize| {
+                    (other as i64 - own as i64) * i64::from(self.tiers[other.abs_diff(own)])
                 };
-                outcome.remaining[..players].iter().map(owed).sum()
+                sizes.iter().map(owed).sum()
             }
             Settlement::None => -points[seat],
             Settlement::Awards => points[seat],
@@ -196,7 +236,12 @@ impl Scoring {
             [fewest, most].map(|points| (points * (1.0 + 1e-15)) as i64)
         };
         let ([fewest, most], others) = (points(most_cards), rules.players() as i64 - 1);
-        let (settlement, spread) = (self.terms.settlement, others * (most - fewest));
+        let (settlement, mut spread) = (self.terms.settlement, others * (most - fewest));
+        if settlement == Settlement::CardDifference {
+            let gaps = self.tiers.iter().zip(0..=most_cards as i64);
+            let owed = gaps.map(|(&tier, gap)| others * gap * i64::from(tier));
+            spread = owed.fold(spread, i64::max);
+        }
         let (mut lowest, mut highest) = match settlement {
             Settlement::Pairwise | Settlement::CardDifference => (-spread, spread),
             Settlement::WinnerTakes => ((others * fewest).min(-most), (others * most).max(-fewest)),
@@ -228,7 +273,9 @@ impl Scoring {
         let cards: i64 = values.iter().rev().take(most_held).sum();
         let tier = self.tiers[..=most_held].iter().copied().fold(1, u16::max);
         let place = terms.place_points.into_iter().fold(0, u16::max);
-        let (mut fewest, mut most) = (0.0, cards as f64 * f64::from(tier) + f64::from(place));
+        let rank = terms.rank_points.into_iter().fold(0, u16::max);
+        let (mut fewest, mut most) =
+            (0.0, cards as f64 * f64::from(tier) + f64::from(place) + f64::from(rank));
         for &(fact, amount) in &terms.bonuses {
             let bonus = f64::from(amount) * f64::from(fact.most(most_played));
             (fewest, most) = (fewest + bonus.min(0.0), most + bonus.max(0.0));

@@ -6,4 +6,4 @@ mod rules;
 
 pub use invariants::{Checked, Checker};
 pub use position::random_position;
-pub use rules::{random_rules, random_scoring};
+pub use rules::{full_deck_rules, random_rules, random_scoring};

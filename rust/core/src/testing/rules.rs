@@ -4,8 +4,8 @@ use serde::de::value::{Error, MapAccessDeserializer, MapDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
 use crate::options::*;
-use crate::score::{Settlement, Terms};
-use crate::{CardSet, Rng, Rules, Scoring};
+use crate::score::Terms;
+use crate::{CardSet, Rng, Rules, Scoring, Stock};
 
 /// Valid rules with every option drawn at random.
 pub fn random_rules(rng: &mut Rng) -> Rules {
@@ -16,22 +16,29 @@ pub fn random_rules(rng: &mut Rng) -> Rules {
     }
 }
 
+/// [`random_rules`] with all 52 cards, for tests that make up hands of their own.
+pub fn full_deck_rules(rng: &mut Rng) -> Rules {
+    loop {
+        if let Ok(rules) = Rules::new(Options { deck: CardSet::EMPTY, ..random_options(rng) }) {
+            return rules;
+        }
+    }
+}
+
 /// Any mix of score terms, which is more than the scoring methods and their options can make.
 pub fn random_scoring(rng: &mut Rng) -> Scoring {
     loop {
-        let settlement = drawn(rng);
-        // That settlement goes by the cards alone, so its bounds need points that are no less.
-        let least_bonus = if settlement == Settlement::CardDifference { 0 } else { -50 };
         let [tiers, bonuses, multipliers] = [4, 4, 5].map(|most| rng.below(most) as u16);
         let terms = Terms {
             card_values: [(); 14].map(|()| pick(rng, &[1, 1, 2, 15])),
             tiers: (0..tiers).map(|tier| (7 + 3 * tier, 1 + rng.below(5) as u16)).collect(),
             tiers_for_all_from: pick(rng, &[0, 13]),
-            bonuses: (0..bonuses).map(|_| (drawn(rng), pick(rng, &[least_bonus, 1, 50]))).collect(),
+            rank_points: pick(rng, &[[0; 3], [0; 3], [1, 20, 300]]),
+            bonuses: (0..bonuses).map(|_| (drawn(rng), pick(rng, &[-50, 1, 50]))).collect(),
             place_points: pick(rng, &[[0; 3], [5, 3, 2]]),
             multipliers: (0..multipliers).map(|_| (drawn(rng), pick(rng, &[2, 3]))).collect(),
             liability: drawn(rng),
-            settlement,
+            settlement: drawn(rng),
             fine: pick(rng, &[0, 10]),
         };
         if let Ok(scoring) = Scoring::new(terms) {
@@ -41,9 +48,11 @@ pub fn random_scoring(rng: &mut Rng) -> Scoring {
 }
 
 /// The options that are neither switches nor named values.
-const DRAWN_BY_HAND: [&str; 6] = [
+const DRAWN_BY_HAND: [&str; 8] = [
     "players",
     "hand_size",
+    "deck",
+    "instant_wins",
     "suit_order",
     "low_straights",
     "high_straights",
@@ -60,6 +69,13 @@ fn random_options(rng: &mut Rng) -> Options {
     let half_the_deck = CardSet(rng.word()).naturals();
     options.banned_last_singles =
         pick(rng, &[CardSet::EMPTY, CardSet::EMPTY, CardSet::TWOS, half_the_deck]);
+    let wins = [InstantWin::FourTwos, InstantWin::SixPairs];
+    options.instant_wins = wins.into_iter().filter(|_| rng.below(5) == 0).collect();
+    if rng.below(5) == 0 {
+        let size = 2 + rng.below(50) as usize;
+        let cards = Stock::shuffled(CardSet::NATURALS, rng);
+        options.deck = cards.cards()[..size].iter().copied().collect();
+    }
 
     // Chance alone would seldom turn off all that the standard game has off.
     if rng.below(4) == 0 {

@@ -3,7 +3,7 @@
 //! The deck, and each reshuffled stock after it, is a *shuffle*. Its cards went out in *packets*:
 //! a hand, a draw, or what is left. A card that was played came from one of its player's packets.
 
-use bigtwo_core::options::{LastCard, Opening};
+use bigtwo_core::options::{InstantWin, LastCard, Opening};
 use bigtwo_core::{Card, CardSet, Kind, MAX_SEATS, Rules, Seat, SeatSet, Start, Transcript, Turn};
 
 use super::piles::Pile;
@@ -118,12 +118,17 @@ fn first_packets(rules: &Rules, start: &Start) -> Shuffle {
     let played = start.midway.map_or(CardSet::EMPTY, |midway| midway.cards());
     let mut deck = Shuffle::new(rules.deck() - played);
     for seat in rules.seats().iter() {
-        if seat == start.seat {
-            deck.give(Origin::Dealt(seat), start.hand.len(), start.hand);
-        } else if start.dragon == Some(seat) {
-            (0..13).for_each(|rank| deck.give(Origin::Dealt(seat), 1, CardSet::of_rank(rank)));
-        } else {
-            deck.give(Origin::Dealt(seat), start.counts[seat].into(), CardSet::ALL);
+        let (origin, size) = (Origin::Dealt(seat), usize::from(start.counts[seat]));
+        match start.instant_win.filter(|_| start.dragon == Some(seat)) {
+            _ if seat == start.seat => deck.give(origin, size, start.hand),
+            Some(InstantWin::Dragon) => {
+                (0..13).for_each(|rank| deck.give(origin, 1, CardSet::of_rank(rank)));
+            }
+            Some(InstantWin::FourTwos) => {
+                deck.give(origin, 4, CardSet::TWOS);
+                deck.give(origin, size.saturating_sub(4), CardSet::ALL);
+            }
+            Some(InstantWin::SixPairs) | None => deck.give(origin, size, CardSet::ALL),
         }
     }
     deck

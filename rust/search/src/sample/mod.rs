@@ -9,7 +9,7 @@ mod present;
 use std::sync::Arc;
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::options::DrawOnPass;
+use bigtwo_core::options::{DrawOnPass, InstantWin};
 use bigtwo_core::{
     Card, CardSet, Deal, Game, InvalidTranscript, MAX_SEATS, Rng, Rules, SeenMove, Spares, Start,
     State, Stock, Transcript, Tribute, Turn, with_cpu,
@@ -22,6 +22,8 @@ use present::Checkpoint;
 
 /// The few facts that are checked after dealing hold for at least one deal in some thousands.
 const MAX_TRIES: usize = 100_000;
+/// Six pairs are found by trying, and a hand of 12 has them in about one deal of 2,000.
+const MAX_TRIES_FOR_SIX_PAIRS: usize = 100 * MAX_TRIES;
 
 /// Draws starting positions (hands and stock) uniformly from those that fit a transcript.
 pub struct Sampler<'a> {
@@ -40,7 +42,9 @@ impl<'a> Sampler<'a> {
         rules: &'a Arc<Rules>,
         transcript: &'a Transcript,
     ) -> Result<Sampler<'a>, InvalidTranscript> {
-        Sampler::of(rules, transcript, evidence::shuffles(rules, transcript), MAX_TRIES)
+        let has_six_pairs = transcript.start.instant_win == Some(InstantWin::SixPairs);
+        let tries = if has_six_pairs { MAX_TRIES_FOR_SIX_PAIRS } else { MAX_TRIES };
+        Sampler::of(rules, transcript, evidence::shuffles(rules, transcript), tries)
     }
 
     fn of(
@@ -227,8 +231,7 @@ impl<'a> Sampler<'a> {
         if start.spare_holder.is_some() || start.tribute_seats.is_some() {
             return with_past(self.rules, start, deal, rng);
         }
-        let dragon = if self.rules.options().dragon { deal.dragon(self.rules) } else { None };
-        (dragon == start.dragon).then_some(deal)
+        (deal.instant_win(self.rules) == start.dragon.zip(start.instant_win)).then_some(deal)
     }
 }
 

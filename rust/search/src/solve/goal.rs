@@ -60,7 +60,9 @@ impl<'a> Goal<'a> {
         let payoff = |winner: Seat, remaining| {
             let order = [Some(winner), None, None, None];
             let outcome = Outcome { remaining, order, unplayed: state.unplayed(), ..*so_far };
-            scoring.score_amended(rules, &outcome, Amendments { told, halved: None }).payoffs[seat]
+            scoring
+                .score_amended(rules, &outcome, Amendments { told, ..Amendments::default() })
+                .payoffs[seat]
         };
         let (mut own, mut others) = ([CardSet::EMPTY; MAX_SEATS], *state.hands());
         std::mem::swap(&mut own[seat], &mut others[seat]);
@@ -83,6 +85,7 @@ fn worst_finish(rules: &Rules) -> Option<Vec<(Fact, [u8; MAX_SEATS])>> {
             Fact::FinishAnyTwo
             | Fact::FinishAllTwos
             | Fact::FinishDecidingTwo
+            | Fact::FinishLowestCard
             | Fact::FinishHonourHand => told.push((fact, [1; MAX_SEATS])),
             _ => return None,
         }
@@ -93,6 +96,7 @@ fn worst_finish(rules: &Rules) -> Option<Vec<(Fact, [u8; MAX_SEATS])>> {
         && terms.multipliers.iter().all(|&(_, factor)| factor > 0)
         && terms.bonuses.is_empty()
         && !rules.scoring().has_places()
+        && !rules.scoring().ranks_losers()
         && terms.settlement != Settlement::Awards
         && (terms.liability == Liability::Off || !options.last_card.has_liability());
     only_falls.then_some(told)

@@ -60,7 +60,7 @@ fn pattern(rules: &Rules, state: &State) -> u128 {
     packed(a | b | c | d, [b | d, c | d, repeated])
 }
 
-/// The table's kind, and how many of the cards that may still answer it are above it.
+/// The table's tier, and how many of the cards that may still answer it are above it.
 #[inline(always)]
 fn relative_table(rules: &Rules, state: &State) -> u32 {
     let Trick { table, owner, mut waiting, .. } = *state.trick();
@@ -73,7 +73,7 @@ fn relative_table(rules: &Rules, state: &State) -> u32 {
         waiting |= owner.alone();
     }
     let answerers: CardSet = waiting.iter().map(|seat| state.hands()[seat]).collect();
-    (table.kind() as u32) << 8 | (answerers & above).len() as u32
+    table.tier() << 8 | (answerers & above).len() as u32
 }
 
 /// For the payoff, under rules with no drawing.

@@ -130,8 +130,13 @@ pub struct Repertoire {
 impl Repertoire {
     /// One for each of two hands, with the play that is on the table.
     pub fn both(rules: &Rules, hands: [CardSet; 2], table: Play, memory: usize) -> [Self; 2] {
-        let plays = hands
-            .map(|hand| Choices::plays(rules, hand, Play::PASS).at_least(Kind::Pair).sorted(rules));
+        let plays = hands.map(|hand| {
+            let mut plays =
+                Choices::plays(rules, hand, Play::PASS).at_least(Kind::Pair).sorted(rules);
+            // A duel starts only once no bomb of four cards is left.
+            plays.retain(|&play| play.kind() != Kind::BareQuads || !play.is_honour());
+            plays
+        });
         [0, 1].map(|own| {
             let mut rival = plays[1 - own].clone();
             rival.insert(rival.partition_point(|&play| play < table), table);

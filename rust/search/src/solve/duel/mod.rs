@@ -89,12 +89,18 @@ impl<'a> Duel<'a> {
         })
     }
 
-    /// Whether no card is left that could strand its holder or stand for another.
+    /// Whether no card is left that could strand its holder, stand for another or be in a bomb of
+    /// four cards.
     #[inline]
     pub fn covers(&self, state: &State) -> bool {
         let [first, second, ..] = *state.hands();
+        let table = state.trick().table.cards();
+        let has_four = |cards: CardSet| !cards.ranks_held()[3].is_empty();
+        let has_bare_bomb = self.rules.options().has_bare_bombs()
+            && [first, second, table].into_iter().any(has_four);
         !(first | second).intersects(CardSet::JOKERS | self.rules.banned_finish())
-            && !state.trick().table.cards().intersects(CardSet::JOKERS)
+            && !table.intersects(CardSet::JOKERS)
+            && !has_bare_bomb
     }
 
     /// Whether the seat to move wins a state that this [covers](Duel::covers), after the opening.
