@@ -64,7 +64,7 @@ def expected(node: Node | int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iterations", type=int, default=1000)
+    parser.add_argument("--iterations", type=int, default=200)
     iterations = parser.parse_args().iterations
     infos: dict[bytes, InfoState] = {}
     deals = [(tree(game, infos), chance, game.to_move) for game, chance in bt.deals("tiny")]
