@@ -35,6 +35,11 @@ def any_action(table, rng):
             return {"action": "choose", "cards": rng.choice(plays or ["pass"])}
         case "give_back":
             return {"action": "choose", "cards": rng.choice(table["cards"])}
+        case "asking":
+            looks = [{"action": "look", "seat": seat} for seat in table["to_ask"]]
+            return rng.choice([*looks, {"action": "decline_bombs"}])
+        case "no_bomb":
+            return {"action": "hide"}
         case "halve":
             return {"action": "halve", "hand": rng.choice(table["to_halve"])}
     return {"action": {"waiting": "step", "handover": "reveal", "ended": "next"}[table["phase"]]}

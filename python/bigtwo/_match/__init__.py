@@ -21,5 +21,6 @@ from bigtwo._match.seating import (
     is_single_hand,
     line_up_of,
     rewound,
+    without_seed,
 )
 from bigtwo._match.sheet import LineUp, ScoreKeeper, default_names, labels_of, ledger_of

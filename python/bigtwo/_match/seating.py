@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from random import SystemRandom
 from threading import RLock
 
 from bigtwo._base.checks import whole
 from bigtwo._base.errors import BigTwoError
+from bigtwo._core import Deal
 from bigtwo._hand.game import Game
 from bigtwo._match.ledger import Ledger
 from bigtwo._match.match import Hand, Match
@@ -41,6 +43,30 @@ def rewound(played: Game | Match, hand: int, turn: int) -> Match:
     while len(match._hands[-1].game.history) >= turn:
         match.undo()
     return match
+
+
+def without_seed(game: Game) -> Game:
+    """The same hands, moves and draws, with nothing else that came from a seed.
+
+    The generator can be run backwards: a hand's `reshuffle_seed` gives its match's seed, and the
+    order of a stock narrows the search for it. So the cards that no one drew are shuffled afresh.
+    """
+    deal = game._deal
+    replay = Game._of(game.rules, deal)
+    stocks: list[list[str]] = [[]]
+    for turn in game.history:
+        left, drawn = replay.stock, [*(turn.drawn or ())]
+        replay.play(turn.move)
+        stocks[-1] += [card for card in drawn if card in left]
+        if turn.drew > len(left):
+            stocks.append([card for card in drawn if card not in left])
+    stocks[-1] += SystemRandom().sample(replay.stock, len(replay.stock))
+    kept = {name: getattr(deal, name) for name in ("leader", "clockwise", "spares", "tribute")}
+    native = Deal(game.rules._native, deal.hands, stock=stocks[0], reshuffles=stocks[1:], **kept)
+    copy = Game._of(game.rules, native)
+    for turn in game.history:
+        copy.play(turn.move, announce=not turn.missed_announcement)
+    return copy
 
 
 def hand_count(match: Match) -> int:

@@ -2,12 +2,14 @@
 
 import copy
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from bigtwo._base.checks import one_for_each_seat
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.notation import ranks_alone
 from bigtwo._base.text import quoted
+from bigtwo._base.turn import Turn
 from bigtwo._base.types import CardsLike
 from bigtwo._core import PASS, Cards, Move
 from bigtwo._hand.game import Game
@@ -50,6 +52,8 @@ class Controller:
         self.match = as_match(played, names, self.bots)
         self.auto_pass = False
         """Whether `step` passes for a person who can do nothing else."""
+        self.to_ask: tuple[int, ...] = ()
+        """The people who have yet to say whether they bomb the last play: see `settle`."""
         # The hand and the number of its events that `news` has given. A new match may have begun
         # with a dragon; one that is taken up is told from its latest hand.
         is_taken_up = any(hand.game.history for hand in self.match._hands)
@@ -98,12 +102,34 @@ class Controller:
         """Make the bots' decisions that are no turn of play.
 
         To be seen waiting for a bot that was offered a bomb out of turn would give its cards away.
+        With several people, the same goes for them. So after each play it stops before any offer,
+        and names in `to_ask` all the people who could have one, whatever they hold.
         """
         match = self.match
-        while match.to_move is not None and match.to_move not in self.people:
+        while not self._open_offers():
+            if match.to_move is None or match.to_move in self.people:
+                return
             if match.decision == "move" and not match.view().out_of_turn:
                 return
             self.step()
+
+    def decline_offers(self, before: int | None = None) -> bool:
+        """People keep their bombs and bots choose: all, or those ahead of that seat.
+
+        It says whether a bot has bombed. Call `settle` then.
+        """
+        match, view = self.match, self.match.view()
+        step, owner = -1 if view.clockwise else 1, view.table_owner or 0
+        players = match.rules.players
+        order = [(owner + step * places) % players for places in range(1, players)]
+        if before is None:
+            self.to_ask = ()
+        for seat in order if before is None else order[: order.index(before)]:
+            if match.to_move == seat and self._game.out_of_turn:
+                decide(match, self.bots[seat] or (lambda view: PASS))
+                if self._game.table != view.table or self._game.is_over:
+                    return True
+        return False
 
     def check(self, move: CardsLike) -> MoveCheck:
         """Try a move without making it. The error of one that is illegal says why."""
@@ -159,7 +185,9 @@ class Controller:
         """Go back to a person's last decision, through all since, and return what they chose."""
         if (found := self._before_last_decision()) is None:
             raise BigTwoError("you have done nothing yet that could be undone")
-        self.match, chosen = found
+        (self.match, chosen), self.to_ask = found, ()
+        if self._game.out_of_turn:
+            self._open_offers()
         hand = hand_count(self.match) - 1
         self._told = (hand, len(self.events(hand)))
         return chosen
@@ -170,15 +198,40 @@ class Controller:
         controller.match = self.match.copy()
         return controller
 
+    @property
+    def _game(self) -> Game:
+        return self.match._hands[-1].game
+
+    def _open_offers(self) -> bool:
+        """Set `to_ask`. If there is anyone, go back to before the offers on the last play."""
+        self.to_ask, game = (), self._game.copy()
+        if len(self.people) == 1 or not game.rules.bombs_out_of_turn or game.table is None:
+            return False
+        declined = len([*takewhile(_is_declined, reversed(game.history))])
+        if game.is_over or not any(turn.move for turn in game.history[-1 - declined :]):
+            return False
+        while game.out_of_turn:
+            game.play(PASS)
+        view = game.view()
+        exempt = view.seat, view.table_owner, *view.passed, *view.order
+        self.to_ask = tuple(seat for seat in self.people if seat not in exempt)
+        for _ in range(declined if self.to_ask else 0):
+            self.match.undo()
+        return bool(self.to_ask)
+
     def _before_last_decision(self) -> tuple[Match, Move | Cards | int] | None:
         earlier = self.match.copy()
         try:
             chosen = earlier.undo()
-            while self._person_to_decide(earlier) is None:
+            while self._person_to_decide(earlier) is None or self._is_secret(earlier, chosen):
                 chosen = earlier.undo()
         except BigTwoError:
             return None
         return earlier, chosen
+
+    def _is_secret(self, match: Match, chosen: object) -> bool:
+        """Whether it declined a bomb, which the other people must not learn."""
+        return len(self.people) > 1 and chosen == PASS and match._hands[-1].game.out_of_turn
 
     def _person_to_decide(self, match: Match) -> int | None:
         is_asked = match.to_move in self.people
@@ -192,3 +245,7 @@ class Controller:
 
 def _must_pass(match: Match) -> bool:
     return match.decision == "move" and match.choices() == [PASS]
+
+
+def _is_declined(turn: Turn) -> bool:
+    return turn.out_of_turn and not turn.move

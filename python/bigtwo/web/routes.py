@@ -22,6 +22,8 @@ ROUTES: dict[tuple[str, str], Handler] = {}
 _PLAIN_ACTIONS = {
     "step": Table.step,
     "reveal": Table.reveal,
+    "hide": Table.hide,
+    "decline_bombs": Table.decline_bombs,
     "next": Table.next_hand,
     "undo": Table.undo,
     "close": Table.close,
@@ -115,6 +117,8 @@ def _act(tables: Tables, call: Call) -> Json:
             table.choose(fields.one("cards", str), fields.optional("announce", bool) is not False)
         elif action == "halve":
             table.choose(fields.one("hand", int), True)
+        elif action == "look":
+            table.look(fields.one("seat", int))
         elif action == "auto_pass":
             table.set_auto_pass(fields.one("on", bool))
         elif action in _PLAIN_ACTIONS:
@@ -151,7 +155,7 @@ def _review(tables: Tables, call: Call) -> Json:
 def _play_from_here(tables: Tables, call: Call) -> Json:
     """A table for that one hand: with the match's seed it would deal the hands still to come."""
     table, fields = _seating(tables, call).table, call.fields()
-    match = rewound(table.finished_game(fields.one("hand", int)), 0, fields.one("turn", int))
+    match = rewound(table.game_to_share(fields.one("hand", int)), 0, fields.one("turn", int))
     bots = [*table.controller.bots]
     if (seat := match.to_move) is not None and (ousted := bots[seat]) is not None:
         bots = [None if each == seat else bot or ousted for each, bot in enumerate(bots)]

@@ -38,7 +38,7 @@ def table_state(table: Table) -> Json:
         **summary(table),
         "rules": described(rules),
         "viewer": table.viewer,
-        "to_move": match.to_move if table.phase not in ("ended", "closed") else None,
+        "to_move": table.to_move,
         "auto_pass": controller.auto_pass,
         "can_undo": not table.is_closed and controller.can_undo,
         "events": [{"type": type(each).__name__, **plain(each, rules)} for each in events],
@@ -102,6 +102,8 @@ def _suits_by_rank(cards: Cards) -> dict[str, str]:
 def _choices(table: Table) -> Json:
     if table.phase == "halve":
         return {"to_halve": table.match.choices()}
+    if table.phase == "asking":
+        return {"to_ask": table.controller.to_ask}
     if table.phase != "move":
         return {}
     view = table.match.view()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bigtwo import BigTwoError, Game, Match
-from bigtwo._match import HandEnded, hand_count, labels_of
+from bigtwo._match import HandEnded, hand_count, labels_of, without_seed
 from bigtwo._records import Record, records_as_bytes
 from bigtwo._study import Controller
 from bigtwo.web.calls import RefusalError
@@ -74,9 +74,20 @@ class Table:
             return "closed"
         if self.has_ended:
             return "halve" if self.is_latest and self.match.decision == "halve" else "ended"
+        if self.controller.to_ask:
+            if self._holder is None:
+                return "asking"
+            return "move" if self.controller.seat == self._holder else "no_bomb"
         if self.controller.seat is None:
             return "waiting"
         return str(self.match.decision) if self.controller.seat == self.viewer else "handover"
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat that the screen waits for, which must not betray who holds a bomb."""
+        if self.phase in ("ended", "closed"):
+            return None
+        return self._holder if self.controller.to_ask else self.match.to_move
 
     def expect(self, *phases: str) -> None:
         if self.phase not in phases:
@@ -96,6 +107,25 @@ class Table:
         self.expect("handover")
         self._holder = self.controller.seat
 
+    def look(self, seat: int) -> None:
+        """Show a person their cards, to bomb the last play if they can."""
+        self.expect("asking")
+        if seat not in self.controller.to_ask:
+            raise RefusalError(409, "that seat cannot bomb now")
+        if self.controller.decline_offers(before=seat):
+            self._go_on()
+        else:
+            self._holder = seat
+
+    def hide(self) -> None:
+        self.expect("no_bomb")
+        self._go_on()
+
+    def decline_bombs(self) -> None:
+        self.expect("asking")
+        if self.controller.decline_offers():
+            self._go_on()
+
     def next_hand(self) -> None:
         self.expect("ended")
         if self.is_latest:
@@ -105,7 +135,8 @@ class Table:
         self.hand, self._holder = self.hand + 1, None
 
     def undo(self) -> None:
-        self.expect("move", "give_back", "halve", "waiting", "handover", "ended")
+        if self.is_closed:
+            raise RefusalError(409, "that cannot be done now")
         self.controller.undo()
         self.hand, self._holder = hand_count(self.match) - 1, None
 
@@ -120,13 +151,17 @@ class Table:
             raise RefusalError(409, "that hand is not over")
         return self.match.games[hand]
 
+    def game_to_share(self, hand: int) -> Game:
+        """A finished hand that may leave this table while others are still to be played."""
+        return without_seed(self.finished_game(hand))
+
     def record(self) -> bytes:
         """The whole match once play has stopped. Until then its seed would betray every card."""
         if self.is_closed or self.is_over:
             return records_as_bytes([Record(self.match)])
         if not (games := self.match.games[: self.finished_hands]):
             raise RefusalError(409, "no hand is over yet")
-        return records_as_bytes(Record(game, self.match.names) for game in games)
+        return records_as_bytes(Record(without_seed(game), self.match.names) for game in games)
 
     def copy(self) -> "Table":
         table = copy.copy(self)
@@ -135,7 +170,7 @@ class Table:
 
     def _go_on(self) -> None:
         self.controller.settle()
-        if self.controller.seat != self._holder:
+        if self.controller.to_ask or self.controller.seat != self._holder:
             self._holder = None
 
 

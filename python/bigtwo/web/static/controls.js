@@ -36,6 +36,10 @@ function question(table) {
       return h("span", { "aria-hidden": true }, t("{0} is thinking…", name));
     case "handover":
       return t("Hand the screen to {0}.", name);
+    case "asking":
+      return t("Does anyone bomb out of turn?");
+    case "no_bomb":
+      return t("You have no bomb that beats the table.");
     case "give_back":
       return [t("Pick a card to give back. Your tribute:"), " ", chips(state.tribute)];
     case "halve":
@@ -97,6 +101,17 @@ function answers(table) {
   switch (state.phase) {
     case "handover":
       return [primary(t("Show my cards"), () => table.act("reveal"))];
+    case "asking":
+      return [
+        state.to_ask.map((seat) =>
+          button(t("Show {0}’s cards", table.names[seat]), () => table.act("look", { seat }), {
+            key: `look ${seat}`,
+          })
+        ),
+        primary(t("No one bombs"), () => table.act("decline_bombs"), { key: "decline" }),
+      ];
+    case "no_bomb":
+      return [primary(t("Pass"), () => table.act("hide"), { key: "pass" })];
     case "give_back":
       return [primary(t("Give back"), () => table.play(), when(hand.picked.length > 0))];
     case "halve":
