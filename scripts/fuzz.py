@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["bigtwo"]):
     from bigtwo import _core
     from bigtwo._players import protocol
     from bigtwo._players.program import answered_move
-    from bigtwo._records import read_sheet, sheet_as_csv
+    from bigtwo._sheets import SheetFile, sheet_as_csv
     from bigtwo._study import Controller
     from bigtwo.web.calls import Call
     from bigtwo.web.routes import ROUTES
@@ -29,6 +29,7 @@ with atheris.instrument_imports(include=["bigtwo"]):
 DATA = Path(__file__).resolve().parent.parent / "tests" / "data"
 LEAD = bt.Game(bt.Rules(jokers=True, players=2, hand_size=26), seed=3, leader=0).view()
 SHEET_RULES = [
+    bt.Rules(players=2),
     *(bt.PRESETS[name] for name in ("standard", "taiwan-online", "indonesia", "taiwan-lukang")),
     bt.Rules(dragon=True, jokers=True, scoring={"card_values": "faces"}, match={"halve_every": 2}),
 ]
@@ -82,12 +83,18 @@ def record_samples() -> list[bytes]:
 
 
 def read_score_sheet(data: bytes, _: Path) -> None:
-    for rules in SHEET_RULES:
+    try:
+        file = SheetFile(data)
+    except bt.BigTwoError:
+        return
+    for rules in [file.rules] if file.rules else SHEET_RULES:
         try:
-            sheet = read_sheet(data, rules)
+            sheet = file.read(rules, ["A", "B", "C", "D"] if data.endswith(b" ") else None).sheet
         except bt.BigTwoError:
             continue
-        assert read_sheet(sheet_as_csv(sheet), rules).totals == sheet.totals
+        saved = SheetFile(sheet_as_csv(sheet))
+        assert saved.rules == rules
+        assert saved.read(rules).sheet.totals == sheet.totals
 
 
 def sheet_samples() -> list[bytes]:
@@ -99,8 +106,15 @@ def sheet_samples() -> list[bytes]:
         "'=A\tB\tC\tD\tlast_play\tunbeaten\torder\tunplayed\tdragon\thalve\n"
         "-\t3C\t4H 5H\t2S\t9D\tB: 7D 7C 7H 7S 3D\t=A, B\tnone\tno\t\n"
         "3C\t0\tjoker\tAS\t2D 2C\t\t\tC\t\t1\n",
+        "#,A,Σ,B,Σ,C,Σ,D,Σ\nR1,0,0,3,3,4,4,5,5\n\n#,B,,A,,C,,D\nR2,0,,2,,1,,4\n ",
+        ",1,2,all\nA,0,0,0\nB,3,2,5\nC,4,1,5\nD,5,4,9\n",
     ]
-    return [text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16")]
+    saved = bt.ScoreSheet(SHEET_RULES[-1])
+    saved.add(bt.Counts([0, 1, 1, 1], cards=["", "3C", "4H", "2S"]))
+    # A workbook takes a process to read, so one is enough.
+    files = [*DATA.glob("**/sheets/**/*.csv"), DATA / "sheets" / "libreoffice" / "evening.xls"]
+    encoded = [text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16")]
+    return [*encoded, sheet_as_csv(saved), *(path.read_bytes() for path in files)]
 
 
 def read_answer(data: bytes, _: Path) -> None:

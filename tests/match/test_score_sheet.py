@@ -3,6 +3,8 @@
 import copy
 import pickle
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import pytest
@@ -98,6 +100,22 @@ def test_where_high_points_are_good_the_first_to_the_limit_wins():
 def test_a_long_sheet_pickles():
     sheet = sheet_of(*[[0, 1, 2, 3]] * 1200)
     assert pickle.loads(pickle.dumps(sheet)).rows == sheet.rows
+
+
+def test_each_call_on_a_shared_sheet_happens_whole():
+    def scorer(counts):
+        time.sleep(0.0001)  # Lets another thread in.
+        return [6, -1, -2, -3]
+
+    def add_two_and_undo_one(_):
+        sheet.add(bt.Counts([0, 1, 2, 3]))
+        sheet.add(bt.Counts([0, 1, 2, 3]))
+        sheet.undo()
+
+    sheet = bt.ScoreSheet(scorer=scorer)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(add_two_and_undo_one, range(200)))
+    assert (len(sheet.rows), sheet.totals) == (200, (1200, -200, -400, -600))
 
 
 def most_groups_that_cancel(sums):

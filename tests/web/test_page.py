@@ -1,11 +1,13 @@
 """The page in a real Chromium, used as a person would."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 from web_helpers import after_a_hand, record
 
 import bigtwo as bt
-from bigtwo._records import read_sheet
+from bigtwo._sheets import SheetFile
 
 MARKUP = "<img src=x onerror=f()>"
 PHONE = {"width": 360, "height": 700}
@@ -203,12 +205,36 @@ def test_a_score_is_kept_for_real_cards(page, tmp_path):
     assert fits_a_phone(page)
 
     data = saved(page, "Save as CSV", tmp_path / "sheet.csv").read_bytes()
-    assert read_sheet(data, bt.Rules(scoring={"double_per_two": True})).totals[0] == 37
+    assert SheetFile(data).rules == bt.Rules(scoring={"double_per_two": True})
     button(page, "Take back the last hand").click()
     expect(totals).to_have_text(["0"] * 4)
     button(page, "New sheet").click()
+    page.get_by_text("Options (1 changed)").click()
+    page.get_by_label("Each 2 left doubles").uncheck()
     give_file(page, data)
     expect(totals).to_have_text(["+37", "+25", "−43", "−19"])
+    expect(page.locator(".read")).to_contain_text("Rules: those saved in the sheet")
+
+
+def test_a_workbook_is_opened_at_the_chosen_worksheet_and_what_was_read_is_shown(page):
+    page.get_by_role("link", name="Keep score").click()
+    button(page, "Start the sheet").wait_for()
+    sheets = Path(__file__).parent.parent / "data" / "sheets"
+    give_file(page, (sheets / "saved-under-taiwan.csv").read_bytes())
+    expect(page.locator(".notice")).to_contain_text("its payoffs fit other rules")
+    give_file(page, (sheets / "libreoffice" / "two-evenings.xlsx").read_bytes())
+    page.get_by_label("Which worksheet?").select_option("Saturday")
+    button(page, "Open").click()
+    expect(page.locator("tfoot b")).to_have_text(["+2", "+6", "−2", "−6"])
+    expect(page.locator(".read li")).to_have_text(
+        [
+            "Players: Ann, Bo, Cy, Di",
+            "Hands: 1",
+            "Rules: those that you chose",
+            "Left out column A 'hand': the hands' numbers",
+            "Left out 'Friday': another worksheet",
+        ]
+    )
 
 
 def test_a_finishing_order_that_is_left_blank_is_asked_for_again(page):

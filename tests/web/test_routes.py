@@ -10,7 +10,7 @@ import pytest
 from web_helpers import ALONE, acted, after_a_hand, any_action, opened, record
 
 import bigtwo as bt
-from bigtwo._records import read_sheet, sheet_as_csv
+from bigtwo._sheets import SheetFile, sheet_as_csv
 from bigtwo.web import reviews, tables
 from bigtwo.web.calls import MAX_REQUEST_BYTES
 from bigtwo.web.rules import catalog
@@ -155,12 +155,22 @@ def test_a_sheet_asks_for_what_its_scoring_needs_and_comes_back_from_csv(client)
     notes["hands"] = [hand, hand | {"halve": 0}]
     state, saved = client.post("sheet", json=notes).json(), client.post("sheet/save", json=notes)
     same_rules = bt.Rules(scoring={"double_per_two": True}, match={"halve_every": 2})
-    sheet = read_sheet(saved.content, same_rules)
+    sheet = SheetFile(saved.content).read(same_rules).sheet
     assert (sheet_as_csv(sheet), list(sheet.totals)) == (saved.content, state["sheet"]["totals"])
 
-    query = {"with": json.dumps({"rules": rules})}
+    query = {"with": json.dumps({"rules": {"preset": "taiwan"}})}
     again = client.post("sheet/open", content=saved.content, params=query).json()
-    assert client.post("sheet", json=notes | again).json() == state
+    assert client.post("sheet", json=again | {"rules": again["saved_rules"]}).json() == state
+
+
+def test_names_in_the_form_settle_a_doubt_about_a_sheet_but_rename_no_one(client):
+    def opened(text, names):
+        query = {"with": json.dumps({"rules": {"preset": "standard"}, "names": list(names)})}
+        return client.post("sheet/open", content=text, params=query).json()
+
+    assert opened("A,B,C,D\n0,1,2,3", "WXYZ")["names"] == list("ABCD")
+    assert opened("A,B,C,D,E\n0,1,2,3,9", "ABCE")["names"] == list("ABCE")
+    assert "pick the players by name" in opened("A,B,C,D\n1,0,2,3", "WXYZ")["error"]
 
 
 def test_a_review_that_no_page_waits_for_gives_way_to_the_next(monkeypatch):

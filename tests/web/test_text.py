@@ -9,8 +9,8 @@ from random_rules import random_rules
 
 import bigtwo as bt
 from bigtwo._players.reasons import REASONS
-from bigtwo._records.noted import FACTS
 from bigtwo._rules import explain_by_topic
+from bigtwo._sheets.noted import FACTS
 from bigtwo._study.review import GRADES
 from bigtwo.web.rules import catalog
 

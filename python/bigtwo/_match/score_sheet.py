@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import permutations
-from typing import Self
+from threading import RLock
+from typing import Any
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._match.ledger import Ledger, SheetRow
@@ -21,6 +22,7 @@ class ScoreSheet(ScoreKeeper):
 
     `names` are the players', by seat. `scorer` is a function of an `Outcome` that takes the place
     of the rules' scoring. A call that raises `BigTwoError` leaves the sheet as it was.
+    Threads may share a sheet: each call happens whole.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class ScoreSheet(ScoreKeeper):
         super().__init__(rules, names, scorer)
         # Oldest first, so that pickling never has to follow a long chain of them.
         self._ledgers = [Ledger.empty(self._rules)]
+        self._lock = RLock()
 
     @property
     def rows(self) -> tuple[SheetRow, ...]:
@@ -50,8 +53,9 @@ class ScoreSheet(ScoreKeeper):
 
         It is None under a scoring in which players do not pay each other.
         """
-        is_settled = not sum(self.totals) if self._scorer else is_zero_sum(self._rules)
-        return fewest_payments(self.totals) if is_settled else None
+        totals = self.totals
+        is_settled = not sum(totals) if self._scorer else is_zero_sum(self._rules)
+        return fewest_payments(totals) if is_settled else None
 
     def add(self, outcome: Outcome | Counts) -> SheetRow:
         """Score a hand, write it down and return its row.
@@ -59,38 +63,54 @@ class ScoreSheet(ScoreKeeper):
         It is refused after the end of the match, while a halving is due, and if the outcome lacks
         a fact that the scoring needs.
         """
-        if self.is_over:
-            ending = self._ledger.end_reached
-            raise BigTwoError(
-                f"the match is over: it reached match.{ending} with hand {self._ledger.hands}"
-                f" (to keep going, set {ending}=unset)"
-            )
-        if self.to_halve is not None:
-            raise BigTwoError(f"{labels_of(self)[self.to_halve]} must first choose a hand to halve")
-        self._ledgers.append(self._ledger.with_hand(outcome, self._scorer))
-        return self._ledger.rows(1)[0]
+        with self._lock:
+            ledger = self._ledger
+            if ledger.is_over:
+                raise BigTwoError(
+                    f"the match is over: it reached match.{ledger.end_reached} with hand"
+                    f" {ledger.hands} (to keep going, set {ledger.end_reached}=unset)"
+                )
+            if (seat := ledger.to_halve) is not None:
+                raise BigTwoError(f"{labels_of(self)[seat]} must first choose a hand to halve")
+            self._ledgers.append(ledger.with_hand(outcome, self._scorer))
+            return self._ledger.rows(1)[0]
 
     def halve(self, number: int | None = None) -> int:
         """Halve the points of `to_halve` in `rows[number]`, by default where that gains most.
 
         The hand is settled again, and its number is returned.
         """
-        if number is None:
-            number = 0 if self.to_halve is None else self._ledger.best_halving()
-        self._ledgers.append(self._ledger.with_halving(number))
-        return number
+        with self._lock:
+            if number is None:
+                number = 0 if self.to_halve is None else self._ledger.best_halving()
+            self._ledgers.append(self._ledger.with_halving(number))
+            return number
 
     def undo(self) -> SheetRow:
         """Take back the last hand or halving, and return its row as it stood."""
-        if (row := self._ledger.written) is None:
-            raise BigTwoError("there is no hand to undo")
-        del self._ledgers[-1]
-        return row
+        with self._lock:
+            if (row := self._ledger.written) is None:
+                raise BigTwoError("there is no hand to undo")
+            del self._ledgers[-1]
+            return row
 
-    def __copy__(self) -> Self:
-        sheet = object.__new__(type(self))
-        vars(sheet).update(vars(self), _ledgers=self._ledgers.copy())
-        return sheet
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_ledgers": self._ledgers.copy(), "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+
+    def __repr__(self) -> str:
+        with self._lock:
+            return super().__repr__()
+
+    def __str__(self) -> str:
+        with self._lock:
+            return super().__str__()
+
+    def _repr_html_(self) -> str:
+        with self._lock:
+            return super()._repr_html_()
 
     @property
     def _ledger(self) -> Ledger:

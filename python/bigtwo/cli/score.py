@@ -3,23 +3,28 @@
 import os
 import re
 import sys
-from contextlib import redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from decimal import Decimal
+from functools import partial
 from itertools import takewhile
 from typing import Annotated
 
 import typer
 
 from bigtwo import BigTwoError, Rules, ScoreSheet
-from bigtwo._base import fold, listed, quoted, written_whole
+from bigtwo._base import counted, fold, listed, printable, quoted, written_whole
 from bigtwo._match import labels_of, ledger_of
-from bigtwo._records import (
+from bigtwo._rules import apply_settings, matching_preset
+from bigtwo._sheets import (
     MAX_SHEET_BYTES,
+    Reading,
+    SheetAutosave,
+    SheetFile,
     check_sheet_length,
     facts_wanted,
     halve_as_noted,
     noted_outcome,
-    read_sheet,
     sheet_as_csv,
     split_line,
 )
@@ -39,11 +44,17 @@ def score(
         list[str] | None,
         typer.Argument(
             metavar="[COUNT... [FACT=VALUE...] | FILE]",
-            help="The cards that each player has left, as in 0 3 10 13 twos=0,0,1,2, or a CSV"
-            " sheet. With neither, hands are asked for one by one.",
+            help="The cards that each player has left, as in 0 3 10 13 twos=0,0,1,2, or a sheet"
+            " as CSV, xlsx, xls or ods. With neither, hands are asked for one by one.",
         ),
     ] = None,
-    rules: _flags.Rules = "standard",
+    rules: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="A preset or a rules file. By default those of a saved sheet, or else standard.",
+        ),
+    ] = None,
     settings: _flags.Set = None,
     names: Annotated[
         str | None,
@@ -59,47 +70,81 @@ def score(
         str | None,
         typer.Option(metavar="FILE", help="Add hands to a sheet from --save, and keep saving it."),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="That of a CSV sheet that is not Unicode, such as big5."),
+    ] = None,
+    worksheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The one to read, of a workbook's several.")
+    ] = None,
     as_json: _flags.Json = False,
 ) -> None:
     """Keep score for real cards, and say who pays whom."""
-    chosen, rate = chosen_rules(rules, settings), _rate(per_point)
+    rate = _rate(per_point)
     players = None if names is None else split_list(names, at_spaces=False)
     source = _file_among(hand or [])
     if source is not None and resume is not None:
         raise BigTwoError("give a sheet to read or one to --resume, not both")
-    with saving_to(save, resume) as path:
+    if (file := source or resume) is None and (encoding or worksheet):
+        raise BigTwoError("--encoding and --worksheet need a sheet to read")
+    if save and save.lower().endswith((".xlsx", ".xls", ".ods")):
+        raise BigTwoError("--save writes CSV, which spreadsheets open: end the name with .csv")
+    reading = None
+    with saving_to(save, resume) as path, ExitStack() as at_end:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            if (file := source or resume) is not None:
-                sheet = _read(file, chosen, players, is_replaced=file == path)
+            if file is not None:
+                opened = _opened(file, encoding, worksheet, rules, settings)
+                reading = _read(file, *opened, players, is_replaced=file == path)
+                sheet = reading.sheet
+                if not as_json:
+                    _say_what_was_read(reading, opened[0].rules)
             else:
+                chosen = chosen_rules("standard" if rules is None else rules, settings)
                 sheet = ScoreSheet(chosen, players or (None if hand else _asked_names(chosen)))
-            if not hand:
-                _Evening(sheet, path).keep()
-            elif source is None:
+            if hand and source is None:
                 _add_one(sheet, hand)
-        _save(sheet, path)
-    (_print_as_json if as_json else _show)(sheet, rate)
+            if save is not None and path == save:
+                with written_whole(save) as new_file:
+                    new_file.write(sheet_as_csv(sheet))
+            if not hand:
+                evening = _Evening(sheet, path)
+                at_end.callback(evening.close)
+                evening.keep()
+        if as_json:
+            _print_as_json(sheet, rate, reading)
+        else:
+            _show(sheet, rate)
 
 
 class _Evening:
     """Hands typed one by one."""
 
     def __init__(self, sheet: ScoreSheet, path: str | None) -> None:
-        self._sheet, self._path, self._console = sheet, path, make_console()
+        self._sheet, self._console = sheet, make_console()
         self._story = Story(sheet, self._console)
+        tell = partial(complain, make_console(stderr=True))
+        self._file = None if path is None else SheetAutosave(path, tell)
+        self._is_interrupted = False
 
     def keep(self) -> None:
-        """Ask until the person quits, or their input ends."""
-        _save(self._sheet, self._path)
-        self._obey("help")
+        """Ask until the person quits or presses Ctrl-C, or their input ends."""
         try:
-            with suppress(EOFError):
-                while True:
-                    # The last hand can still be taken back.
-                    hand = f"Hand {ledger_of(self._sheet).hands + 1}"
-                    self._obey(self._ask("undo or quit> " if self._sheet.is_over else f"{hand}> "))
-        finally:
-            _save(self._sheet, self._path)
+            self._obey("help")
+            while True:
+                # The last hand can still be taken back.
+                hand = f"Hand {ledger_of(self._sheet).hands + 1}"
+                self._obey(self._ask("undo or quit> " if self._sheet.is_over else f"{hand}> "))
+        except EOFError:
+            pass
+        except KeyboardInterrupt:
+            self._is_interrupted = True
+
+    def close(self) -> None:
+        """After settling up: save the sheet, and pass on any Ctrl-C."""
+        if self._file is not None:
+            self._file.close(self._sheet)
+        if self._is_interrupted:
+            raise KeyboardInterrupt
 
     def _obey(self, text: str) -> None:
         sheet, story = self._sheet, self._story
@@ -157,9 +202,10 @@ class _Evening:
                 complain(self._console, error)
 
     def _changed(self) -> None:
-        # Saving a long script's sheet after each hand would take quadratic time.
-        if is_at_keyboard() or ledger_of(self._sheet).hands <= _HANDS_SAVED_SINGLY:
-            _save(self._sheet, self._path)
+        if self._file is not None:
+            # Saving a long script's sheet after each hand would take quadratic time.
+            is_long = ledger_of(self._sheet).hands > _HANDS_SAVED_SINGLY
+            self._file.save(self._sheet, may_wait=is_long and not is_at_keyboard())
         if is_at_keyboard():
             self._story.show_sheet(self._sheet, _ROWS_SHOWN)
         if self._sheet.is_over:
@@ -189,19 +235,55 @@ def _file_among(arguments: list[str]) -> str | None:
     return None if is_hand and not os.path.exists(arguments[0]) else arguments[0]
 
 
-def _read(path: str, rules: Rules, names: list[str] | None, *, is_replaced: bool) -> ScoreSheet:
-    with open(path, "rb") as file:
-        data = file.read(MAX_SHEET_BYTES + 1)
+def _opened(
+    path: str,
+    encoding: str | None,
+    worksheet: str | None,
+    rules: str | None,
+    settings: list[str] | None,
+) -> tuple[SheetFile, Rules]:
+    """The file, and the rules to score it under: those given, or else its own."""
+    given = None if rules is None else chosen_rules(rules, settings)
+    with open(path, "rb") as stream:
+        data = stream.read(MAX_SHEET_BYTES + 1)
+    with _naming(path):
+        file = SheetFile(data, encoding, worksheet)
+    return file, given or apply_settings(file.rules or Rules(), settings or ())
+
+
+def _read(
+    path: str, file: SheetFile, rules: Rules, names: list[str] | None, *, is_replaced: bool
+) -> Reading:
+    with _naming(path):
+        reading = file.read(rules, names)
+    if is_replaced and not file.can_be_saved_over(reading.sheet):
+        raise BigTwoError(
+            f"{path} was edited, or not saved by bigtwo, so saving over it could lose something:"
+            " --save to a new file"
+        )
+    return reading
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
     try:
-        sheet = read_sheet(data, rules, names)
+        yield
     except BigTwoError as error:
         raise BigTwoError(f"{path}: {error}") from None
-    if is_replaced and sheet_as_csv(sheet) != data:
-        raise BigTwoError(
-            f"{path} was edited, or saved under other rules, so saving over it could lose"
-            " something: give the same rules, or --save to a new file"
-        )
-    return sheet
+
+
+def _say_what_was_read(reading: Reading, saved_rules: Rules | None) -> None:
+    sheet = reading.sheet
+    preset = matching_preset(sheet.rules)
+    if sheet.rules == saved_rules:
+        rules = "the rules saved in the sheet" + (f" ({preset})" if preset else "")
+    else:
+        rules = f"the {preset} rules" if preset else "the rules given"
+        rules += "" if saved_rules is None else ", not those saved in the sheet"
+    hands = counted(ledger_of(sheet).hands, "hand")
+    print(f"Read {hands} of {listed(labels_of(sheet), 'and')}, under {rules}.")
+    for reason, places in reading.left_out.items():
+        print(printable(f"Left out {listed(places, 'and')}: {reason}."))
 
 
 def _asked_names(rules: Rules) -> list[str] | None:
@@ -234,12 +316,6 @@ def _add_one(sheet: ScoreSheet, arguments: list[str]) -> None:
         sheet.halve()
 
 
-def _save(sheet: ScoreSheet, path: str | None) -> None:
-    if path is not None:
-        with written_whole(path) as file:
-            file.write(sheet_as_csv(sheet))
-
-
 def _show(sheet: ScoreSheet, rate: Decimal | None) -> None:
     story = Story(sheet, make_console())
     story.show_sheet(sheet)
@@ -254,12 +330,13 @@ def _show(sheet: ScoreSheet, rate: Decimal | None) -> None:
         story.console.print(f"{story.labels[payer]} pays {paid}.", soft_wrap=True)
 
 
-def _print_as_json(sheet: ScoreSheet, rate: Decimal | None) -> None:
+def _print_as_json(sheet: ScoreSheet, rate: Decimal | None, reading: Reading | None) -> None:
     worth = 1 if rate is None else rate
     payments = [
         {"payer": payer, "payee": payee, "points": points, "amount": float(points * worth)}
         for payer, payee, points in sheet.payments or ()
     ]
+    left_out = reading.left_out.items() if reading else ()
     print_json(
         {
             "names": labels_of(sheet),
@@ -267,5 +344,6 @@ def _print_as_json(sheet: ScoreSheet, rate: Decimal | None) -> None:
             **attributes(sheet, "totals points is_over winners"),
             "payments": None if sheet.payments is None else payments,
             "rules": sheet.rules,
+            "left_out": [{"places": places, "reason": reason} for reason, places in left_out],
         }
     )

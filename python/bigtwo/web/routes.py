@@ -7,7 +7,8 @@ from bigtwo import BOTS, BigTwoError, Match
 from bigtwo._base import checked_seat, one_of, quoted, whole
 from bigtwo._match import as_match, has_own_scorer, line_up_of, rewound
 from bigtwo._players import SEARCHING_BOTS
-from bigtwo._records import read_records, read_sheet, sheet_as_csv
+from bigtwo._records import read_records
+from bigtwo._sheets import sheet_as_csv
 from bigtwo._study import Controller
 from bigtwo.web import rules, sheets, shown
 from bigtwo.web.calls import Call, Fields, Json
@@ -179,4 +180,4 @@ def _save_sheet(tables: Tables, call: Call) -> bytes:
 
 @_route("POST", "sheet/open")
 def _open_sheet(tables: Tables, call: Call) -> Json:
-    return sheets.notes_of(read_sheet(call.body, rules.chosen_rules(call.query().part("rules"))))
+    return sheets.opened_sheet(call.body, call.query())

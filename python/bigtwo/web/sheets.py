@@ -1,8 +1,20 @@
 """The score of real cards. The browser keeps what was noted, and the server only adds it up."""
 
-from bigtwo import ScoreSheet
+from contextlib import suppress
+
+from bigtwo import BigTwoError, Rules, ScoreSheet
 from bigtwo._match import labels_of, ledger_of
-from bigtwo._records import as_noted, check_sheet_length, facts_wanted, halvings, noted_outcome
+from bigtwo._rules import UNSET, matching_preset, settings_of
+from bigtwo._sheets import (
+    Reading,
+    SeveralSheetsError,
+    SheetFile,
+    as_noted,
+    check_sheet_length,
+    facts_wanted,
+    halvings,
+    noted_outcome,
+)
 from bigtwo.web.calls import Fields, Json
 from bigtwo.web.rules import chosen_rules, described
 from bigtwo.web.shown import score_sheet
@@ -37,7 +49,39 @@ def sheet_state(sheet: ScoreSheet, wanted: list[str]) -> Json:
     }
 
 
-def notes_of(sheet: ScoreSheet) -> Json:
+def opened_sheet(data: bytes, choices: Fields) -> Json:
+    """The notes in a file, and what was left out. If it has several worksheets, their names."""
+    try:
+        file = SheetFile(data, worksheet=choices.optional("worksheet", str))
+    except SeveralSheetsError as error:
+        return {"worksheets": error.worksheets}
+    names = choices.texts("names") if choices.optional("names", list) else None
+    reading = _read(file, file.rules or chosen_rules(choices.part("rules")), names)
+    return _notes_of(reading.sheet) | {
+        "saved_rules": file.rules and _as_form(file.rules),
+        "left_out": [*reading.left_out.items()],
+    }
+
+
+def _read(file: SheetFile, rules: Rules, names: list[str] | None) -> Reading:
+    """The form may still hold an earlier sheet's names, so they only settle a doubt."""
+    try:
+        return file.read(rules)
+    except BigTwoError:
+        with suppress(BigTwoError):
+            if names and (reading := file.read(rules, names)).is_picked:
+                return reading
+        raise
+
+
+def _as_form(rules: Rules) -> Json:
+    preset = matching_preset(rules) or "standard"
+    changes = settings_of(rules).items() - settings_of(Rules.preset(preset)).items()
+    options = {name: "" if text in (UNSET, "[]") else text for name, text in changes}
+    return {"preset": preset, "options": options}
+
+
+def _notes_of(sheet: ScoreSheet) -> Json:
     """The names and hands from which `noted_sheet` makes this sheet again."""
     # The page's form knows seats by number.
     unnamed = ScoreSheet(sheet.rules)
@@ -52,7 +96,7 @@ def _facts_that_may_count(sheet: ScoreSheet) -> list[str]:
     """Those that the scoring never asks for, since it takes silence for a no."""
     rules = sheet.rules
     counts = {
-        "dragon": rules.dragon,
+        "dragon": rules.dragon or bool(rules.instant_wins),
         "liable": rules.last_card.startswith("liable"),
         "missed_announcements": rules.announce != "off",
         "unbeaten": rules.scoring.method == "indonesian",

@@ -7,13 +7,19 @@ import { wordsPanel } from "./home.js";
 import { RulesForm, rulesInWords, USUAL_RULES } from "./rules_form.js";
 import { forfeitsOf, halvingButtons, sheetTable, verdictOf } from "./sheet.js";
 import { keep, recall } from "./storage.js";
-import { listed, signed, t } from "./text.js";
+import { fromEngine, listed, signed, t } from "./text.js";
 import * as ui from "./widgets.js";
 
 const blankHand = () => ({ entries: ["", "", "", ""], facts: {} });
 
 export function scoreScreen(_, signal) {
-  const usual = { rules: USUAL_RULES, names: ["", "", "", ""], hands: null, perPoint: "" };
+  const usual = {
+    rules: USUAL_RULES,
+    names: ["", "", "", ""],
+    hands: null,
+    perPoint: "",
+    read: null,
+  };
   const stored = () => recall("score", { ...usual, next: blankHand() });
   const notes = stored();
   const changed = () => keep("score", notes);
@@ -88,14 +94,39 @@ export function scoreScreen(_, signal) {
     return write([...notes.hands.slice(0, -1), { ...notes.hands.at(-1), halve: hand }]);
   });
 
-  async function openSheet(file) {
-    const found = await upload("sheet/open", file, { rules: notes.rules });
+  async function openSheet(file, worksheet) {
+    const found = await upload("sheet/open", file, {
+      rules: notes.rules,
+      names: names(),
+      worksheet,
+    });
+    if (found.worksheets) return askForWorksheet(file, found.worksheets);
+    if (found.saved_rules) notes.rules = { ...USUAL_RULES, ...found.saved_rules };
     notes.names = usual.names.map((_, seat) => found.names[seat] ?? "");
+    notes.read = {
+      file: file.name,
+      hands: found.hands.length,
+      hasRules: Boolean(found.saved_rules),
+      leftOut: found.left_out,
+    };
+    await form.check();
     await write(found.hands);
   }
 
+  function askForWorksheet(file, worksheets) {
+    let [chosen] = worksheets;
+    ui.openDialog(() => [
+      t("Open a sheet"),
+      ui.field(
+        t("Which worksheet?"),
+        ui.select(worksheets.map((name) => [name, name]), chosen, (name) => chosen = name),
+      ),
+      h("div.row", [ui.primary(t("Open"), ui.closing(() => openSheet(file, chosen)))]),
+    ]);
+  }
+
   function startAgain() {
-    Object.assign(notes, { hands: null, next: blankHand() });
+    Object.assign(notes, { hands: null, next: blankHand(), read: null });
     state = fault = null;
     changed();
   }
@@ -123,9 +154,12 @@ export function scoreScreen(_, signal) {
           ui.primary(t("Start the sheet"), once(() => write([])), {
             disabled: form.faults.length > 0,
           }),
-          ui.fileButton(t("Open a CSV sheet"), ".csv,.tsv,.txt", openSheet),
+          ui.fileButton(t("Open a sheet"), ".csv,.tsv,.txt,.xlsx,.xls,.ods", openSheet),
         ]),
-        h("p.note", t("A CSV sheet holds no rules, so choose them before you open it.")),
+        h(
+          "p.note",
+          t("A sheet may be CSV, xlsx, xls or ods. One that was saved here holds its rules. For any other, choose them first."),
+        ),
       ]),
       wordsPanel(form),
     ]);
@@ -176,6 +210,7 @@ export function scoreScreen(_, signal) {
     };
     return h("div.columns", [
       h("div.stack", [
+        notes.read && whatWasRead(notes.read, state.names),
         h("section.panel.stack", [task(), forfeitsOf(state.sheet, state.names, state.is_over)]),
         h("section.panel.stack", [
           h("h2", t("Who pays whom")),
@@ -208,6 +243,20 @@ export function scoreScreen(_, signal) {
   const title = () => t("Keep score");
   const view = () => h("div.score.stack", [h("h1", title()), state ? sheet() : setUp()]);
   return { load, title, view };
+}
+
+function whatWasRead({ file, hands, hasRules, leftOut }, names) {
+  const line = ([reason, places]) =>
+    h("li", t("Left out {0}: {1}", listed(places.map(fromEngine)), fromEngine(reason)));
+  return h("section.panel.stack.read", [
+    h("h2", t("Read from {0}", file)),
+    h("ul.points", [
+      h("li", t("Players: {0}", listed(names))),
+      h("li", t("Hands: {0}", hands)),
+      h("li", hasRules ? t("Rules: those saved in the sheet") : t("Rules: those that you chose")),
+      leftOut.map(line),
+    ]),
+  ]);
 }
 
 function payments({ payments, names }, perPoint) {

@@ -36,6 +36,11 @@ def count_in(text: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def is_winners_mark(text: str) -> bool:
+    """Whether it stands for the winner's count of 0, as a blank does."""
+    return _word(text) in _WON
+
+
 def is_entry(text: str) -> bool:
     """Whether it is a count or cards."""
     try:
@@ -156,7 +161,7 @@ def _labels_to_write(sheet: ScoreSheet) -> list[str]:
 
 
 def _cards_left(entry: str, label: str) -> int | str:
-    if (count := 0 if _word(entry) in _WON else count_in(entry)) is not None:
+    if (count := 0 if is_winners_mark(entry) else count_in(entry)) is not None:
         return count
     if is_entry(entry):
         return entry
