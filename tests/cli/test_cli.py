@@ -139,6 +139,19 @@ def test_ctrl_c_ends_a_long_run_quietly_and_restores_the_cursor():
 
 
 @posix_only
+def test_a_terminal_that_closes_ends_a_long_run_as_ctrl_c_does():
+    ours, theirs = os.openpty()
+    line, drawn = "simulate --games 50000000", b""
+    with started(line, {"TERM": "xterm"}, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        while b"0:" not in drawn:
+            drawn += os.read(ours, 4096)
+        os.close(ours)
+        process.send_signal(signal.SIGHUP)
+    assert process.returncode == 129
+
+
+@posix_only
 def test_a_terminal_gets_suits_in_colour_unless_it_cannot_show_them():
     red, diamond = b"31m", "10♦".encode()
     _, drawn = on_a_terminal("moves TD", PYTHONIOENCODING="utf-8")

@@ -38,8 +38,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     def interrupt(number: int, frame: object) -> None:
         """As for Ctrl-C, so that a command saves its work and removes its hidden files."""
-        is_repeated_hangup = number in received and number != signal.SIGTERM
+        is_hangup = number != signal.SIGTERM
+        is_repeated_hangup = is_hangup and number in received
         received.append(number)
+        if is_hangup:
+            _drop_closed_terminal()
         if not is_repeated_hangup:  # A terminal that closes may send two.
             raise KeyboardInterrupt
 
@@ -131,6 +134,15 @@ def _is_closed_pipe(error: OSError) -> bool:
     """Whether the reader of our output has gone, which Windows reports as EINVAL."""
     is_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
     return isinstance(error, BrokenPipeError) or (is_on_windows and error.filename is None)
+
+
+def _drop_closed_terminal() -> None:
+    """Else a progress bar's last write would raise an `OSError` in place of the interrupt."""
+    for descriptor in 1, 2:
+        try:
+            os.write(descriptor, b"")
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def _drop_unwritable_output() -> bool:
