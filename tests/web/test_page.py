@@ -3,44 +3,15 @@
 from pathlib import Path
 
 import pytest
+from page_helpers import button, give_file, held, next_phase, pick, saved, sit_down
 from playwright.sync_api import expect
-from web_helpers import after_a_hand, record
+from web_helpers import after_a_hand
 
 import bigtwo as bt
 from bigtwo._sheets import SheetFile
 
 MARKUP = "<img src=x onerror=f()>"
 PHONE = {"width": 360, "height": 700}
-
-expect.set_options(timeout=30_000)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def give_file(page, data):
-    file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": data}
-    page.set_input_files("input[type=file]", file)
-
-
-def sit_down(page, played, bots=None, names=None):
-    give_file(page, record(played, bots, names))
-    return next_phase(page)
-
-
-def next_phase(page):
-    return page.locator(".felt:not([data-phase=waiting])").get_attribute("data-phase")
-
-
-def pick(page, cards):
-    for card in cards.split():
-        page.locator(f"[data-card='{card}']").click(position={"x": 8, "y": 25})
-
-
-def held(page, selector=""):
-    cards = page.locator(f".hand button{selector}")
-    return " ".join(cards.evaluate_all("all => all.map(card => card.dataset.card)"))
 
 
 def play_out(page):
@@ -51,13 +22,6 @@ def play_out(page):
             offers.last.click()
         page.locator(".answers .primary[aria-disabled=false]").click()
         expect(page.locator(".log li", has_text="You:")).to_have_count(turns := turns + 1)
-
-
-def saved(page, name, path):
-    with page.expect_download() as download:
-        button(page, name).click()
-    download.value.save_as(path)
-    return path
 
 
 def fits_a_phone(page):
