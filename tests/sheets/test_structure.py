@@ -163,6 +163,10 @@ def test_a_sheet_needs_no_header(start, hands):
         ("day,Ann,Bo,Cy,Di / Mon,0,3,4,5 / Mon,0,2,1,4 / Mon,0,5,5,9", "row 4: it could be a hand"),
         (f"{HEADER} / 1,0,3,4,5 / ,0,3,4,6 / 2,0,2,1,4", "row 3: .* no number, or a total"),
         (f"{HEADER},Who won? / 1,0,3,4,5,Ann / 2,0,2,1,4,Bo", "row 3 names Bo as the winner"),
+        (
+            f"date,{HEADER} / 1/2/26,1,0,3,4,5 / 1/2/26,2,0,2,1,4 / Total,3,0,5,5,9",
+            "row 4: it could be hand 3, labelled 'Total', or the total",
+        ),
         (f"{NUMBERED} / 2,0,5,5,9", "row 4: it could be hand 2, out of order, or the total"),
         (f"{NUMBERED} / Total,0,5,5,8", "row 4: .* labelled 'Total', or a total .* 0, 5, 5, 9"),
         (f"{NUMBERED} / ,0,5,5,8", "row 4: it could be a hand with no number, or a total"),

@@ -71,6 +71,8 @@ class RowSorter:
             before = self._previous and self.number(self._previous)
             if summed > 1 and before is not None and abs(number - before) != 1 and number != 1:
                 raise self._doubt(f"hand {number}, out of order", summed)
+            if summed > 1 and label:  # A spreadsheet may add up the hands' numbers too.
+                raise self._doubt(f"hand {number}, labelled {quoted(label)}", summed)
             return None
         if self._is_footnote(row, cells):
             return _NEITHER

@@ -93,7 +93,7 @@ def _notes_of(sheet: ScoreSheet) -> Json:
 
 
 def _facts_that_may_count(sheet: ScoreSheet) -> list[str]:
-    """Those that the scoring never asks for, since it takes silence for a no."""
+    """Optional facts, which default to false."""
     rules = sheet.rules
     counts = {
         "dragon": rules.dragon or bool(rules.instant_wins),
