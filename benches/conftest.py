@@ -82,11 +82,22 @@ def share(benchmark):
     return run
 
 
+@pytest.fixture
+def figure(benchmark):
+    """Reports what a function returns, such as the mean size of a batch."""
+
+    def run(name, measure, target):
+        found = benchmark.pedantic(measure, rounds=1)
+        ROWS.append((name, 0, "", 0, found, target))
+
+    return run
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
     write(f"\n{'work / baseline':<52}{'a second':>12}{'baseline':>26}{'ratio':>10}{'target':>8}")
     for name, rate, unit, baseline, ratio, target in ROWS:
         verdict = "" if ratio >= target else "  short"
-        speeds = f"{rate:>12,.0f} {unit:<13}{baseline:>12,.0f}"
+        speeds = f"{rate:>12,.0f} {unit:<13}{baseline:>12,.0f}" if rate else " " * 38
         write(f"{name:<52}{speeds}{ratio:>10.3g}{target:>8.3g}{verdict}")

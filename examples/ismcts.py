@@ -1,90 +1,104 @@
-"""Information-set Monte Carlo tree search, with `heuristic` as its prior and its model of others.
+"""Information-set Monte Carlo tree search from many positions at once, guided by any network.
 
-Each iteration picks a deal that fits the view and walks down one tree, whose nodes are the
-positions as this seat sees them. So what it learns in one deal guides it in all that look the same.
+Each iteration plays a sampled deal down a tree, whose nodes are the positions as the searching seat
+sees them. The guide, a `Network` or a built-in bot, gives the prior and plays everything else.
 """
 
 import argparse
-import functools
+from typing import Any
 
 import numpy as np
 
 import bigtwo as bt
 
-GUIDE = bt.bot("heuristic")
-EXPLORATION = 6.0  # In points of payoff.
+WIDTH, VISITS = 25, 4  # Each position is searched in so many deals at once, so many times each.
+TRUST = 8.0  # One unit of the guide's logits counts as much as this total gain, in points.
+ROOT_NOISE, NOISE = 1.5, 0.3  # The temperatures at which moves are tried.
 
 
-class Node:
-    """An information set: what the searching seat has learnt of each of its moves there."""
-
-    def __init__(self, view: bt.View) -> None:
-        self.moves = view.legal_moves()
-        self.prior = 0.7 * GUIDE.policy(view) + 0.3 / len(self.moves)
-        self.visits, self.gains = np.zeros((2, len(self.moves)))
-
-    def select(self) -> int:
-        """The PUCT rule: the mean gain, with a bonus for likely moves that were seldom tried."""
-        bonus = EXPLORATION * self.prior * np.sqrt(self.visits.sum() + 1)
-        return int(((self.gains + bonus) / (self.visits + 1)).argmax())
+def best(scores: Any, step: bt.Step) -> Any:
+    """For each table, the index of its first move with the highest score."""
+    live, actions = ~step.done, np.zeros(len(step.seat), int)
+    starts = step.offsets[:-1][live]
+    highest = np.maximum.reduceat(scores, starts).repeat(np.diff(step.offsets)[live])
+    places = np.flatnonzero(scores == highest)
+    actions[live] = places[np.searchsorted(places, starts)] - starts
+    return actions
 
 
-def rolled_out(game: bt.Game, seat: int) -> int:
-    return int(bt.rollout(game, 1, GUIDE)[0, seat])
+class Tree:
+    """What each move of each node has gained, in all, over the guide's own play."""
+
+    def __init__(self, guide: bt.Network | bt.Bot, seat: int, seed: int) -> None:
+        self.guide, self.seat, self.rng = guide, seat, np.random.default_rng(seed)
+        self.nodes: dict[int, int] = {}  # Where each node's moves start in `gains`.
+        self.gains = np.zeros(0)
+
+    def edges(self, step: Any, rows: Any) -> Any:
+        """The place in `gains` of each move of those rows. A row that is no node becomes one."""
+        counts, size, starts = np.diff(step.offsets)[rows], len(self.gains), []
+        for key, count in zip(step.keys[rows, 0].tolist(), counts.tolist(), strict=True):
+            starts.append(self.nodes.setdefault(key, size))
+            size += count * (starts[-1] == size)
+        self.gains = np.pad(self.gains, (0, size - len(self.gains)))
+        return np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+
+    def play(self, deals: bt.BatchEnv, par: Any = None) -> Any:
+        """Plays copies of the deals out. With their `par`, it goes down the tree and backs up."""
+        env, path = deals.take(np.arange(deals.num_envs)), list[Any]()
+        step = env.current()
+        payoffs, in_tree = np.zeros(env.num_envs), ~step.done & (par is not None)
+        while not step.done.all():
+            scores, known = self.guide.evaluate(env)[0], len(self.gains)
+            if (rows := np.flatnonzero(in_tree & ~step.done)).size:
+                edges, noise = self.edges(step, rows), NOISE if path else ROOT_NOISE
+                tried = self.gains[edges] / TRUST + noise * self.rng.gumbel(size=len(edges))
+                scores[in_tree.repeat(counts := np.diff(step.offsets))] += tried
+            actions = best(scores, step)
+            if rows.size:
+                chosen = edges[counts[rows].cumsum() - counts[rows] + actions[rows]]
+                path.append((rows, chosen))
+                in_tree[rows] = chosen < known  # An iteration adds one node.
+            step = env.step(actions, where=~step.done, out=step)
+            payoffs += step.rewards[:, self.seat]
+        for rows, chosen in path:
+            np.add.at(self.gains, chosen, (payoffs - par)[rows])
+        return payoffs
 
 
-def iterate(tree: dict[bytes, Node], game: bt.Game, seat: int, par: int) -> None:
-    """Plays down the tree, adds one node, rolls out, and backs up the gain over `par`."""
-    path, is_in_tree = [], True
-    while is_in_tree and not game.is_over:
-        view = game.view()
-        if view.seat != seat or len(view.legal_moves()) == 1:
-            game.play(GUIDE(view))
-            continue
-        if not (is_in_tree := (key := view.key()) in tree):
-            tree[key] = Node(view)
-        node = tree[key]
-        path.append((node, choice := node.select()))
-        game.play(node.moves[choice])
-    gain = rolled_out(game, seat) - par
-    for node, choice in path:
-        node.visits[choice] += 1
-        node.gains[choice] += gain
+def ismcts(views: list[bt.View], guide: bt.Network | bt.Bot, iterations: int, seed: int) -> Any:
+    """For views of one seat, each with a choice: the index of the best of `as_step().moves`."""
+    rules, tree = views[0].rules, Tree(guide, views[0].seat, seed)
+    others = {seat: guide for seat in range(rules.players) if seat != tree.seat}
+    options: Any = {"bots": others, "skip_forced": True, "auto_reset": False, "keys": True}
+    deals = bt.BatchEnv(rules, len(views) * WIDTH, seed, **options)
+    for wave in range(-(-iterations // WIDTH)):
+        if wave % VISITS == 0:
+            deals.reset(views=[view for view in views for _ in range(WIDTH)])
+            par = tree.play(deals)  # To subtract it cancels most of a deal's luck.
+        tree.play(deals, par)
+    roots = deals.take(np.arange(len(views)) * WIDTH)
+    edges = tree.edges(step := roots.current(), ~step.done)
+    return best(guide.evaluate(roots)[0] + tree.gains[edges] / TRUST, step)
 
 
-def ismcts(view: bt.View, iterations: int, seed: int) -> bt.Move:
-    root = Node(view)
-    if len(root.moves) == 1:
-        return root.moves[0]
-    hands, weights = view.sample_weighted(iterations, seed=seed)
+def main(deals: int, iterations: int, guide: str, against: str, seed: int) -> None:
+    def choose(step: bt.Step) -> Any:
+        actions = np.zeros(len(step.seat), int)
+        for seat in np.unique(step.seat):
+            rows = np.flatnonzero(step.seat == seat)
+            actions[rows] = ismcts([*map(step.view, rows)], bt.bot(guide), iterations, seed)
+        return actions
 
-    @functools.cache
-    def world(row: int) -> tuple[bt.Game, int]:
-        """A deal, and what the guide makes of it. To subtract that cancels most of its luck."""
-        game = view.with_hands(hands[row], seed=row)
-        return game, rolled_out(game, view.seat)
-
-    tree = {view.key(): root}
-    for row in np.random.default_rng(seed).choice(len(hands), iterations, p=weights).tolist():
-        game, par = world(row)
-        iterate(tree, game.copy(), view.seat, par)
-    return root.moves[root.visits.argmax()]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=100, help="each is played from every seat")
-    parser.add_argument("--iterations", type=int, default=200, help="for each decision")
-    parser.add_argument("--against", default="heuristic", choices=bt.BOTS)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-
-    def player(view: bt.View) -> bt.Move:
-        return ismcts(view, args.iterations, args.seed)
-
-    player.__name__ = "ismcts"
-    print(bt.arena([player, *[args.against] * 3], deals=args.deals, seed=args.seed))
+    player = bt.Batched(choose, tables=128, name="ismcts")
+    print(bt.arena([player, *[against] * 3], deals=deals, seed=seed))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deals", type=int, default=300, help="each is played from every seat")
+    parser.add_argument("--iterations", type=int, default=200, help="for each decision")
+    parser.add_argument("--guide", default="heuristic", choices=bt.BOTS)
+    parser.add_argument("--against", default="heuristic", choices=bt.BOTS)
+    parser.add_argument("--seed", type=int, default=0)
+    main(**vars(parser.parse_args()))

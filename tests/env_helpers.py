@@ -1,3 +1,4 @@
+from dataclasses import fields
 from functools import cache
 from itertools import count
 
@@ -17,3 +18,9 @@ ALL_RULES = dict(bt.PRESETS) | UNUSUAL_RULES
 def dragon_seed():
     """A seed whose "hong-kong" deal is won before any turn."""
     return next(seed for seed in count() if bt.Game("hong-kong", seed).is_over)
+
+
+def arrays(step):
+    """A step's fields as lists, but for the tables' numbers, which never repeat."""
+    every = (getattr(step, field.name) for field in fields(step) if field.name != "tables")
+    return [None if array is None else array.tolist() for array in every]

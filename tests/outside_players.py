@@ -41,3 +41,13 @@ def have_ended(pid_file):
             return True
         time.sleep(0.05)
     return False
+
+
+def mask_logits(step):
+    """The same as a network. Masks are too wide for floats, so it gives their order."""
+    order = np.unique(step.moves, return_inverse=True)[1]
+    return order.astype(np.float32)
+
+
+def zeros(step):
+    return np.zeros(len(step.moves), np.float32)

@@ -23,11 +23,12 @@ from bigtwo._hand.search import Solution, partition, partition_batch, solve
 from bigtwo._hand.step import Step
 from bigtwo._match import Match, ScoreSheet, SheetRow
 from bigtwo._players.advice import Advice, analyze
-from bigtwo._players.batched import Batched
+from bigtwo._players.batched import Batched, Network
 from bigtwo._players.bots import BOTS, Bot, bot
 from bigtwo._players.exploitability import exploitability
 from bigtwo._players.program import Program
 from bigtwo._players.rollout import rollout
+from bigtwo._players.search import SearchResult, search
 from bigtwo._records import load, load_all, save
 from bigtwo._rules.counts import Counts
 from bigtwo._rules.house_rules import HOUSE_RULES, HouseRule, draw_house_rule
@@ -37,6 +38,7 @@ from bigtwo._runs.arena import ArenaResult, arena
 from bigtwo._runs.batch_env import BatchEnv
 from bigtwo._runs.compare import Comparison, compare
 from bigtwo._runs.simulate import Simulation, simulate
+from bigtwo._runs.steps import load_steps
 from bigtwo._runs.tournament import Tournament, tournament
 from bigtwo._study import Decision, HandRating, Review, rate_hand, review
 
@@ -67,6 +69,7 @@ __all__ = [
     "IllegalMoveError",
     "Match",
     "Move",
+    "Network",
     "NotationError",
     "Outcome",
     "Program",
@@ -76,6 +79,7 @@ __all__ = [
     "RulesError",
     "Score",
     "ScoreSheet",
+    "SearchResult",
     "SheetRow",
     "Simulation",
     "Solution",
@@ -92,6 +96,7 @@ __all__ = [
     "exploitability",
     "load",
     "load_all",
+    "load_steps",
     "partition",
     "partition_batch",
     "perft",
@@ -99,6 +104,7 @@ __all__ = [
     "review",
     "rollout",
     "save",
+    "search",
     "simulate",
     "solve",
     "tournament",

@@ -49,7 +49,8 @@ def turns_after(before, after):
 
 @pytest.mark.parametrize("preset", bt.PRESETS)
 def test_a_whole_match_can_be_played_and_replayed_under_each_preset(typed, preset):
-    line = f"play --rules {preset} --set hands=1 --set hand_size=6 --seed 1 --save m.jsonl"
+    size = 3 if preset == "tiny" else 6
+    line = f"play --rules {preset} --set hands=1 --set hand_size={size} --seed 1 --save m.jsonl"
     text = typed(line, *["2", "1", "y"] * 100)
     verdict = text.splitlines()[-1]
     assert verdict.endswith("won the match.")

@@ -50,8 +50,8 @@ def test_ragged_actions_are_refused():
         env.step([[0], [0, 1]])
 
 
-def test_a_function_in_native_play_is_sent_to_the_arena():
-    with pytest.raises(TypeError, match="use arena or Match"):
+def test_a_functions_illegal_move_in_native_play_is_named():
+    with pytest.raises(bt.IllegalMoveError, match="<lambda> made the illegal move PASS"):
         bt.simulate(bots=lambda view: bt.PASS)
 
 

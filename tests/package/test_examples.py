@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from outside_players import zeros
 
 import bigtwo as bt
 
@@ -27,18 +28,20 @@ def test_the_monte_carlo_bot_beats_both_baselines():
 
 
 def test_the_tree_search_beats_greedy():
-    flags = "--deals", "8", "--iterations", "10", "--against", "greedy"
+    flags = "--deals", "8", "--iterations", "25", "--against", "greedy"
     [payoff] = payoffs(r"ismcts +(\S+)", "ismcts.py", *flags)
     assert payoff > 4
 
 
-def test_the_tree_search_improves_on_its_guide_where_no_card_is_hidden():
+@pytest.mark.parametrize("guide", [bt.bot("heuristic"), bt.Network(zeros)])
+def test_the_tree_search_improves_on_its_guide_where_no_card_is_hidden(guide):
     ismcts = runpy.run_path(EXAMPLES / "ismcts.py")["ismcts"]
-    rules, guide, gains = bt.Rules(players=2, hand_size=26), bt.bot("heuristic"), []
+    rules, views, gains = bt.Rules(players=2, hand_size=26), [], []
     for seed in range(60):
         dealt = bt.Game(rules.replace(hand_size=7), seed)
-        view = bt.View.from_position(rules, dealt.hands[0], [7, 7], gone=dealt.stock)
-        moves = [ismcts(view, 60, seed), guide(view)]
+        views.append(bt.View.from_position(rules, dealt.hands[0], [7, 7], gone=dealt.stock))
+    for view, action in zip(views, ismcts(views, guide, 100, 0), strict=True):
+        moves = [view.as_step().moves[action], guide(view)]
         searched, guided = bt.rollout(view, 1, guide, moves=moves)[:, 0, 0]
         gains.append(searched - guided)
     assert sum(gains) > 5
@@ -67,3 +70,18 @@ def test_splitting_the_hand_is_worth_more_than_nothing():
 def test_cfr_plus_nearly_solves_the_tiny_game():
     [gain] = payoffs(r"exploitability (\S+)", "cfr_plus.py", "--iterations", "30")
     assert gain < 0.02
+
+
+def test_a_network_of_ones_own_learns_and_its_search_beats_it():
+    flags = (
+        "--imitation-steps",
+        "300",
+        "--search-steps",
+        "1",
+        "--simulations",
+        "30",
+        "--deals",
+        "25",
+    )
+    [gain] = payoffs(r"difference +(\S+)", "own_network.py", *flags)
+    assert gain > 0

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from dataclasses import astuple
 from itertools import takewhile
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def seeded_results(rules):
         "payoffs": list(game.score().payoffs),
         "match totals": list(match.totals),
         "greedy games": digest(bt.simulate(rules, 100, "greedy", seed=7).payoffs),
-        "first step": digest(*step),
+        "first step": digest(*astuple(step)[:8]),
         "action numbers": digest([int(move) for move in Actions(rules)]),
     }
 

@@ -192,21 +192,22 @@ def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, reason, tm
 
 
 @linux_only
-def test_python_exits_after_ctrl_c_while_another_thread_is_still_choosing():
-    # A real search stops once its answer is clear, so no budget makes one that is sure to be long.
-    code = """
-        import os, signal, time
+@pytest.mark.parametrize(
+    "other", ["'greedy'", "bt.Program([sys.executable, '-m', 'bigtwo', 'bot', 'greedy'])"]
+)
+def test_no_search_goes_on_after_ctrl_c(other):
+    code = f"""
+        import signal, sys, time
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        def endless(self, view):
-            signal.setitimer(signal.ITIMER_REAL, 0.3)
-            time.sleep(20)
-            print("waited", flush=True)
-            os._exit(0)
-        bt.Bot.__call__ = endless
+        signal.setitimer(signal.ITIMER_REAL, 1.5)
+        players = [*[bt.bot("expert", simulations=10**9)] * 3, {other}]
         try:
-            bt.arena(["expert"] * 4, threads=2, move_seconds=1000)
+            bt.arena(players, threads=2, move_seconds=1000)
         except KeyboardInterrupt:
-            print("interrupted")
+            time.sleep(0.1)
+            began = time.process_time()
+            time.sleep(0.5)
+            print("interrupted" if time.process_time() - began < 0.05 else "still busy")
     """
     assert run_python(code) == "interrupted"
 

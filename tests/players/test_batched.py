@@ -44,7 +44,7 @@ def test_each_player_gets_its_own_tables_and_arrays_as_a_view_would_give_them():
     side_by_side = bt.arena([noting("many"), bt.Batched(plain)], "two-player", deals=8)
     in_turn = bt.arena([noting("one"), highest_mask], "two-player", deals=8)
     assert np.array_equal(side_by_side.payoffs, in_turn.payoffs)
-    assert 1 == max(map(len, seen["one"])) < max(map(len, seen["many"])) <= 4
+    assert max(map(len, seen["one"])) == max(map(len, seen["many"])) == 4
     many, one = (sorted(row for step in steps for row in step) for steps in seen.values())
     assert many == one
 
@@ -74,7 +74,7 @@ def test_a_bad_answer_says_how_to_repeat_the_hand(function, error, reason):
     with pytest.raises(error, match=rf"<lambda> in seat 0 .*{reason}.*Game\(rules, seed=\d"):
         bt.arena([bt.Batched(function), "greedy"], "two-player", deals=9)
     with pytest.raises((error, TypeError, ZeroDivisionError)):
-        bt.Batched(function)(bt.Game(seed=0).view())
+        bt.Batched(function)(bt.Game(seed=1).view())
 
 
 @pytest.mark.parametrize("preset", ["three-player", "bu-bu-gao-sheng"])
@@ -113,4 +113,4 @@ def test_the_command_exports_and_saves_at_once(tmp_path):
 
 def test_a_huge_action_is_an_illegal_move():
     with pytest.raises(bt.IllegalMoveError, match="huge number"):
-        bt.Batched(lambda step: [2**70])(bt.Game(seed=0).view())
+        bt.Batched(lambda step: [2**70])(bt.Game(seed=1).view())

@@ -5,7 +5,7 @@ import pytest
 from helpers import play_randomly, played
 
 import bigtwo as bt
-from bigtwo._players import SEARCHING_BOTS, within
+from bigtwo._players.bots import SEARCHING_BOTS, within
 
 
 def test_greedy_makes_its_first_play_and_passes_only_when_it_must():
@@ -132,12 +132,11 @@ def test_a_subclass_that_overrides_the_call_is_played_as_itself(run):
 @pytest.mark.parametrize(
     "run",
     [
-        lambda player: bt.simulate("taiwan", 40, bots=player),
+        lambda player: bt.simulate("taiwan", 40, bots=player).payoffs,
         lambda player: bt.rollout(bt.Game(seed=1).view(), 20, player),
-        lambda player: bt.BatchEnv("taiwan", 4, bots={1: player}),
+        lambda player: bt.BatchEnv("taiwan", 40, bots={1: player}).reset().observation,
     ],
     ids=["simulate", "rollout", "BatchEnv"],
 )
-def test_native_play_refuses_a_subclass_that_overrides_the_call(run):
-    with pytest.raises(TypeError, match="Timid overrides __call__"):
-        run(Timid())
+def test_so_it_is_in_native_runs(run):
+    assert run(Timid()).tolist() == run("greedy").tolist() != run("heuristic").tolist()

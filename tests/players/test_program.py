@@ -100,16 +100,11 @@ def test_no_process_sees_two_hands_of_a_table():
     logger = bt.Program(["sh", "-c", f"tee $$.log | {shlex.join(SHELL_BOT)}"])
     bt.compare("greedy", "random", logger, "three-player", deals=1)
     logs = [[*map(json.loads, log.read_text().splitlines())] for log in Path().glob("*.log")]
-    assert len(logs) == 2
+    assert len(logs) == 12
     for rules, *messages in logs:
         assert (rules["type"], rules["protocol"]) == ("rules", 1)
-        assert sum(message["type"] == "end" for message in messages) == 6
-        seats = set()
-        for message in messages:
-            seats.add(message["view"]["seat"])
-            assert len(seats) == 1
-            if message["type"] == "end":
-                seats.clear()
+        assert sum(message["type"] == "end" for message in messages) == 1
+        assert len({message["view"]["seat"] for message in messages}) == 1
 
 
 def test_an_answer_may_be_in_any_notation():

@@ -108,7 +108,7 @@ GAME = played(["4D 9D", "JD 5C"])
     [
         ("standard", {}, TypeError, "a Game or a View, not str"),
         (GAME, {"n": -1}, bt.BigTwoError, "n must be from 0 to 1,000,000,000"),
-        (GAME, {"policy": len}, TypeError, "built-in bots"),
+        (GAME, {"policy": 3}, TypeError, "a player must be"),
         (GAME, {"policy": ["greedy"] * 3}, bt.BigTwoError, "one for each of 2, not 3"),
         (GAME, {"moves": "4D"}, TypeError, "moves must be a list"),
         (GAME, {"moves": ["4D", "JD"]}, bt.IllegalMoveError, r"moves\[1\].*does not hold JD"),

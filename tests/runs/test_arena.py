@@ -30,7 +30,7 @@ def test_every_player_takes_every_seat_of_every_deal():
         bt.simulate("three-player", 30, line_up[-shift:] + line_up[:-shift], seed=8)
         for shift in range(3)
     ]
-    result = bt.arena(line_up, "three-player", deals=30, seed=8)
+    result = bt.arena(line_up, "three-player", deals=30, seed=8, seating="rotate")
     assert (result.deals, result.hands, result.names) == (30, 90, tuple(line_up))
     for player in range(3):
         seats = [(run, (player + shift) % 3) for shift, run in enumerate(runs)]

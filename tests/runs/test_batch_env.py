@@ -3,6 +3,7 @@ import random
 
 import numpy as np
 import pytest
+from env_helpers import arrays
 from helpers import played
 from random_rules import random_rules
 
@@ -28,7 +29,7 @@ def steps(env, count, step=None):
 
 
 def as_lists(some_steps):
-    return [[None if array is None else array.tolist() for array in step] for step in some_steps]
+    return list(map(arrays, some_steps))
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -74,7 +75,8 @@ def test_the_observation_shows_the_spare_and_the_opening():
 
 
 def test_all_hands_and_move_features_come_on_request():
-    assert bt.BatchEnv().reset()[-2:] == (None, None)
+    plain = bt.BatchEnv().reset()
+    assert plain.all_hands is plain.move_features is plain.keys is None
     env = bt.BatchEnv(bt.Rules(jokers=True), 1, **EXTRAS)
     kinds = "pass single pair triple two_pair bare_quads straight flush full_house quads"
     for step in steps(env, 80):
@@ -110,7 +112,7 @@ def test_rules_that_force_every_move_still_give_steps():
 def test_any_number_of_threads_gives_the_same_arrays():
     def run(threads):
         env = bt.BatchEnv("taiwan", 600, 3, threads, bots={1: "random"}, **EXTRAS)
-        return [[array.tobytes() for array in step] for step in steps(env, 45)]
+        return as_lists(steps(env, 45))
 
     assert run(1) == run(3)
 

@@ -4,9 +4,11 @@ import copy
 import pickle
 import random
 import signal
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
+from env_helpers import arrays
 from helpers import play_randomly, played
 from random_rules import random_rules
 
@@ -18,11 +20,6 @@ RULES = [
     *(random_rules(random.Random(seed)) for seed in range(20)),
 ]
 EXTRAS = {"move_features": True, "history": 12}
-
-
-def arrays(step):
-    every = *step, step.history_moves, step.history_seats
-    return [None if array is None else array.tolist() for array in every]
 
 
 def random_actions(step, rng):
@@ -47,7 +44,7 @@ def test_a_view_as_a_step_is_what_the_environment_gives(rules):
     step, rng = env.reset(), np.random.default_rng(0)
     for _ in range(100):
         view = env.game(0).view()
-        cleared = step._replace(rewards=0 * step.rewards, done=np.zeros(1, bool))
+        cleared = replace(step, rewards=0 * step.rewards, done=np.zeros(1, bool))
         assert arrays(view.as_step(**EXTRAS)) == arrays(cleared)
         seen = [(turn.seat, int(turn.move)) for turn in view.history]
         history = zip(step.history_seats[0].tolist(), step.history_moves[0].tolist(), strict=True)
@@ -69,10 +66,10 @@ def test_a_declined_bomb_is_in_no_other_seats_history():
     assert env.step([0]).history_seats.tolist() == [[0, 2, 1]]
 
 
-def test_a_step_is_still_a_tuple_of_eight_and_keeps_its_history_when_copied():
+def test_a_step_keeps_its_history_when_copied():
     step = bt.BatchEnv(history=2).reset()
-    assert len(step) == len(step._asdict()) == 8
-    for twin in pickle.loads(pickle.dumps(step)), copy.deepcopy(step), step._replace():
+    assert asdict(step)["history_moves"].shape == (1, 2)
+    for twin in pickle.loads(pickle.dumps(step)), copy.deepcopy(step), replace(step):
         assert arrays(twin) == arrays(step)
     assert bt.BatchEnv().reset().history_moves is None
 
@@ -108,7 +105,7 @@ def test_seeds_deal_and_seat_bots_as_simulate_does():
             actions[table] = moves.index(int(greedy(env.game(table).view())))
         step = env.step(actions)
         totals += step.rewards
-    assert totals.tolist() == run.payoffs.tolist() == env._played().payoffs.tolist()
+    assert totals.tolist() == run.payoffs.tolist()
     assert [env.game(table).seed for table in range(40)] == seeds
 
 
@@ -180,7 +177,7 @@ def test_out_gives_the_same_steps_in_the_same_arrays():
 
 def test_out_may_be_part_of_a_larger_array_of_the_callers():
     env, store = bt.BatchEnv(num_envs=2), np.full((6, bt.OBSERVATION_SIZE), 99, np.uint8)
-    env.step([0, 0], out=env.reset()._replace(observation=store[2:4]))
+    env.step([0, 0], out=replace(env.reset(), observation=store[2:4]))
     assert (store == 99).all(axis=1).tolist() == [True, True, False, False, True, True]
 
 
@@ -197,7 +194,7 @@ def test_an_unusable_out_moves_no_table(change, reason):
     env = bt.BatchEnv(num_envs=2)
     step = env.reset()
     with pytest.raises(bt.BigTwoError, match=reason):
-        env.step([0, 0], out=step._replace(**change(step)))
+        env.step([0, 0], out=replace(step, **change(step)))
     assert env.game(1).history == ()
 
 
@@ -208,7 +205,7 @@ def test_a_failed_step_is_undone_even_where_it_ended_a_hand(rules):
     twin.reset()
     for _ in range(150):
         with pytest.raises(bt.BigTwoError, match=r"out\.seat"):
-            env.step(random_actions(step, rng), out=step._replace(seat=[]))
+            env.step(random_actions(step, rng), out=replace(step, seat=[]))
         actions = random_actions(step, rng)
         step = env.step(actions)
         assert arrays(step) == arrays(twin.step(actions))

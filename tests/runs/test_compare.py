@@ -11,7 +11,10 @@ import bigtwo as bt
 def test_both_players_take_every_seat_against_the_same_field():
     field = ["greedy", "random", "heuristic"]
     result = bt.compare("heuristic", "greedy", field, deals=31, seed=4)
-    a, b = (bt.arena([each, *field], deals=31, seed=4) for each in ("heuristic", "greedy"))
+    a, b = (
+        bt.arena([each, *field], deals=31, seed=4, seating="rotate")
+        for each in ("heuristic", "greedy")
+    )
     differences = (a.payoffs - b.payoffs)[:, :, 0].mean(axis=1)
     deviation, to_bounds = differences.std(ddof=1), 234 + np.array([1, -1]) * differences.mean()
     margin = deviation * (2.0423 / 31**0.5 + np.log1p(to_bounds / deviation) / (4 * 31))

@@ -205,3 +205,15 @@ def test_a_scheduler_that_does_not_answer_gets_one_line(accepts_calls, monkeypat
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert '".[dask]"' in mistake("simulate --scheduler unused")
+
+
+def test_a_network_and_a_search_with_it_give_the_same_numbers_on_a_cluster(client):
+    net = bt.Network(lambda step: np.bitwise_count(step.moves), tables=8, temperature=1)
+    players = [net, bt.bot("master", network=net, simulations=8), "greedy"]
+    executor = client.get_executor()
+    here = bt.arena(players, "three-player", 6)
+    assert np.array_equal(
+        bt.arena(players, "three-player", 6, executor=executor).payoffs, here.payoffs
+    )
+    runs = [bt.simulate(games=99, bots=net, executor=each) for each in (None, executor)]
+    assert np.array_equal(runs[0].payoffs, runs[1].payoffs)

@@ -61,11 +61,11 @@ def test_any_number_of_threads_works_in_one_gigabyte():
 
 
 def test_more_python_threads_than_fit_in_one_gigabyte_are_refused():
-    call = "bt.arena(['greedy'] * 4, deals=3000, threads=256, move_seconds=1)"
+    call = "bt.arena([bt.Program(['cat']), 'greedy'], 'two-player', threads=256, move_seconds=1)"
     assert outcome(call) == "there is no memory for another thread; use fewer threads\n"
 
 
 def test_a_command_says_what_there_is_no_memory_for():
-    arguments = ["arena", *["greedy"] * 4, "--threads=256", "--move-seconds=1"]
+    arguments = ["arena", "cmd:cat", *["greedy"] * 3, "--threads=256", "--move-seconds=1"]
     call = f"import sys, bigtwo.cli; sys.stderr = sys.stdout; bigtwo.cli.main({arguments})"
     assert outcome(call).startswith("bigtwo: there is no memory for another thread")

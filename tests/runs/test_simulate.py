@@ -70,7 +70,7 @@ def test_a_simulation_pickles_and_prints():
         ({"threads": 0}, bt.BigTwoError, "threads"),
         ({"bots": "gredy"}, bt.BigTwoError, "gredy"),
         ({"bots": ["greedy"] * 3}, bt.BigTwoError, "one for each of 4, not 3"),
-        ({"bots": len}, TypeError, "bot"),
+        ({"bots": 3}, TypeError, "bot"),
         ({"executor": 2}, TypeError, "concurrent.futures.Executor, not int"),
     ],
 )

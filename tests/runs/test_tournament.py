@@ -1,14 +1,18 @@
 import json
+import os
 import pickle
+import shutil
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
-from command_line import data, output, started
+from command_line import data, mistake, output, started
+from helpers import DATA
 
 import bigtwo as bt
-from bigtwo._runs.standings import read_standings, write_standings
 
+SHIPPED_WEIGHTS = DATA.parents[1] / "rust/bots/src/neural/weights.safetensors"
 PLAYERS = {"weak": "random", "strong": "heuristic", "plain": "greedy"}
 
 
@@ -43,15 +47,53 @@ def test_a_run_goes_on_from_its_file_and_plays_no_deal_twice(tmp_path):
     assert bt.tournament(PLAYERS, deals=20, save=path) == whole
 
 
-def test_a_file_that_lacks_the_newer_options_resumes(tmp_path):
-    path, done = tmp_path / "rated.json", []
-    bt.tournament(PLAYERS, deals=7, save=path)
-    settings = json.loads(path.read_text())["settings"]
-    standings = read_standings(str(path), settings)
-    del settings["rules"]["spares"]
-    write_standings(str(path), settings, standings)
-    bt.tournament(PLAYERS, deals=8, save=path, progress=done.append)
-    assert done == [7, 1]
+@pytest.fixture
+def released(tmp_path, monkeypatch):
+    """A function that goes on with a tournament of 0.2.0, in a copy of its folder."""
+    monkeypatch.chdir(shutil.copytree(DATA / "0.2.0", tmp_path / "copy"))
+
+    def resumed(deals, **options):
+        players = [bt.bot("neural", weights="training/weights.safetensors"), "greedy", "random"]
+        return bt.tournament(players, "two-player", deals, **options)
+
+    return resumed
+
+
+@pytest.mark.parametrize("saved_at", [0, 2**32])
+def test_a_file_of_the_last_release_resumes(released, saved_at):
+    os.utime("tournament.json", (saved_at, saved_at))
+    ratings, done = released(12, save="tournament.json").ratings, []
+    assert ratings["neural:weights=training/weights.safetensors"] == -1.625
+    assert released(20, save="tournament.json", progress=done.append) == released(20)
+    assert (done[0], sum(done)) == (12, 20)
+
+
+@pytest.mark.parametrize("deals_in_this_release", [12, 13])
+def test_a_file_is_refused_once_the_weights_have_changed(released, deals_in_this_release):
+    released(deals_in_this_release, save="tournament.json")
+    os.utime("tournament.json", (0, 0))
+    before = Path("tournament.json").read_bytes()
+    shutil.copy(SHIPPED_WEIGHTS, "training/weights.safetensors")
+    with pytest.raises(bt.BigTwoError, match=r"weights or .* changed since"):
+        released(20, save="tournament.json")
+    assert Path("tournament.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("player", ["mine.py:play", "mine.py:net", "master:network=mine.py:net"])
+def test_a_file_is_refused_once_a_bots_file_has_changed(player, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = """import bigtwo as bt
+PLACE = {}
+play = lambda view: view.legal_moves()[PLACE]
+net = bt.Network(lambda step: PLACE * step.moves.astype(float))
+"""
+    line = f"tournament {player} greedy --rules tiny --simulations 4 --save rated.json --deals"
+    Path("mine.py").write_text(source.format(-1))
+    output(f"{line} 2")
+    Path("mine.py").write_text(source.format(-1))
+    output(f"{line} 3")
+    Path("mine.py").write_text(source.format(0))
+    assert f"code of {player} have changed" in mistake(f"{line} 4")
 
 
 def test_a_killed_command_resumes_to_the_same_numbers(tmp_path):
@@ -86,7 +128,7 @@ def test_the_file_of_another_tournament_is_left_alone(changes, reason, tmp_path)
 
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
-    [("[3, ", "[2, ", "damaged"), ('"format": 1', '"format": 2', "newer"), ("{", "", "not a")],
+    [("[3, ", "[2, ", "damaged"), ('"format": 2', '"format": 3', "newer"), ("{", "", "not a")],
 )
 def test_a_file_that_was_changed_is_refused(old, new, reason, tmp_path):
     path = tmp_path / "rated.json"

@@ -21,7 +21,7 @@ def test_a_thrown_win_is_a_blunder():
     ).decisions
     assert (decision.turn, str(decision.played), str(decision.best)) == (1, "3D", "2S")
     assert (decision.grade, decision.payoff) == ("blunder", pytest.approx(13))
-    assert decision.loss > 5 * decision.error > 0
+    assert (decision.loss, decision.error) == (14, 0)  # Any card beats the 3.
     assert "the next seat has one card" in decision.reasons
 
 

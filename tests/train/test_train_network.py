@@ -16,7 +16,7 @@ CPU = torch.device("cpu")
 
 
 def played(weights, rules, hands):
-    lineup = (rules._native, False, [None] * rules.players, hands, 1)
+    lineup = (rules._native, False, ([], [[None] * rules.players]), hands, 1)
     return Experience.of([weights.self_play([lineup], None)], CPU)
 
 

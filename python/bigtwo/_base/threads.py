@@ -2,7 +2,7 @@
 
 from threading import Thread
 
-from bigtwo._base.arrays import no_memory
+from bigtwo._base.arrays import NoMemoryError, no_memory
 
 LONGEST_WAIT_SECONDS = 0.1
 """A Ctrl-C that comes just before a wait, or to another thread, is seen only once the wait ends."""
@@ -12,4 +12,8 @@ def start_thread(thread: Thread) -> None:
     try:
         thread.start()
     except RuntimeError:
-        raise no_memory("another thread", "use fewer threads") from None
+        raise no_thread() from None
+
+
+def no_thread() -> NoMemoryError:
+    return no_memory("another thread", "use fewer threads")

@@ -23,7 +23,8 @@ from bigtwo._base.notation import in_order
 from bigtwo._base.types import CardsLike, Masks
 from bigtwo._hand import notes, position
 from bigtwo._hand.drawing import game_html, turn_in_words, view_html
-from bigtwo._hand.step import Step, step_of_view
+from bigtwo._hand.models import Model, native_model
+from bigtwo._hand.step import Step, StepLayout, step_of_view
 from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.score_outcome import Scorer, score_outcome
@@ -52,9 +53,11 @@ class Game(_core.Game):
         BigTwoError: If the hands do not fit the rules, or a card appears twice.
     """
 
-    __slots__ = ("_rules", "_seed")
+    __slots__ = ("_rules", "_seed", "_table")
     _rules: Rules
     _seed: int | None
+    _table: int
+    """Unset until it is first needed: see `_table_number`."""
 
     def __new__(
         cls,
@@ -132,6 +135,12 @@ class Game(_core.Game):
         """All that a seat knows, and nothing else. By default it is the seat to move."""
         return View._of(self, self._seat_or_mover(seat))
 
+    def _table_number(self) -> int:
+        """What `Step.tables` has for this hand. A copy gets a number of its own."""
+        if not hasattr(self, "_table"):
+            self._table = _core.new_table_number()
+        return self._table
+
     def _seat_or_mover(self, seat: int | None) -> int:
         seat = self.to_move if seat is None else seat
         if seat is None:
@@ -196,8 +205,11 @@ class View(_core.View):
     "alternate".
     """
 
-    __slots__ = ("_rules",)
+    __slots__ = ("_rules", "_scorer", "_table")
     _rules: Rules
+    _scorer: Scorer | None
+    """The scoring function of the match that it comes from, for a search to play for."""
+    _table: int
 
     def __new__(
         cls,
@@ -298,9 +310,15 @@ class View(_core.View):
         return cls._of(Game._of(rules, deal), seat)
 
     @classmethod
-    def _of(cls, game: Game, seat: int) -> Self:
+    def _of(cls, game: Game, seat: int, scorer: Scorer | None = None) -> Self:
         view = _core.View.__new__(cls, game, seat)
-        view._rules = game._rules
+        view._rules, view._scorer, view._table = game._rules, scorer, game._table_number()
+        return view
+
+    @classmethod
+    def _of_row(cls, rules: Rules, scorer: Scorer | None, rows: _core.Rows, row: int) -> Self:
+        view = _core.View.__new__(cls, rows, row)
+        view._rules, view._scorer, view._table = rules, scorer, rows.table(row)
         return view
 
     @property
@@ -314,7 +332,8 @@ class View(_core.View):
         Its `moves` are in the environment's order, not in that of `legal_moves()`. Raises
         `BigTwoError` unless this seat is to move.
         """
-        return step_of_view(view_to_move(self), self._rules.players, move_features, history)
+        layout = StepLayout.checked(self._rules.players, False, move_features, history)
+        return step_of_view(view_to_move(self), self._table, layout)
 
     def sample(self, seed: int | None = None) -> Game:
         """A whole game, with its history, drawn uniformly from those that fit this view."""
@@ -325,15 +344,17 @@ class View(_core.View):
         return self._sample_batch(whole("count", count, 0, MAX_SAMPLES), seed_or_fresh(seed))
 
     def sample_weighted(
-        self, count: int, seed: int | None = None
+        self, count: int, seed: int | None = None, *, model: str | Model = "master"
     ) -> tuple[Masks, NDArray[np.float64]]:
         """Masks of shape (count, players) that fit this view, and a weight for each row.
 
-        The weights add up to 1, and allow for how the other seats have played.
+        A deal is about as likely to come as the other seats' moves are in it, so the weights are
+        equal. They add up to 1. `model` says how those seats play: a `Network`, or a built-in bot
+        or its name. A bot that searches gives the model that its search uses.
         """
-        count = whole("count", count, 0, MAX_SAMPLES)
-        hands, weights = _core.sample_weighted(self, count, seed_or_fresh(seed))
-        return hands.reshape(count, self._rules.players), weights / weights.sum()
+        count, native = whole("count", count, 0, MAX_SAMPLES), native_model(model, self._rules)
+        hands = _core.sample_deals(native, self, count, seed_or_fresh(seed))
+        return hands.reshape(count, self._rules.players), np.full(count, 1 / max(count, 1))
 
     def with_hands(self, masks: Iterable[CardsLike], seed: int = 0) -> Game:
         """The game, with its history, in which the seats now hold these cards.
@@ -373,9 +394,9 @@ class View(_core.View):
     def __hash__(self) -> int:
         return hash(self._key())
 
-    def __reduce__(self) -> tuple[Callable[..., Self], tuple[Game, int]]:
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[Game, int, Scorer | None]]:
         # Any game that fits gives this view back, and the true one must not travel with it.
-        return self._of, (self.sample(seed=0), self.seat)
+        return self._of, (self.sample(seed=0), self.seat, self._scorer)
 
     def __repr__(self) -> str:
         cards = "/".join(map(str, self.counts))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -17,24 +19,10 @@ if TYPE_CHECKING:
 
 MAX_HISTORY = 1000
 
-_HISTORY = ("history_moves", "history_seats")
 
-
-class _Fields(NamedTuple):
-    seat: NDArray[np.int8]
-    observation: NDArray[np.uint8]
-    moves: Masks
-    offsets: NDArray[np.int64]
-    rewards: NDArray[np.float32]
-    done: NDArray[np.bool_]
-    all_hands: NDArray[np.uint8] | None
-    move_features: NDArray[np.uint8] | None
-
-
-class Step(_Fields):
+@dataclass(eq=False)
+class Step:
     """Every table as its seat to move finds it. The arrays are the caller's to keep.
-
-    It is a named tuple of the first eight attributes.
 
     Attributes:
         seat: (tables,): the seat to move; -1 at a table that has finished.
@@ -48,23 +36,51 @@ class Step(_Fields):
         history_moves: (tables, history): the last turns that the seat saw, the latest last. None
             unless asked for.
         history_seats: The seat of each of those turns; -1 where the hand has had fewer.
+        tables: (tables,): a number for each table's present hand. It is the same throughout that
+            hand, and this process never uses it for another.
+        keys: (tables, 2): a hash of the `info_key` of the seat to move; 0 at a table that has
+            finished. None unless asked for.
     """
 
-    history_moves: Masks | None = None
-    history_seats: NDArray[np.int8] | None = None
-    _buffers: dict[str, NDArray[Any]] | None = None
-    """The longer arrays that `out=` has made for the fields whose length varies."""
+    seat: NDArray[np.int8]
+    observation: NDArray[np.uint8]
+    moves: Masks
+    offsets: NDArray[np.int64]
+    rewards: NDArray[np.float32]
+    done: NDArray[np.bool_]
+    all_hands: NDArray[np.uint8] | None
+    move_features: NDArray[np.uint8] | None
+    history_moves: Masks | None
+    history_seats: NDArray[np.int8] | None
+    tables: NDArray[np.int64]
+    keys: NDArray[np.uint64] | None = None
 
-    def _replace(self, **arrays: Any) -> Self:
-        history = {name: arrays.pop(name, getattr(self, name)) for name in _HISTORY}
-        step = super()._replace(**arrays)
-        vars(step).update(history)
-        return step
+    def __post_init__(self) -> None:
+        # The longer arrays that `out=` has made for the fields whose length varies.
+        self._buffers: dict[str, NDArray[Any]] | None = None
+        self._view: Callable[[int], Any] | None = None
+        # What was last written to the arrays. Steps that share their arrays share this list.
+        self._contents: list[object] = []
 
-    __replace__ = _replace
+    def _described(self, moment: object) -> list[object]:
+        """The `_contents` of this step, if it describes an environment at that moment."""
+        histories = self.history_moves, self.history_seats
+        return [moment, self.observation, self.all_hands, *histories, self.keys]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _HISTORY}
+    def view(self, row: int) -> Any:
+        """That table as a `View`, in a step that was given to a `Batched` or a `Network`.
+
+        Raises `BigTwoError` for any other step, or a row that it lacks.
+        """
+        if self._view is None:
+            raise BigTwoError(
+                "only a step that was given to a Batched or a Network has views: for a BatchEnv,"
+                " use env.game(i).view()"
+            )
+        return self._view(whole("row", row, 0, len(self.seat) - 1))
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
 
 class StepLayout(NamedTuple):
@@ -74,11 +90,14 @@ class StepLayout(NamedTuple):
     all_hands: bool
     move_features: bool
     history: int
+    keys: bool = False
 
     @classmethod
-    def checked(cls, players: int, all_hands: bool, move_features: bool, history: int) -> Self:
+    def checked(
+        cls, players: int, all_hands: bool, move_features: bool, history: int, keys: bool = False
+    ) -> Self:
         extras = flag("all_hands", all_hands), flag("move_features", move_features)
-        return cls(players, *extras, whole("history", history, 0, MAX_HISTORY))
+        return cls(players, *extras, whole("history", history, 0, MAX_HISTORY), flag("keys", keys))
 
     def unfilled(self, tables: int, moves: int, out: Step | None = None) -> Step:
         """A step for native code to fill, made of the arrays of `out` as far as they have room."""
@@ -91,6 +110,7 @@ class StepLayout(NamedTuple):
                 return _reused(name, shape, dtype, getattr(out, name), buffers)
 
         hands, features = (tables, _core.ALL_HANDS_SIZE), (moves, _core.MOVE_FEATURE_SIZE)
+        history = tables, self.history
         step = Step(
             array("seat", (tables,), np.int8),
             array("observation", (tables, _core.OBSERVATION_SIZE), np.uint8),
@@ -100,24 +120,21 @@ class StepLayout(NamedTuple):
             array("done", (tables,), np.bool_),
             array("all_hands", hands, np.uint8) if self.all_hands else None,
             array("move_features", features, np.uint8) if self.move_features else None,
+            array("history_moves", history, np.uint64) if self.history else None,
+            array("history_seats", history, np.int8) if self.history else None,
+            array("tables", (tables,), np.int64),
+            array("keys", (tables, 2), np.uint64) if self.keys else None,
         )
-        if self.history:
-            step.history_moves = array("history_moves", (tables, self.history), np.uint64)
-            step.history_seats = array("history_seats", (tables, self.history), np.int8)
         if out is not None:
-            step._buffers = buffers
+            step._buffers, step._contents = buffers, out._contents
+            step._contents.clear()
         return step
 
 
-def arrays_of(step: Step) -> tuple[NDArray[Any] | None, ...]:
-    """A step as native code takes it."""
-    return (*step, step.history_moves, step.history_seats)
-
-
-def step_of_view(view: _core.View, players: int, move_features: bool, history: int) -> Step:
-    layout = StepLayout.checked(players, False, move_features, history)
+def step_of_view(view: _core.View, table: int, layout: StepLayout) -> Step:
     step = layout.unfilled(1, _core.count_moves(view))
-    _core.describe_view(view, arrays_of(step))
+    _core.describe_view(view, table, step)
+    step._view = [view].__getitem__
     return step
 
 

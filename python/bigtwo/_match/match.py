@@ -15,7 +15,9 @@ from bigtwo._hand.search import partition
 from bigtwo._match.dealing import bot_seed, deal_hand
 from bigtwo._match.ledger import Ledger, SheetRow
 from bigtwo._match.sheet import ScoreKeeper, labels_of
-from bigtwo._players.bots import Bot, Player, as_player, bot
+from bigtwo._players.batched import Network
+from bigtwo._players.bots import Bot, Player, as_player
+from bigtwo._players.seating import seeded
 from bigtwo._rules.rules import Rules, RulesLike
 from bigtwo._rules.score_outcome import Scorer
 from bigtwo._rules.scoring import payoff_range
@@ -151,16 +153,23 @@ class Match(ScoreKeeper):
 
     @_locked
     def view(self, seat: int | None = None) -> View:
-        """What a seat, by default `to_move`, knows of the latest hand."""
+        """What a seat, by default `to_move`, knows of the latest hand.
+
+        A search from this view plays for the match's `scorer`, if it has one.
+        """
         if self._hands[-1].owes_card:
             raise BigTwoError(f"there is no view before the hand begins: {self._status()}")
-        return self._hands[-1].game.view(self.to_move if seat is None else seat)
+        game = self._hands[-1].game
+        return View._of(
+            game, game._seat_or_mover(self.to_move if seat is None else seat), self._scorer
+        )
 
     @_locked
     def play(self, move: CardsLike, *, announce: bool = True) -> None:
         """Make a move, as `Game.play` does."""
         hand = self._waiting_for("move")
         game = hand.game.copy()
+        game._table = hand.game._table_number()
         game.play(move, announce=announce)
         self._hands[-1:] = self._going_on_from(hand._replace(game=game))
 
@@ -202,8 +211,9 @@ class Match(ScoreKeeper):
     def run(self, players: Iterable[Player | str], hands: int | None = None) -> Self:
         """Play to the end, or until the sheet has `hands` rows, and return the match.
 
-        A player is a built-in bot's name or a function from a `View` to a move. It makes the other
-        decisions itself if it has the methods `give_back(hand, tribute)` or `halve(rows, seat)`.
+        A player is a built-in bot's name, or any function from a `View` to a move, such as a
+        `Network`. It makes the other decisions itself if it has the methods
+        `give_back(hand, tribute)` or `halve(rows, seat)`.
         """
         seated = one_for_each_seat("players", players, self._rules.players)
         for player in seated:
@@ -314,20 +324,23 @@ class Match(ScoreKeeper):
         return Hand(dealer, exposed_card, tribute, game, tribute is not None, ledger)
 
 
-def decide(match: Match, player: Player | str, hand: Hand | None = None) -> None:
+def decide(
+    match: Match, player: Player | str, hand: Hand | None = None, *, reseeds: bool = False
+) -> None:
     """Have `player` make the decision that is due in `hand`, by default the latest.
 
     The player thinks without the lock. Its choice is dropped if another thread has decided first.
+    A name, or with `reseeds` any bot or network, gets a seed for the turn from the match's.
     """
     with match._lock:
         hand = hand or match._hands[-1]
         if match._hands[-1] is not hand:
             return
-        if isinstance(player, str) and match.decision == "move":
+        if (reseeds or isinstance(player, str)) and match.decision == "move":
             turn = len(match.view().history)
-            player = bot(player, bot_seed(match.seed, hand.ledger.hands, turn))
+            player = seeded(as_player(player), bot_seed(match.seed, hand.ledger.hands, turn))
         think, make = _question(match, player)
-    stream = vars(player).copy() if isinstance(player, Bot) else None
+    stream = vars(player).copy() if isinstance(player, Bot | Network) else None
     try:
         choice = think()
         with match._lock:

@@ -15,7 +15,7 @@ from bigtwo._rules.score_outcome import Scorer, checked_scorer
 MAX_NAME_LENGTH = 1_000
 
 LineUp: TypeAlias = tuple[str | None, ...]
-"""For each seat a built-in bot's name, or None for a person."""
+"""For each seat what the command line calls its player, or None for a person."""
 
 
 class ScoreKeeper(ABC):

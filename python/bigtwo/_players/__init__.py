@@ -1,17 +1,23 @@
-"""Who chooses the moves: the built-in bots, advice, rollouts and outside players."""
+"""Who chooses the moves: the built-in bots, users' networks, search and outside players."""
 
 from bigtwo._players.bots import (
     SEARCHING_BOTS,
     Aim,
     Player,
-    as_bot,
+    as_adviser,
     as_player,
+    can_advise,
     is_built_in,
-    native_bot,
     read_weights,
-    seeded_for_seat,
-    within,
 )
-from bigtwo._players.loading import PLAYER_FORMS, load_adviser, load_players
-from bigtwo._players.program import checked_move
+from bigtwo._players.loading import (
+    PLAYER_FORMS,
+    blaming,
+    load_adviser,
+    load_players,
+    load_roster,
+    player_name,
+    split_players,
+)
 from bigtwo._players.protocol import MAX_MESSAGE_BYTES, Listener
+from bigtwo._players.seating import name_of, seating_of, seeded_for_seat

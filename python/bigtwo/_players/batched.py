@@ -1,34 +1,93 @@
-"""`Batched`: a player that chooses for many tables at once."""
+"""`Batched` and `Network`: users' players that are asked about many tables at once."""
 
+import numbers
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bigtwo._base.arrays import whole_numbers
-from bigtwo._base.checks import flag, whole
-from bigtwo._base.errors import IllegalMoveError
+from bigtwo import _core
+from bigtwo._base.checks import checked_seed, flag, whole
+from bigtwo._base.errors import BigTwoError
 from bigtwo._core import Move
 from bigtwo._hand.game import View, view_to_move
-from bigtwo._hand.step import MAX_HISTORY, Step
+from bigtwo._hand.step import MAX_HISTORY, Step, StepLayout
+from bigtwo._players.adapters import ActionAdapter, LogitAdapter
+from bigtwo._rules.rules import Rules
+from bigtwo._rules.score_outcome import Scorer
 
 MAX_TABLES = 100_000
+MAX_TEMPERATURE = 10**6
+
+Evaluation: TypeAlias = tuple[NDArray[np.float32], NDArray[np.float32] | None]
 
 
-class Batched:
-    """A player, such as a network, that chooses for many tables in one call.
+class Tables(Protocol):
+    """A `BatchEnv`, which is built on this module."""
 
-    Called with a view, it plays that one table, so it can sit wherever a player can.
+    def _evaluated_by(self, bot: Callable[[Rules], _core.Bot]) -> Evaluation: ...
+
+
+def checked_env(env: Tables) -> Tables:
+    if not hasattr(env, "_evaluated_by"):
+        raise TypeError(f"evaluate takes a BatchEnv, not {type(env).__name__}")
+    return env
+
+
+class StepPlayer(ABC):
+    """A user's function of a `Step`, and the arrays that it needs."""
+
+    _seed = 0
+
+    def __init__(
+        self,
+        function: Callable[[Step], Any],
+        tables: int,
+        all_hands: bool,
+        move_features: bool,
+        history: int,
+        name: str | None,
+    ) -> None:
+        if not callable(function):
+            raise TypeError(f"function must be callable, not {type(function).__name__}")
+        if name is not None and not isinstance(name, str):
+            raise TypeError(f"name must be a str, not {type(name).__name__}")
+        self._function, self._tables = function, whole("tables", tables, 1, MAX_TABLES)
+        extras = flag("all_hands", all_hands), flag("move_features", move_features)
+        self._arrays = *extras, whole("history", history, 0, MAX_HISTORY)
+        self.name: str = name or str(getattr(function, "__name__", type(function).__name__))
+
+    def __call__(self, view: View) -> Move:
+        """The move at one table. Raises `BigTwoError` unless the view's seat is to move."""
+        native = self._native(view_to_move(view).rules, view._scorer)
+        move, self._seed = native.choose(view, view._table, self._seed)
+        return move
+
+    @abstractmethod
+    def _native(self, rules: Rules, scorer: Scorer | None = None) -> _core.Bot: ...
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.name}>"
+
+
+class Batched(StepPlayer):
+    """A player that chooses for many tables in one call. It sits wherever a built-in bot does.
+
+    It is not asked about a turn that has one legal move.
 
     Args:
-        function: Takes a `Step` of the tables at which this player is to move, and gives for each
-            the index of one of its moves. Which tables those are changes from call to call.
+        function: Takes a `Step` of tables at which this player is to move, and gives for each the
+            index of one of its moves. Which tables those are changes from call to call:
+            `step.tables` tells them apart, and `step.view(i)` gives one as a `View`.
         tables: The most tables in one step, up to 100,000.
         move_features: Adds that array to each step, as in `BatchEnv`.
         history: Adds the last so many turns to each step, as in `BatchEnv`.
+        name: What results and errors call it; by default, the function's name.
 
     Attributes:
-        name: What results call it: at first, the function's name.
+        name: As given. It may be changed.
     """
 
     def __init__(
@@ -38,34 +97,76 @@ class Batched:
         tables: int = 2048,
         move_features: bool = False,
         history: int = 0,
+        name: str | None = None,
     ) -> None:
-        if not callable(function):
-            raise TypeError(f"function must be callable, not {type(function).__name__}")
-        self._function, self._tables = function, whole("tables", tables, 1, MAX_TABLES)
-        self._move_features = flag("move_features", move_features)
-        self._history = whole("history", history, 0, MAX_HISTORY)
-        self.name: str = getattr(function, "__name__", type(function).__name__)
+        super().__init__(function, tables, False, move_features, history, name)
 
-    def __call__(self, view: View) -> Move:
-        """The move at one table. Raises `IllegalMoveError` if the action is no move's index."""
-        moves = view_to_move(view).legal_moves()
-        step = view.as_step(move_features=self._move_features, history=self._history)
-        (action,) = self._actions(step)
-        if not 0 <= action < len(moves):
-            raise IllegalMoveError(no_such_move(action, len(moves)))
-        # A step lists the moves in an order of its own.
-        return next(move for move in moves if int(move) == step.moves[action])
-
-    def _actions(self, step: Step) -> NDArray[np.int64]:
-        actions = self._function(step)
-        try:
-            return whole_numbers("actions", actions, len(step.seat), np.int64)
-        except OverflowError:
-            raise IllegalMoveError("an action is a huge number, which is no move's index") from None
-
-    def __repr__(self) -> str:
-        return f"<Batched: {self.name}>"
+    def _native(self, rules: Rules, scorer: Scorer | None = None) -> _core.Bot:
+        layout = StepLayout(rules.players, *self._arrays)
+        adapter = ActionAdapter(self._function, self.name, layout, rules, scorer)
+        return _core.Bot.of_actions(adapter, self._tables)
 
 
-def no_such_move(action: int, moves: int) -> str:
-    return f"the action is {action}, but the moves are numbered 0 to {moves - 1}"
+class Network(StepPlayer):
+    """Your own policy, and perhaps value function. It plays, and it can drive the search.
+
+    It sits wherever a built-in bot does, and is not asked about a turn that has one legal move.
+
+    Args:
+        function: Takes a `Step`, as that of a `Batched` does. It gives a logit for each of
+            `step.moves`, or `(logits, values)`. A logit of -inf rules a move out. `values` has
+            shape (tables, players): each seat's expected payoff, by seat number. With no values, a
+            search plays its rollouts to the end. The arrays may be numpy's, PyTorch's or JAX's.
+        tables: The most tables in one step, up to 100,000.
+        move_features: Adds that array to each step, as in `BatchEnv`.
+        history: Adds the last so many turns to each step, as in `BatchEnv`.
+        all_hands: Adds that array, for a critic. It shows the sampled deal of a search or of a
+            rollout from a view, and is all 0 at a real table.
+        temperature: At 0 it makes the move with the highest logit. Above 0 it draws a move from the
+            softmax of the logits over the temperature. A search's rollouts play the same way.
+        seed: Fixes those draws when it is called with a view. A run uses its own seed instead.
+        name: What results and errors call it; by default, the function's name.
+
+    Attributes:
+        name: As given. It may be changed.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[Step], Any],
+        *,
+        tables: int = 2048,
+        move_features: bool = False,
+        history: int = 0,
+        all_hands: bool = False,
+        temperature: float = 0,
+        seed: int = 0,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(function, tables, all_hands, move_features, history, name)
+        if isinstance(temperature, bool) or not isinstance(temperature, numbers.Real):
+            raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
+        if temperature < 0 or not temperature <= MAX_TEMPERATURE:
+            raise BigTwoError(f"temperature must be from 0 to {MAX_TEMPERATURE:,}")
+        self._temperature: float = float(temperature)
+        self._seed = checked_seed(seed)
+
+    def policy(self, view: View) -> NDArray[np.float64]:
+        """The softmax of its logits, for each of `view.legal_moves()`.
+
+        Raises `BigTwoError` unless the view's seat is to move.
+        """
+        return self._native(view_to_move(view).rules).policy([view], [view._table])
+
+    def evaluate(self, env: Tables) -> Evaluation:
+        """Its checked logits and values for the present step of a `BatchEnv`, as `Bot.evaluate`.
+
+        Its function gets the arrays that it asked for, whichever the environment's steps have, and
+        `all_hands` shows the tables' cards. A table that has finished has its payoffs as values.
+        """
+        return checked_env(env)._evaluated_by(self._native)
+
+    def _native(self, rules: Rules, scorer: Scorer | None = None) -> _core.Bot:
+        layout = StepLayout(rules.players, *self._arrays)
+        adapter = LogitAdapter(self._function, self.name, layout, rules, scorer)
+        return _core.Bot.of_logits(adapter, self._tables, self._temperature)

@@ -1,9 +1,10 @@
 """The built-in players."""
 
 import copy
+import hashlib
 import os
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias, TypeGuard
 
 import numpy as np
@@ -15,7 +16,10 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import checked_path
 from bigtwo._base.types import CardsLike
 from bigtwo._core import Move
-from bigtwo._hand.game import View, view_to_move
+from bigtwo._hand.game import Game, View, view_to_move
+from bigtwo._players.batched import Evaluation, Network, Tables, checked_env
+from bigtwo._rules.rules import Rules
+from bigtwo._rules.score_outcome import Scorer
 
 Player: TypeAlias = Callable[[View], CardsLike]
 Aim: TypeAlias = Literal["payoff", "win"]
@@ -24,7 +28,7 @@ Budget: TypeAlias = tuple[int | None, float | None]
 
 BOTS = tuple(name for name, _, _ in _core.bot_entries())
 """The names of the built-in players, weakest first."""
-SEARCHING_BOTS = tuple(name for name, searches, _ in _core.bot_entries() if searches)
+SEARCHING_BOTS = tuple(name for name, budget, _ in _core.bot_entries() if budget)
 WEIGHTED_BOTS = tuple(name for name, _, takes_weights in _core.bot_entries() if takes_weights)
 ADVISERS = tuple(name for name in BOTS if name in (*SEARCHING_BOTS, *WEIGHTED_BOTS))
 _SEARCH_WITH_WEIGHTS = [name for name in SEARCHING_BOTS if name in WEIGHTED_BOTS][-1]
@@ -33,19 +37,20 @@ MAX_SIMULATIONS = 10**9
 # The widest network that can be played takes 20 MB.
 MAX_WEIGHTS_BYTES = 32 << 20
 
-_native_bot = lru_cache(maxsize=64)(_core.Bot)
+_cached_bot = lru_cache(maxsize=64)(_core.Bot)
 
 
 class Bot:
     """A built-in player, as `bot` makes it. Call it with a view to get its move.
 
-    A subclass that overrides `__call__` counts as a function of yours: `arena` and `Match` call
-    it, and native play (`simulate`, `rollout`, `BatchEnv`) refuses it.
+    A subclass that overrides `__call__` counts as a function of yours, and is played through it.
     """
 
     _most_seconds: float | None = None
     _weights: _core.Weights | None = None
     _weights_path: str | None = None
+    _weights_digest: bytes | None = None
+    _network: "Network | Bot | None" = None
 
     def __init__(self, name: str, seed: int, aim: str, budget: Budget) -> None:
         self._name, self._seed, self._aim, self._budget = name, seed, aim, budget
@@ -57,7 +62,8 @@ class Bot:
 
     def __call__(self, view: View) -> Move:
         """The bot's move. Raises `BigTwoError` unless the view's seat is to move."""
-        move, self._seed = native_bot(self).choose(view_to_move(view), self._seed)
+        native = self._native(view_to_move(view).rules, view._scorer)
+        move, self._seed = native.choose(view, view._table, self._seed)
         return move
 
     def policy(self, view: View) -> NDArray[np.float64]:
@@ -66,16 +72,39 @@ class Bot:
         A bot that does not search makes the likeliest move, except that `random` draws one.
         Raises `BigTwoError` unless the view's seat is to move.
         """
-        chances = native_bot(self).policy(view_to_move(view))
-        chances /= chances.sum()
-        return chances
+        return self._native(view_to_move(view).rules).policy([view], [view._table])
+
+    def evaluate(self, env: Tables) -> Evaluation:
+        """What it makes of the present step of a `BatchEnv`, with no search, for a learner to copy.
+
+        Returns:
+            A logit for each of the step's moves, whose softmax at each table is `policy`. And from
+            `neural` and `master`, values of shape (tables, players): each seat's expected payoff,
+            or chance to win if that is the aim. The critic that gives them sees all hands. Other
+            bots give None for the values.
+        """
+        return checked_env(env)._evaluated_by(self._native)
+
+    def _native_bot(self) -> _core.Bot:
+        """The bot with no network or scorer of a user's."""
+        settings = *self._budget, self._most_seconds, self._weights
+        return _cached_bot(self._name, self._aim == "win", *settings)
+
+    def _native(self, rules: Rules, scorer: Scorer | None = None) -> _core.Bot:
+        native = self._native_bot()
+        if self._network is not None:
+            native = native.with_network(self._network._native(rules))
+        if scorer is not None and self._name in SEARCHING_BOTS:
+            native = native.with_scorer(partial(_payoffs, rules, scorer))
+        return native
 
     def __repr__(self) -> str:
         """The call that makes a bot which plays on from here as this one will."""
         simulations, seconds = self._budget
         aim = None if self._aim == "payoff" else self._aim
-        options = {"seed": self._seed, "aim": aim, "simulations": simulations, "seconds": seconds}
-        options["weights"] = self._weights_path
+        options: dict[str, object] = {"seed": self._seed, "aim": aim}
+        options |= {"simulations": simulations, "seconds": seconds}
+        options |= {"weights": self._weights_path, "network": self._network}
         given = "".join(f", {key}={value!r}" for key, value in options.items() if value is not None)
         return f"bot({self._name!r}{given})"
 
@@ -88,24 +117,35 @@ def bot(
     simulations: int | None = None,
     seconds: float | None = None,
     weights: str | os.PathLike[str] | None = None,
+    network: Network | None = None,
 ) -> Bot:
     """One of `BOTS`, as a callable from a `View` to a move.
 
     It plays for the rules' payoff or, with `aim="win"`, to go out first. A bot that searches has a
     budget for each decision, in `simulations`, which repeats, or in `seconds`. `weights` is a file
     from `bigtwo train`, which is read at once, for a bot to use in place of the shipped network.
+    `network` is a `Network` of your own for `master` to search with.
 
-    Raises `BigTwoError` for an unknown name or aim, a budget or weights that the bot cannot use, or
-    a wrong or damaged file; `OSError` for a file that cannot be read.
+    Raises `BigTwoError` for an unknown name or aim, a budget, weights or a network that the bot
+    cannot use, or a wrong or damaged file; `OSError` for a file that cannot be read.
     """
     name, budget = one_of("bot", name, BOTS), checked_budget(simulations, seconds)
     if name not in SEARCHING_BOTS and budget != (None, None):
         raise BigTwoError(f"{name} does not search, so it takes no budget")
     made = Bot(name, checked_seed(seed), checked_aim(aim), budget)
+    if network is not None:
+        if not isinstance(network, Network):
+            raise TypeError(f"network must be a Network, not {type(network).__name__}")
+        if name != _SEARCH_WITH_WEIGHTS:
+            raise BigTwoError(f"{name} takes no network: only {_SEARCH_WITH_WEIGHTS} does")
+        if weights is not None:
+            raise BigTwoError("give weights or a network, not both")
+        made._network = network
     if weights is not None:
         if name not in WEIGHTED_BOTS:
             raise BigTwoError(f"{name} takes no weights")
         made._weights, made._weights_path = read_weights(weights), os.fsdecode(weights)
+        made._weights_digest = hashlib.sha256(made._weights.to_bytes()).digest()
     return made
 
 
@@ -127,19 +167,37 @@ def is_built_in(player: object) -> TypeGuard[Bot]:
     return isinstance(player, Bot) and type(player).__call__ is Bot.__call__
 
 
-def native_bot(player: Bot) -> _core.Bot:
-    settings = *player._budget, player._most_seconds, player._weights
-    return _native_bot(player._name, player._aim == "win", *settings)
+def _payoffs(rules: Rules, scorer: Scorer, game: _core.Game) -> tuple[int, ...]:
+    return Game._of(rules, game).score(scorer).payoffs
 
 
-def as_adviser(player: str | Bot, aim: str = "payoff", budget: Budget = (None, None)) -> Bot:
-    """A search with this bot's network: its own, or else the strongest that takes weights."""
-    given = player if is_built_in(player) else bot(one_of("adviser", player, ADVISERS))
-    name = one_of("adviser", given.name, ADVISERS)
-    made = Bot(
-        name if name in SEARCHING_BOTS else _SEARCH_WITH_WEIGHTS, 0, checked_aim(aim), budget
-    )
-    made._weights, made._weights_path = given._weights, given._weights_path
+def as_searcher(player: str | Bot | Network) -> Bot:
+    """A new bot that searches with this one's network: by its own search, or by the strongest."""
+    if isinstance(player, Network):
+        return bot(_SEARCH_WITH_WEIGHTS, network=player)
+    if not isinstance(player, str) and not is_built_in(player):
+        kind = type(player).__name__
+        raise TypeError(f"a search needs a Network, or a built-in bot or its name, not {kind}")
+    given = bot(player) if isinstance(player, str) else player
+    made = copy.copy(given)
+    if given.name not in SEARCHING_BOTS:
+        made._name = _SEARCH_WITH_WEIGHTS
+        made._network = None if given.name in WEIGHTED_BOTS else given
+    return made
+
+
+def can_advise(player: object) -> TypeGuard[Bot | Network]:
+    return isinstance(player, Network) or (is_built_in(player) and player.name in ADVISERS)
+
+
+def as_adviser(
+    player: str | Bot | Network, aim: str = "payoff", budget: Budget = (None, None)
+) -> Bot:
+    """`as_searcher`, for a network that is good enough to give advice."""
+    if isinstance(player, str | Bot):
+        one_of("adviser", player if isinstance(player, str) else player.name, ADVISERS)
+    made = as_searcher(player)
+    made._aim, made._budget = checked_aim(aim), budget
     return made
 
 
@@ -150,30 +208,12 @@ def within(player: Bot, seconds: float) -> Bot:
     return hurried
 
 
-def as_bot(player: str | Bot) -> Bot:
-    if is_built_in(player):
-        return player
-    if callable(player):
-        own = f" ({type(player).__name__} overrides __call__)" if isinstance(player, Bot) else ""
-        raise TypeError(f"only built-in bots can play here: use arena or Match for a function{own}")
-    return bot(player)
-
-
 def as_player(player: str | Player) -> Player:
     if isinstance(player, str):
         return bot(player)
     if not callable(player):
         raise TypeError(f"a player must be a bot's name or a function, not {type(player).__name__}")
     return player
-
-
-def seeded_for_seat(player: Player, game_seed: int, seat: int) -> Player:
-    """A built-in bot with the seed that native play gives it there; any other player as it is."""
-    if not is_built_in(player):
-        return player
-    seeded = copy.copy(player)
-    seeded._seed = _core.derive_seed(game_seed, seat)
-    return seeded
 
 
 def checked_aim(aim: object) -> str:

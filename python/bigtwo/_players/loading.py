@@ -3,14 +3,16 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from types import ModuleType
 from typing import Any, cast
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import fold_name, listed, quoted, suggestion
-from bigtwo._players.bots import BOTS, SEARCHING_BOTS, Aim, Bot, Player, as_adviser, bot
+from bigtwo._players.batched import Network
+from bigtwo._players.bots import BOTS, SEARCHING_BOTS, Aim, Bot, Player, as_adviser, bot, can_advise
 from bigtwo._players.importing import importer
 from bigtwo._players.program import Program
 
@@ -18,7 +20,7 @@ PLAYER_FORMS = listed([*BOTS, "module:function", "file.py:function", "cmd:COMMAN
 
 _PROGRAM = "cmd:"
 _OPTION_STARTS = re.compile(r":(?=[\w ]+=)")
-_OPTIONS = {"aim": str, "simulations": int, "seconds": float, "weights": str}
+_OPTIONS = {"aim": str, "simulations": int, "seconds": float, "weights": str, "network": str}
 
 
 def load_players(
@@ -42,17 +44,46 @@ def load_players(
             elif ":" in _OPTION_STARTS.split(text)[0]:
                 players.append(_own(text, imported))
             else:
-                players.append(_built_in(text, aim, simulations, folder))
+                players.append(_built_in(text, aim, simulations, folder, imported))
     return players
 
 
+def load_roster(texts: Iterable[str]) -> dict[str, Player]:
+    """The built-in bots and these players, by what output calls them."""
+    texts = [*BOTS, *texts]
+    return dict(zip(map(player_name, texts), load_players(texts), strict=True))
+
+
+@contextmanager
+def blaming(name: str, sparing: type[Exception] = BigTwoError) -> Iterator[None]:
+    """Makes any error of a user's player a `BigTwoError`, which a front end can show."""
+    try:
+        yield
+    except (BigTwoError, sparing):
+        raise
+    except Exception as error:
+        raise BigTwoError(f"{name} failed with {type(error).__name__}: {error}") from error
+
+
 def load_adviser(text: str) -> Bot:
-    """The bot that gives advice, from "master" or "master:weights=FILE"."""
+    """The bot that gives advice, from "master", "master:weights=FILE" or "mine.py:network"."""
     given, *settings = _OPTION_STARTS.split(text.strip())
-    as_adviser(given)
-    if any(_option(setting)[0] != "weights" for setting in settings):
-        raise BigTwoError(f"an adviser's only option is weights, unlike in {quoted(text)}")
-    return _built_in(text.strip(), "payoff", None, os.getcwd())
+    if ":" not in given:
+        as_adviser(given)
+    if any(_option(setting)[0] not in ("weights", "network") for setting in settings):
+        raise BigTwoError(
+            f"an adviser's only option is weights or network, unlike in {quoted(text)}"
+        )
+    (player,) = load_players([text])
+    if not can_advise(player):
+        raise BigTwoError(f"{quoted(text)} cannot advise: a search needs a Network")
+    return as_adviser(player)
+
+
+def split_players(text: str) -> list[str]:
+    """The players in a list with commas between them. Spaces will do between bare names."""
+    parts = [part.strip() for part in re.split("[,，、]", text)]
+    return [each for part in parts for each in ([part] if ":" in part else part.split())]
 
 
 def player_name(text: str) -> str:
@@ -60,7 +91,9 @@ def player_name(text: str) -> str:
     return text.strip() if ":" in text else fold_name(text)
 
 
-def _built_in(text: str, aim: str, simulations: int | None, folder: str) -> Bot:
+def _built_in(
+    text: str, aim: str, simulations: int | None, folder: str, imported: Callable[[str], ModuleType]
+) -> Bot:
     given, *settings = _OPTION_STARTS.split(text)
     if (name := fold_name(given)) not in BOTS:
         raise BigTwoError(
@@ -71,6 +104,10 @@ def _built_in(text: str, aim: str, simulations: int | None, folder: str) -> Bot:
         options.setdefault("simulations", simulations)
     if "weights" in options:
         options["weights"] = os.path.join(folder, os.path.expanduser(options["weights"]))
+    if (source := options.get("network")) is not None:
+        options["network"] = network = _own(source, imported)
+        if not isinstance(network, Network):
+            raise BigTwoError(f"{source} must be a Network, not {type(network).__name__}")
     return bot(name, **options)
 
 

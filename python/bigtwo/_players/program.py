@@ -9,13 +9,12 @@ import time
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 from bigtwo._base.checks import checked_seconds, sequence
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._base.text import quoted
-from bigtwo._base.types import CardsLike
-from bigtwo._core import Move
+from bigtwo._core import Move, Rows, legal_move
 from bigtwo._hand.game import View, view_to_move
 from bigtwo._players import protocol
 from bigtwo._players.process import FaultError, Process
@@ -151,6 +150,33 @@ class Conversation:
         return self.process
 
 
+class ProgramAdapter:
+    """One process in a run, as native code calls it. `on_answer` is called after each move."""
+
+    def __init__(
+        self,
+        conversation: Conversation,
+        rules: Rules,
+        seconds: float | None,
+        on_answer: Callable[[], object],
+    ) -> None:
+        self._conversation, self._rules = conversation, rules
+        self._seconds, self._on_answer = seconds, on_answer
+
+    def choose(self, rows: Rows) -> Move:
+        move = self._conversation.ask(View._of_row(self._rules, None, rows, 0), self._seconds)
+        self._on_answer()
+        return move
+
+    def hand_ended(self, payoffs: Sequence[int], rows: Rows) -> None:
+        self._conversation.tell_end(View._of_row(self._rules, None, rows, 0), payoffs)
+
+
+def is_program(player: object) -> TypeGuard[Program]:
+    """A subclass that overrides `__call__` does not count: it is played through that."""
+    return isinstance(player, Program) and type(player).__call__ is Program.__call__
+
+
 def end_conversations(conversations: Iterable[Conversation], grace: float = GRACE_SECONDS) -> None:
     """Closes their standard input, gives them `grace` seconds to leave, and kills what is left."""
     processes = [each.process for each in list(conversations) if each.process is not None]
@@ -165,17 +191,10 @@ def end_conversations(conversations: Iterable[Conversation], grace: float = GRAC
             process.kill()
 
 
-def checked_move(view: View, move: CardsLike) -> Move:
-    """The legal move that is meant; else the error that `Game.play` would raise."""
-    game = view.sample(seed=0)
-    game.play(move)
-    return game.history[-1].move
-
-
 def answered_move(view: View, answer: str) -> Move:
     if not answer:
         raise IllegalAnswerError("answered with an empty line")
     try:
-        return checked_move(view, answer)
+        return legal_move(view, answer)
     except BigTwoError as error:
         raise IllegalAnswerError(f"answered {quoted(answer)}: {error}") from None

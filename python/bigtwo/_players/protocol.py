@@ -7,8 +7,8 @@ from typing import Any
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import quoted
 from bigtwo._base.turn import Turn
-from bigtwo._core import Cards
-from bigtwo._hand.deck import named_parts, spares_seen, tribute_seen
+from bigtwo._core import Cards, start_of
+from bigtwo._hand.deck import named_parts
 from bigtwo._hand.game import View
 from bigtwo._rules.rules import Rules
 
@@ -50,16 +50,14 @@ def _view_fields(view: View) -> dict[str, Any]:
 
 
 def _start_fields(view: View) -> dict[str, Any]:
-    # A sampled game holds nothing of the true one but the view. Its made-up cards are left out.
-    game, seat = view.sample(seed=0), view.seat
-    deal = game._deal
+    hand, counts, stock_size, leader, spares, tribute = start_of(view)
     return {
-        "hand": str(deal.hands[seat]),
-        "counts": list(map(len, deal.hands)),
-        "stock_size": len(deal.stock),
-        "leader": deal.leader,
-        "spares": named_parts("holder cards", spares_seen(game, [seat])),
-        "tribute": named_parts(_TRIBUTE, tribute_seen(game, [seat])),
+        "hand": str(hand),
+        "counts": counts,
+        "stock_size": stock_size,
+        "leader": leader,
+        "spares": named_parts("holder cards", spares),
+        "tribute": named_parts(_TRIBUTE, tribute),
     }
 
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from bigtwo import _core
 from bigtwo._base.arrays import no_memory
 from bigtwo._base.checks import checked_seed, checked_threads, sequence, whole
-from bigtwo._base.errors import BigTwoError
 from bigtwo._base.types import CardsLike
 from bigtwo._hand.game import Game, View, view_to_move
-from bigtwo._players.bots import Bot, as_bot, native_bot
+from bigtwo._players.bots import Player
+from bigtwo._players.seating import players_by_seat, seating_of
 
 MAX_ROLLOUTS = 10**9
 MAX_MOVES = 10**6
@@ -20,7 +20,7 @@ MAX_MOVES = 10**6
 def rollout(
     position: Game | View,
     n: int = 1000,
-    policy: str | Bot | Iterable[str | Bot] = "random",
+    policy: str | Player | Iterable[str | Player] = "random",
     seed: int = 0,
     threads: int = 1,
     *,
@@ -32,9 +32,10 @@ def rollout(
         position: A game, which is left as it is. Or a view: rollout j then starts from the hands in
             row j of `view.sample_batch(n, seed)`.
         n: The number of rollouts, up to a billion.
-        policy: A built-in bot or its name, or one for each seat. Each sees only its own view.
+        policy: Any player, such as a bot's name or a `Network`, or one for each seat. Each sees
+            only its own view.
         seed: Fixes the deals and the bots' choices. A bot's own seed is not used.
-        threads: No result depends on them.
+        threads: They serve the built-in bots. No result depends on them.
         moves: Legal moves of the seat to move, to compare. Each is followed by `n` rollouts, with
             the same deals and the same random numbers.
 
@@ -48,7 +49,7 @@ def rollout(
     if not isinstance(position, Game | View):
         raise TypeError(f"rollout takes a Game or a View, not {type(position).__name__}")
     players, n = position.rules.players, whole("n", n, 0, MAX_ROLLOUTS)
-    bots = [native_bot(each) for each in bots_by_seat("policy", policy, players)]
+    seating = seating_of(players_by_seat("policy", policy, players), position.rules)
     shape: tuple[int, ...] = (n, players)
     if moves is not None:
         moves = sequence("moves", moves, "moves", MAX_MOVES)
@@ -57,18 +58,6 @@ def rollout(
             view_to_move(position)
     seed, threads = checked_seed(seed), checked_threads(threads)
     try:
-        return _core.rollout(position, bots, n, seed, threads, moves).reshape(shape)
+        return _core.rollout(position, seating, n, seed, threads, moves).reshape(shape)
     except MemoryError:
         raise no_memory(f"payoffs of shape {shape}", "make n smaller") from None
-
-
-def bots_by_seat(name: str, bots: str | Bot | Iterable[str | Bot], players: int) -> tuple[Bot, ...]:
-    """A built-in bot for each seat, from one for all or one a seat."""
-    if isinstance(bots, str) or not isinstance(bots, Iterable):
-        return (as_bot(bots),) * players
-    seated = tuple(map(as_bot, sequence(name, bots, "bots, one for each seat")))
-    if len(seated) != players:
-        raise BigTwoError(
-            f"give one bot for all seats or one for each of {players}, not {len(seated)}"
-        )
-    return seated

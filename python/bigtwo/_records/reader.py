@@ -140,7 +140,7 @@ def _read_bots(header: Entry, rules: Rules) -> LineUp | None:
 def _missing_scorer(outcome: Outcome) -> Score:
     raise BigTwoError(
         "this match is scored by a function, which a record cannot hold:"
-        " to go on, use load(path, scorer=...)"
+        " to go on or to get advice, use load(path, scorer=...)"
     )
 
 

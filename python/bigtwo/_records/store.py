@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from bigtwo._base.errors import BigTwoError, RecordError
 from bigtwo._base.files import written_whole
+from bigtwo._base.text import counted
 from bigtwo._hand.game import Game
 from bigtwo._match.match import Match
 from bigtwo._match.sheet import checked_names
@@ -55,6 +56,26 @@ def write_records(path: str, records: Iterable[Record]) -> None:
     with written_whole(path) as file:
         if not sum(file.write(encoded(entries_of(record))) for record in records):
             raise BigTwoError("there is no game or match to save")
+
+
+def write_while_played(path: str, hands: Iterable[Record]) -> None:
+    """If an error or Ctrl-C stops the hands, those so far are kept, and a note on it says so."""
+    stop: BaseException | None = None
+    kept, size = 0, 0
+    with written_whole(path) as file:
+        try:
+            for hand in hands:
+                # One assignment, so that the two agree wherever Ctrl-C comes.
+                kept, size = kept + 1, size + file.write(encoded(entries_of(hand)))
+        except BaseException as error:
+            if not kept:
+                raise
+            stop = error
+            if file.seekable():
+                file.truncate(size)
+    if stop is not None:
+        stop.add_note(f"{path} holds the {counted(kept, 'hand')} played so far")
+        raise stop
 
 
 def records_as_bytes(records: Iterable[Record]) -> bytes:

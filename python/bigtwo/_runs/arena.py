@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
@@ -18,14 +19,14 @@ from bigtwo._base.text import counted, printable
 from bigtwo._match.sheet import checked_names
 from bigtwo._players.bots import Player
 from bigtwo._records.format import Record
-from bigtwo._records.store import write_records
+from bigtwo._records.store import write_while_played
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.scoring import payoff_range
-from bigtwo._runs.chunk import Chunk, Lapses
-from bigtwo._runs.contest import Contest, checked_deals, rotations
+from bigtwo._runs.contest import Chunk, Contest, checked_deals, originals, rotations
 from bigtwo._runs.entrants import as_entrant
 from bigtwo._runs.estimates import Interval, Sums, estimate, win_rate
 from bigtwo._runs.export import exported
+from bigtwo._runs.referee import Lapses
 from bigtwo._runs.shown import Shown, lapse_notes, points, points_range
 
 if TYPE_CHECKING:
@@ -111,26 +112,27 @@ def arena(
     threads: int = 1,
     executor: Executor | None = None,
     *,
-    seating: Literal["rotate", "all"] = "rotate",
+    seating: Literal["fair", "rotate", "all"] = "fair",
     move_seconds: float | None = None,
     save: str | os.PathLike[str] | None = None,
     export: str | os.PathLike[str] | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> ArenaResult:
-    """Play each deal once for each rotation of `players` through the seats.
+    """Play each deal with each player in every seat.
 
     Args:
-        players: One for each seat: a built-in bot or its name, a `Program`, a `Batched`, or any
-            callable from a `View` to a move.
+        players: One for each seat: a built-in bot or its name, a `Network`, a `Batched`, a
+            `Program`, or any callable from a `View` to a move.
         rules: The rules, or a preset's name.
         deals: The number of deals. Deal i is game i of `simulate` with the same seed.
         seed: Fixes the deals, and the moves of the built-in bots.
-        threads: The threads to play on. They do not serve a plain callable.
+        threads: The threads to play on. They serve built-in bots and programs.
         executor: Any `concurrent.futures.Executor`, to spread the deals over.
-        seating: "all" plays every order of the players, and not only the rotations.
+        seating: "rotate" keeps the order round the table, and "all" plays every order. "fair" is
+            "rotate" for two players, or for one against copies of another, and else "all".
         move_seconds: The limit for a move. With one, a player that fails forfeits the hand, and the
             result counts such faults and the overruns.
-        save: A new file for a record of every hand.
+        save: A new file for a record of every hand. A run that is stopped keeps those so far.
         export: A new Parquet file for every deal and move.
         progress: Is called now and then with the number of deals played since its last call.
 
@@ -142,20 +144,29 @@ def arena(
     rules = as_rules(rules)
     entrants = [*map(as_entrant, one_for_each_seat("players", players, rules.players))]
     order, all_deals = tuple(range(rules.players)), checked_deals(deals)
-    is_all = one_of("seating", seating, ("rotate", "all")) == "all"
+    seating_name = one_of("seating", seating, ("fair", "rotate", "all"))
+    most_copies = max(Counter(originals([each.load() for each in entrants])).values())
+    is_all = seating_name == "all" or (seating_name == "fair" and most_copies < rules.players - 1)
     line_ups = permutations(order) if is_all else rotations(order)
     contest = Contest.checked(rules, entrants, line_ups, seed, threads, move_seconds)
-    contest = replace(contest, keeps_games=save is not None, keeps_moves=export is not None)
+    contest = replace(contest, is_recorded=save is not None or export is not None)
     tally, advance = _Tally(contest, len(all_deals)), checked_progress(progress)
+
+    if save is not None:
+        by_seat = map(contest.names_by_seat, range(len(contest.line_ups)))
+        names = [checked_names(each, rules.players) for each in by_seat]
 
     def records() -> Iterator[Record]:
         for chunk in chunks:
             tally.add(chunk)
-            for line_up, played in sorted(chunk.recorded.items()):
+            recorded, first = sorted(chunk.recorded.items()), chunk.deals.start
+            for line_up, played in recorded if export is not None else ():
                 more = _line_up_columns(contest, line_up, len(chunk.deals))
-                append(contest.seed, chunk.deals.start, played, **more)
-            for (_, line_up), game in sorted(chunk.games.items()):
-                yield Record(game, checked_names(contest.names_by_seat(line_up), rules.players))
+                append(contest.seed, first, played, **more)
+            if save is not None:
+                games = (played.games(rules, contest.seed, first) for _, played in recorded)
+                for one_deal in zip(*games, strict=True):
+                    yield from map(Record, one_deal, names)
             advance(len(chunk.deals))
 
     with ExitStack() as stack:
@@ -170,7 +181,7 @@ def arena(
         if save is None:
             list(records())
         else:
-            write_records(os.fsdecode(save), records())
+            write_while_played(os.fsdecode(save), records())
     return tally.result()
 
 

@@ -17,21 +17,23 @@ from bigtwo._base.text import counted, listed
 from bigtwo._players.bots import Player
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.scoring import payoff_range
-from bigtwo._runs.chunk import Lapses
 from bigtwo._runs.contest import Contest, checked_deals, rotations
 from bigtwo._runs.entrants import Entrant, as_entrant
 from bigtwo._runs.estimates import ALPHA, Estimate, Interval, Sums, anytime, estimate
+from bigtwo._runs.referee import Lapses
 from bigtwo._runs.shown import Shown, lapse_notes, points, points_range
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+MAX_DIFFERENCES_KEPT = 32_000_000
 
 _FIRST_LOOK = 20
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Shown):
-    """What `compare` gives. Results are equal when all but their overruns are."""
+    """What `compare` gives. Results are equal when their figures are, but for overruns."""
 
     rules: Rules
     deals: int
@@ -52,6 +54,8 @@ class Comparison(Shown):
     """In the order of `names`, as `faults` are."""
     faults: tuple[int, ...]
     first_fault: str | None = dataclasses.field(compare=False)
+    differences: NDArray[np.float64] | None = dataclasses.field(compare=False)
+    """(deals,): the difference in mean payoff per hand on each deal; None past 32,000,000 deals."""
 
     @property
     def is_better(self) -> bool:
@@ -149,11 +153,14 @@ def compare(
     bounds = None if contest.are_one_bot([0, 1]) else (low - high, high - low)
     test = PairedTest(rules.players, bounds, sequential)
     totals, lapses = [0, 0], Lapses.none(len(entrants))
+    differences: list[NDArray[np.int64]] = []
     with closing(contest.chunks(all_deals, executor)) as chunks:
         for chunk in chunks:
             # In the line-ups of each of the two, it sits in seat 0, then in seat 1, and so on.
             payoffs = [np.trace(half, axis1=1, axis2=2) for half in np.hsplit(chunk.payoffs, 2)]
             used = test.add(payoffs[0] - payoffs[1])
+            if test.sums.deals <= MAX_DIFFERENCES_KEPT:
+                differences.append((payoffs[0] - payoffs[1])[:used])
             totals = [sum(payoffs[each][:used].tolist(), totals[each]) for each in (0, 1)]
             lapses = lapses.plus(each for each in chunk.lapses if each.deal < test.sums.deals)
             advance(used)
@@ -161,7 +168,9 @@ def compare(
                 break
     hands = test.sums.deals * rules.players
     means = totals[0] / hands, totals[1] / hands
-    figures = *test.estimate(), sequential, *lapses
+    is_kept = test.sums.deals <= MAX_DIFFERENCES_KEPT
+    by_deal = np.concatenate(differences) / rules.players if is_kept else None
+    figures = *test.estimate(), sequential, *lapses, by_deal
     return Comparison(rules, test.sums.deals, contest.seed, contest.names, means, *figures)
 
 

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
+from bigtwo import _core
 from bigtwo._base.checks import checked_seconds, checked_seed, checked_threads, whole
-from bigtwo._players.bots import Player, is_built_in, seeded_for_seat, within
-from bigtwo._players.program import GRACE_SECONDS, Program
+from bigtwo._players.bots import Player, is_built_in, within
+from bigtwo._players.program import (
+    GRACE_SECONDS,
+    Conversation,
+    ProgramAdapter,
+    end_conversations,
+    is_program,
+)
+from bigtwo._players.seating import native_player, seeded
 from bigtwo._rules.rules import Rules
-from bigtwo._runs.batched_tables import BatchedTables, is_batched
-from bigtwo._runs.chunk import Chunk, LineUp
 from bigtwo._runs.entrants import Entrant, named_apart
-from bigtwo._runs.executors import in_chunks
-from bigtwo._runs.python_table import PythonTable
-from bigtwo._runs.run import Run
-from bigtwo._runs.simulate import Batch, Played, largest_chunk
+from bigtwo._runs.executors import in_chunks, thread_pool
+from bigtwo._runs.referee import Lapse, LineUp, Referee
+from bigtwo._runs.run import Conversations, Run
+from bigtwo._runs.simulate import Played, fewest_hands, largest_chunk
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -26,13 +35,30 @@ if TYPE_CHECKING:
 
 MAX_DEALS = 10**12
 
-_GAMES_KEPT_AT_ONCE = 64
 _HANDS_RECORDED_AT_ONCE = 16_000
-_HANDS_IN_FLIGHT, _KEPT_HANDS_IN_FLIGHT = 4_000_000, 100_000
-# A batched player takes little longer for this many deals than for one.
-_FEWEST_BATCHED = 256
+_HANDS_IN_FLIGHT, _RECORDED_HANDS_IN_FLIGHT = 4_000_000, 100_000
+_MOST_HANDS_AT_ONCE = 1_000_000
 # A search looks at the clock between simulations, so it needs some time in hand.
 _SHARE_FOR_SEARCH = 0.8
+# Line-ups that need more processes than this take turns, and start theirs anew for each chunk.
+_MOST_PROCESSES = 32
+_DEALS_FOR_A_RESTART = 100
+
+
+class Chunk(NamedTuple):
+    """Some deals, as every line-up played them."""
+
+    deals: range
+    payoffs: NDArray[np.int64]
+    """(deals, line-ups, seats)"""
+    winners: NDArray[np.int8]
+    """(deals, line-ups): the seat, or -1."""
+    seconds: NDArray[np.float64]
+    """By player, the time that its moves took. Copies of a player share one clock."""
+    moves: NDArray[np.int64]
+    lapses: list[Lapse]
+    recorded: dict[int, Played]
+    """By line-up, if the contest is recorded."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +71,7 @@ class Contest:
     seed: int
     threads: int
     move_seconds: float | None
-    keeps_games: bool = False
-    keeps_moves: bool = False
+    is_recorded: bool = False
 
     @classmethod
     def checked(
@@ -69,75 +94,138 @@ class Contest:
     def names_by_seat(self, line_up: int) -> tuple[str, ...]:
         return tuple(self.entrants[player].name for player in self.line_ups[line_up])
 
-    def are_one_bot(self, players: Iterable[int]) -> bool:
+    def are_one_bot(self, numbers: Iterable[int]) -> bool:
         """Whether they are all the same built-in bot, so that no deal can tell them apart."""
-        alike = _first_alike(self._players())
-        return len({alike[player] for player in players}) == 1
+        players = [self.entrants[number].load() for number in numbers]
+        return all(map(is_built_in, players)) and not any(originals(players))
 
     def chunks(self, deals: range, executor: Executor | None) -> Generator[Chunk, None, None]:
         """Those deals, in order. Close it, so that no program or thread is left running."""
         players, contest, run = self._players(), self, Run()
-        ways = {self._way([players[player] for player in each]) for each in self.line_ups}
         hands, in_flight = 2 * largest_chunk(self.threads), _HANDS_IN_FLIGHT
-        if self.keeps_games or self.keeps_moves:
-            hands = _GAMES_KEPT_AT_ONCE if self.keeps_games else _HANDS_RECORDED_AT_ONCE
-            in_flight = _KEPT_HANDS_IN_FLIGHT
-        largest = max(hands // len(self.line_ups), 1)
+        if self.is_recorded:
+            hands, in_flight = _HANDS_RECORDED_AT_ONCE, _RECORDED_HANDS_IN_FLIGHT
+        smallest = self._fewest_deals(players, is_shared=executor is not None)
         with ExitStack() as stack:
-            # A user's function may not be fit for threads, and would hold the GIL in any case.
-            is_safe = all(is_built_in(each) or isinstance(each, Program) for each in players)
-            if self.threads > 1 and executor is None and is_safe and "python" in ways:
-                from bigtwo._runs.thread_pool import DaemonPool  # Its base class is slow to load.
-
-                executor = stack.enter_context(DaemonPool(min(self.threads, len(deals))))
+            # Programs think in their own processes. A user's function may not be fit for threads.
+            others = [each for each in players if not (is_built_in(each) and not each._network)]
+            if self.threads > 1 and executor is None and others and all(map(is_program, others)):
+                executor = stack.enter_context(thread_pool(min(self.threads, len(deals))))
                 contest = replace(self, threads=1)
             stack.push(lambda kind, *_: run.end(GRACE_SECONDS if _is_orderly(kind) else 0))
             yield from in_chunks(
                 partial(contest.play, run),
                 deals,
-                smallest=_FEWEST_BATCHED if "batched" in ways and "python" not in ways else 1,
-                largest=largest,
-                threads=1 if "python" in ways else self.threads,
+                smallest=smallest,
+                largest=max(hands // len(self.line_ups), 1),
+                threads=1 if others else self.threads,
                 executor=executor,
                 items_in_flight=max(in_flight // len(self.line_ups), 1),
             )
 
-    def play(self, run: Run, start: int, stop: int) -> Chunk:
-        players = self._players()
-        chunk = Chunk.empty(
-            range(start, stop), len(self.line_ups), self.rules.players, len(players)
-        )
-        # Copies of a built-in bot play alike, so line-ups that only swap them are played once.
-        alike, played, in_python = _first_alike(players), dict[LineUp, Played](), {}
-        with run.conversations() as conversations:
-            for number, line_up in enumerate(self.line_ups):
-                seated = [players[player] for player in line_up]
-                if (way := self._way(seated)) == "python":
-                    in_python[number] = PythonTable(self, number, seated, chunk, run, conversations)
-                elif way == "batched":
-                    BatchedTables(self, number, seated, chunk, run).play()
-                else:
-                    if (key := tuple(alike[player] for player in line_up)) not in played:
-                        bots = tuple(filter(is_built_in, seated))
-                        settings = self.seed, self.threads, self.keeps_moves
-                        batch = Batch(self.rules, bots, *settings, timed=True)
-                        played[key] = batch.play(start, stop)
-                    chunk.enter(number, line_up, chunk.deals, played[key])
-            for deal in chunk.deals if in_python else ():
-                for number, table in in_python.items():
-                    game = table.play(deal)
-                    if self.keeps_games or self.keeps_moves:
-                        chunk.games[deal, number] = game
-        if self.keeps_moves:
-            chunk.record_games()
-        return chunk if self.keeps_games else chunk._replace(games={})
+    def _fewest_deals(self, players: Sequence[Player], is_shared: bool) -> int:
+        """Enough to fill each player's batches, and to be worth starting the programs for."""
+        deals = _DEALS_FOR_A_RESTART if len([*self._groups(players)]) > 1 else 1
+        first = originals(players)
+        for number in set(first):
+            hands = fewest_hands(native_player(players[number], self.rules), is_shared)
+            line_ups = sum(number in map(first.__getitem__, each) for each in self.line_ups)
+            deals = max(deals, -(-hands // line_ups))
+        return max(min(deals, _MOST_HANDS_AT_ONCE // len(self.line_ups)), 1)
 
-    def _way(self, seated: Sequence[Player]) -> Literal["native", "batched", "python"]:
-        """The quickest way to play a line-up. Only Python can time each move against a limit."""
-        others = [player for player in seated if not is_built_in(player)]
-        if self.move_seconds is not None or not all(map(is_batched, others)):
-            return "python"
-        return "batched" if others else "python" if self.keeps_games else "native"
+    def play(self, run: Run, start: int, stop: int) -> Chunk:
+        players, deals = self._players(), range(start, stop)
+        shape = len(deals), len(self.line_ups)
+        results = np.empty((*shape, self.rules.players), np.int64), np.empty(shape, np.int8)
+        clocks = np.zeros(len(players)), np.zeros(len(players), np.int64)
+        referee = Referee(players, self.names, self.seed, deals, self.move_seconds is not None)
+        chunk, groups = (
+            Chunk(deals, *results, *clocks, referee.lapses, {}),
+            [*self._groups(players)],
+        )
+        with run.conversations() as conversations:
+            for group in groups:
+                self._play_group(group, chunk, referee, run, conversations)
+                if len(groups) > 1:
+                    end_conversations(conversations.values())
+        chunk.lapses.sort(key=lambda lapse: lapse.deal)
+        return chunk
+
+    def _groups(self, players: Sequence[Player]) -> Iterator[list[list[int]]]:
+        """The numbers of the line-ups that are played side by side.
+
+        Those that only swap copies of a built-in bot are in one list, and are played once.
+        """
+        first, group, processes = originals(players), dict[object, list[int]](), 0
+        for number, line_up in enumerate(self.line_ups):
+            needed = sum(is_program(players[player]) for player in line_up)
+            if processes + needed > _MOST_PROCESSES:
+                yield [*group.values()]
+                group, processes = {}, 0
+            is_repeatable = self.move_seconds is None and all(
+                is_built_in(players[player]) for player in line_up
+            )
+            key = tuple(first[player] for player in line_up) if is_repeatable else number
+            group.setdefault(key, []).append(number)
+            processes += needed
+        yield [*group.values()]
+
+    def _play_group(
+        self,
+        group: list[list[int]],
+        chunk: Chunk,
+        referee: Referee,
+        run: Run,
+        conversations: Conversations,
+    ) -> None:
+        players, first = referee.players, originals(referee.players)
+        natives: list[_core.Bot] = []
+        places: dict[tuple[int, ...], int] = {}
+
+        def place_of(number: int, seat: int) -> int:
+            index = self.line_ups[number][seat]
+            player = players[index]
+            # A process has one seat of one line-up, so that it never sees a deal twice.
+            key = (index, number, seat) if is_program(player) else (first[index],)
+            if key not in places:
+                places[key] = len(natives)
+                if is_program(player):
+                    talk = conversations.setdefault(
+                        (number, seat), Conversation(player, run.still_on)
+                    )
+                    on_answer = partial(referee.answered.add, index)
+                    adapter = ProgramAdapter(talk, self.rules, self.move_seconds, on_answer)
+                    natives.append(_core.Bot.of_views(adapter, True))
+                else:
+                    natives.append(native_player(player, self.rules))
+            return places[key]
+
+        seats, deals = range(self.rules.players), chunk.deals
+        seating: list[list[int | None]] = [
+            [place_of(each[0], seat) for seat in seats] for each in group
+        ]
+        hear = partial(referee.hear, [self.line_ups[each[0]] for each in group])
+        results, turns = _core.simulate(
+            self.rules._native,
+            (natives, seating),
+            self.seed,
+            (deals.start, deals.stop),
+            self.threads,
+            self.is_recorded,
+            (hear, self.move_seconds),
+        )
+        played = Played.of(results, turns if self.is_recorded else None, len(seats))
+        for place, numbers in enumerate(group):
+            rows = slice(place, None, len(group))
+            for number in numbers:
+                chunk.payoffs[:, number] = played.payoffs[rows]
+                chunk.winners[:, number] = played.winner[rows]
+            if self.is_recorded:
+                chunk.recorded.update(dict.fromkeys(numbers, played.part(rows)))
+        for (index, *_), seconds, moves in zip(places, *results[-2:], strict=True):
+            copies = np.equal(first, first[index])
+            chunk.seconds[copies] += seconds
+            chunk.moves[copies] += moves
 
     def _players(self) -> list[Player]:
         players = [entrant.load() for entrant in self.entrants]
@@ -157,13 +245,16 @@ def checked_deals(deals: object) -> range:
     return range(whole("deals", deals, 1, MAX_DEALS))
 
 
-def _first_alike(players: Sequence[Player]) -> list[int]:
-    """For each player, the number of the first that plays as it does: a built-in bot, or itself."""
-    settings = [
-        vars(seeded_for_seat(player, 0, 0)) if is_built_in(player) else number
-        for number, player in enumerate(players)
-    ]
-    return list(map(settings.index, settings))
+def originals(players: Sequence[Player]) -> list[int]:
+    """For each player, the number of the first of which it is a copy."""
+
+    def settings(player: Player) -> object:
+        if is_built_in(player):
+            return vars(seeded(player, 0)) | {"_weights": None, "_weights_path": None}
+        return (player._command, player._folder) if is_program(player) else id(player)
+
+    each = list(map(settings, players))
+    return list(map(each.index, each))
 
 
 def _is_orderly(ending: type[BaseException] | None) -> bool:

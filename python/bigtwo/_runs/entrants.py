@@ -11,6 +11,7 @@ from typing import Any
 
 from bigtwo._players.bots import Player, as_player
 from bigtwo._players.loading import load_players, player_name
+from bigtwo._players.seating import name_of
 
 _loading = threading.Lock()
 
@@ -30,7 +31,7 @@ class Entrant:
 def as_entrant(player: str | Player, name: str | None = None) -> Entrant:
     if not isinstance(player, Entrant):
         player = as_player(player)
-        player = Entrant(_name(player), partial(_itself, player))
+        player = Entrant(name_of(player), partial(_itself, player))
     return player if name is None else replace(player, name=name)
 
 
@@ -70,8 +71,3 @@ def _loaded(
 
 def _itself(player: Player) -> Player:
     return player
-
-
-def _name(player: Player) -> str:
-    name = getattr(player, "name", None)
-    return name if isinstance(name, str) else getattr(player, "__name__", type(player).__name__)

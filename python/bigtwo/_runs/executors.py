@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
-from bigtwo._base.threads import LONGEST_WAIT_SECONDS
+from bigtwo._base.threads import LONGEST_WAIT_SECONDS, no_thread
+from bigtwo._core import Cancellation
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -50,6 +52,27 @@ def in_chunks(
     return _on(executor, work, _Cutter(items, smallest, largest), items_in_flight or len(items))
 
 
+@contextmanager
+def thread_pool(threads: int) -> Iterator[Executor]:
+    """A pool that is not waited for: `in_chunks` cancels its work."""
+    from concurrent.futures import ThreadPoolExecutor
+    from threading import Event
+
+    pool, all_started = ThreadPoolExecutor(threads), Event()
+    try:
+        # All start now, so that a lack of memory shows before any work is under way.
+        try:
+            for _ in range(threads):
+                pool.submit(all_started.wait)
+        except RuntimeError:
+            raise no_thread() from None
+        finally:
+            all_started.set()
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
 class _Cutter:
     """Cuts off chunks that should take `_CHUNK_SECONDS`, going by those that have been timed."""
 
@@ -70,12 +93,13 @@ class _Cutter:
 class _Timed(Generic[_T]):
     """Work that gives its result, its number of items and the seconds that it took."""
 
-    def __init__(self, work: Work[_T]) -> None:
-        self._work = work
+    def __init__(self, work: Work[_T], cancellation: Cancellation | None = None) -> None:
+        self._work, self._cancellation = work, cancellation
 
     def __call__(self, start: int, stop: int) -> tuple[_T, int, float]:
-        began = perf_counter()
-        return self._work(start, stop), stop - start, perf_counter() - began
+        began, work = perf_counter(), partial(self._work, start, stop)
+        result = work() if self._cancellation is None else self._cancellation.run(work)
+        return result, stop - start, perf_counter() - began
 
     def __dask_tokenize__(self) -> str:
         """Dask would take two like tasks for one, but a user's player need not repeat itself."""
@@ -95,12 +119,13 @@ def _on(
     pending: deque[Future[tuple[_T, int, float]]] = deque()
     # The window opens gradually, or it would fill with the first, tiny chunks.
     window, first_unread = _FIRST_IN_FLIGHT, cutter.left.start
+    cancellation = Cancellation()
     try:
         while cutter.left or pending:
             while cutter.left and len(pending) < window:
                 if cutter.left.start - first_unread >= most_items:
                     break
-                pending.append(executor.submit(_Timed(work), *cutter.cut()))
+                pending.append(executor.submit(_Timed(work, cancellation), *cutter.cut()))
             result, size, seconds = _result(pending[0])
             pending.popleft()
             cutter.learn(size, seconds)
@@ -109,6 +134,7 @@ def _on(
     finally:
         for future in pending:
             future.cancel()
+        cancellation.cancel()
 
 
 def _result(future: Future[_T]) -> _T:

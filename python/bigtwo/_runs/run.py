@@ -14,7 +14,7 @@ from bigtwo._base.threads import start_thread
 from bigtwo._players.program import Conversation, end_conversations
 
 Conversations: TypeAlias = dict[tuple[int, int], Conversation]
-"""By player, and by which of its seats at one table."""
+"""By line-up and seat."""
 
 # A worker is not told when a run has ended, so it ends what no chunk has asked for in this time.
 _IDLE_SECONDS = 1.0
@@ -35,15 +35,12 @@ class Run:
         self._is_over = False
         _runs[self._key, os.getpid()] = self
 
-    def check_is_on(self) -> None:
-        if self._is_over:
-            raise _AbandonedError
-
     @contextmanager
     def still_on(self) -> Iterator[None]:
         """`end` waits for this block, and so finds any process that it starts."""
         with self._lock:
-            self.check_is_on()
+            if self._is_over:
+                raise _AbandonedError
             yield
 
     @contextmanager

@@ -1,10 +1,11 @@
-"""`simulate`: many hands between built-in bots, dealt and played natively."""
+"""`simulate`: many hands dealt and played natively."""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -14,12 +15,16 @@ from numpy.typing import NDArray
 from bigtwo import _core
 from bigtwo._base.arrays import no_memory
 from bigtwo._base.checks import checked_seed, checked_threads, flag, whole
+from bigtwo._base.errors import BigTwoError
 from bigtwo._base.types import Masks
 from bigtwo._core import game_seeds
-from bigtwo._players.bots import Bot, native_bot
-from bigtwo._players.rollout import bots_by_seat
+from bigtwo._hand.game import Game
+from bigtwo._players.bots import Player
+from bigtwo._players.seating import Seating, players_by_seat, seating_of
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
+from bigtwo._runs.entrants import Entrant, as_entrant
 from bigtwo._runs.executors import in_chunks
+from bigtwo._runs.steps import GAMES_AT_ONCE, Decisions, Source, Stepper
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,6 +35,8 @@ _GAMES_A_THREAD = 24_000
 # This bounds memory, and keeps a chunk's sum of even the largest payoffs within 64 bits.
 _LARGEST_CHUNK = 128_000
 _GAMES_IN_FLIGHT = 600_000
+# A chunk ends with ever smaller batches, so it should have several full ones first.
+_BATCHES_A_CHUNK = 4
 # A recorded game takes some twenty times the room, and Ctrl-C waits while a chunk is exported.
 _LARGEST_RECORDED_CHUNK = 16_000
 _RECORDED_GAMES_IN_FLIGHT = 200_000
@@ -78,6 +85,52 @@ class Simulation:
                 columns[name] = [turns[start:end] for start, end in pairwise(self.offsets.tolist())]
         return columns
 
+    def steps(
+        self,
+        *,
+        tables: int = 4096,
+        skip_forced: bool = False,
+        all_hands: bool = False,
+        move_features: bool = False,
+        history: int = 0,
+        keys: bool = False,
+    ) -> Iterator[Decisions]:
+        """Each decision of a recorded run, in the order of `moves`, as `(step, actions, payoffs)`.
+
+        `actions` has the index of the move that was made in each row of the step, and `payoffs`, of
+        shape (rows, players), what that row's hand paid in the end. A hand's rows share a number in
+        `step.tables`. `step.rewards` and `step.done` are all 0.
+
+        Args:
+            tables: The most rows in a step, up to 500,000.
+            skip_forced: Leaves out each turn that had one legal move.
+            all_hands: Adds that array, as in `BatchEnv`.
+            move_features: Adds that array.
+            history: Adds the last so many turns.
+            keys: Adds that array.
+
+        Raises:
+            BigTwoError: If the run was not recorded.
+        """
+        arrays = {"all_hands": all_hands, "move_features": move_features, "history": history}
+        stepper = Stepper.checked(tables, skip_forced, keys=keys, **arrays)
+        if self.moves is None or self.offsets is None:
+            raise BigTwoError("this run has no moves: call simulate with record=True")
+        return stepper.steps(self._source(self.moves, self.offsets))
+
+    def _source(self, moves: Masks, starts: NDArray[np.int64]) -> Source:
+        for first in range(0, len(self), GAMES_AT_ONCE):
+            stop = min(first + GAMES_AT_ONCE, len(self))
+            add = partial(
+                _core.Replay.add_dealt,
+                first=first,
+                seeds=game_seeds(self.seed, first, stop),
+                turns=self.turns[first:stop],
+                moves=moves[starts[first] : starts[stop]],
+                payoffs=self.payoffs[first:stop],
+            )
+            yield self.rules, add
+
     def __len__(self) -> int:
         return len(self.turns)
 
@@ -101,20 +154,33 @@ class Played(NamedTuple):
     turns: NDArray[np.int32]
     winner: NDArray[np.int8]
     payoffs: NDArray[np.int64]
-    seconds: NDArray[np.float64]
-    """By seat, the time that its moves took, if they were timed."""
-    moves: NDArray[np.int64]
-    """By seat, the number of those moves."""
     recording: Recording | None = None
 
     @classmethod
-    def of(cls, results: _core._Results, turns: _core._Turns | None = None) -> Self:
+    def of(cls, results: _core._Results, turns: _core._Turns | None, seats: int) -> Self:
         """From native code's flat arrays."""
-        lengths, winner, payoffs, hands, seconds, moves = results
-        shape = len(seconds), len(lengths)
+        lengths, winner, payoffs, hands, _, _ = results
+        shape = seats, len(lengths)
         recording = None if turns is None else Recording(hands.reshape(shape).T, *turns)
-        clock = np.array(seconds), np.array(moves, np.int64)
-        return cls(lengths, winner, payoffs.reshape(shape).T, *clock, recording)
+        return cls(lengths, winner, payoffs.reshape(shape).T, recording)
+
+    def part(self, rows: slice) -> Played:
+        """Some of the games of a recorded run."""
+        assert self.recording is not None
+        (hands, moves, seats), turns = self.recording, self.turns[rows]
+        shifts = offsets(self.turns)[:-1][rows] - offsets(turns)[:-1]
+        places = np.repeat(shifts, turns) + np.arange(turns.sum())
+        recording = Recording(hands[rows], moves[places], seats[places])
+        return Played(turns, self.winner[rows], self.payoffs[rows], recording)
+
+    def games(self, rules: Rules, seed: int, first: int) -> Iterator[Game]:
+        """The games of a recorded run, which are those of a seed's batch from `first` on."""
+        assert self.recording is not None
+        for number, (start, end) in enumerate(pairwise(offsets(self.turns).tolist()), first):
+            game = Game(rules, _core.derive_seed(seed, number))
+            for move in self.recording.moves[start:end].tolist():
+                game.play(move)
+            yield game
 
 
 @dataclass(frozen=True)
@@ -122,33 +188,37 @@ class Batch:
     """The checked settings of a simulation. Any part of it can be played alone, anywhere."""
 
     rules: Rules
-    bots: tuple[Bot, ...]
+    bots: tuple[Entrant, ...]
     seed: int
     threads: int
     record: bool = False
-    timed: bool = False
 
     @classmethod
     def checked(
         cls,
         rules: RulesLike,
-        bots: str | Bot | Iterable[str | Bot],
+        bots: str | Player | Iterable[str | Player],
         seed: int,
         threads: int,
         record: bool = False,
     ) -> Self:
         rules = as_rules(rules)
-        seated = bots_by_seat("bots", bots, rules.players)
+        seated = tuple(map(as_entrant, players_by_seat("bots", bots, rules.players)))
         settings = checked_seed(seed), checked_threads(threads), flag("record", record)
         return cls(rules, seated, *settings)
 
     def play(self, start: int, stop: int) -> Played:
         """Deals, plays and scores games `start` to `stop - 1`."""
-        bots, games = [native_bot(each) for each in self.bots], (start, stop)
-        results, turns = _core.simulate(
-            self.rules._native, bots, self.seed, games, self.threads, self.timed, self.record
-        )
-        return Played.of(results, turns if self.record else None)
+        settings = self.seed, (start, stop), self.threads, self.record
+        results, turns = _core.simulate(self.rules._native, self._seating(), *settings, None)
+        return Played.of(results, turns if self.record else None, self.rules.players)
+
+    def _seating(self) -> Seating:
+        return seating_of([each.load() for each in self.bots], self.rules)
+
+    def fewest_games(self, is_shared: bool) -> int:
+        """The smallest chunk that fills the players' batches."""
+        return max(fewest_hands(each, is_shared) for each in self._seating()[0])
 
     def chunks(
         self, games: range, executor: Executor | None = None
@@ -156,11 +226,19 @@ class Batch:
         return in_chunks(
             self.play,
             games,
+            smallest=self.fewest_games(is_shared=executor is not None),
             largest=_LARGEST_RECORDED_CHUNK if self.record else largest_chunk(self.threads),
             threads=self.threads,
             executor=executor,
             items_in_flight=_RECORDED_GAMES_IN_FLIGHT if self.record else _GAMES_IN_FLIGHT,
         )
+
+
+def fewest_hands(player: _core.Bot, is_shared: bool) -> int:
+    """The hands of a player's that a chunk needs, however slow. Workers share smaller chunks."""
+    if player.batch_size is None:
+        return 1
+    return player.batch_size * (1 if is_shared else _BATCHES_A_CHUNK)
 
 
 def largest_chunk(threads: int) -> int:
@@ -171,21 +249,21 @@ def largest_chunk(threads: int) -> int:
 def simulate(
     rules: RulesLike = "standard",
     games: int = 100_000,
-    bots: str | Bot | Iterable[str | Bot] = "random",
+    bots: str | Player | Iterable[str | Player] = "random",
     seed: int = 0,
     threads: int = 1,
     executor: Executor | None = None,
     *,
     record: bool = False,
 ) -> Simulation:
-    """Deal, play and score many hands between built-in bots.
+    """Deal, play and score many hands.
 
     Args:
         rules: The rules, or a preset's name.
         games: The number of hands, up to a billion.
-        bots: A built-in bot or its name, or one for each seat.
+        bots: Any player, such as a bot's name or a `Network`, or one for each seat.
         seed: Game i depends on this and i alone, and so on neither `threads` nor `executor`.
-        threads: The threads to play on. With an executor, each of its tasks has as many.
+        threads: The threads for the built-in bots. With an executor, each task has as many.
         executor: Any `concurrent.futures.Executor`, to spread the games over.
         record: Whether to keep every deal and move too.
 
@@ -249,4 +327,4 @@ def _gathered(batch: Batch, games: int, executor: Executor) -> Played:
             start = rows.stop
     parts = zip(*filter(None, recordings), strict=True)
     recording = Recording(*map(np.concatenate, parts)) if batch.record else None
-    return Played(turns, winner, payoffs, none.seconds, none.moves, recording)
+    return Played(turns, winner, payoffs, recording)

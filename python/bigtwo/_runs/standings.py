@@ -5,16 +5,18 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import is_stream, written_whole
 from bigtwo._base.text import listed
+from bigtwo._players.bots import BOTS
 from bigtwo._rules.rules import Rules
-from bigtwo._runs.chunk import Lapses
 from bigtwo._runs.estimates import Sums
+from bigtwo._runs.referee import Lapses
 
-FORMAT = 1
+FORMAT = 2
 _MAX_FILE_BYTES = 10_000_000
 
 
@@ -42,8 +44,13 @@ def write_standings(path: str, settings: dict[str, Any], standings: Standings) -
         file.write(json.dumps(saved | {"check": _check(saved)}).encode() + b"\n")
 
 
-def read_standings(path: str, settings: dict[str, Any]) -> Standings | None:
-    """Those of the tournament with these settings; None if the file is missing or empty."""
+def read_standings(
+    path: str, settings: dict[str, Any], is_unchanged: Callable[[Standings], bool]
+) -> Standings | None:
+    """Those of the tournament with these settings; None if the file is missing or empty.
+
+    Format 1 has no hashes, so `is_unchanged` is asked whether its players are still the same.
+    """
     if is_stream(path):
         raise BigTwoError(f"{path} is not a file that a tournament could resume from")
     if not os.path.exists(path) or not os.path.getsize(path):
@@ -63,14 +70,39 @@ def read_standings(path: str, settings: dict[str, Any]) -> Standings | None:
     # The file lacks the options that are newer than it.
     saved["settings"]["rules"] = Rules.from_dict(saved["settings"]["rules"]).to_dict()
     ours = json.loads(json.dumps(settings))
-    if changed := [key for key in ours if ours[key] != saved["settings"].get(key)]:
+    theirs = saved["settings"]
+    if saved["format"] == 1:
+        _migrate(theirs, ours)
+    if ours["players"] == theirs["players"] and ours["contents"] != theirs["contents"]:
+        contents = zip(ours["players"], ours["contents"], theirs["contents"], strict=True)
+        names = [name for (name, _), now, then in contents if now != then]
+        raise BigTwoError(
+            f"the weights or the code of {listed(names, 'and')} have changed since {path} was"
+            " saved: save to a new file"
+        )
+    if changed := [key for key in ours if key != "contents" and ours[key] != theirs.get(key)]:
         raise BigTwoError(
             f"{path} holds a tournament that differs in its {listed(changed, 'and')}:"
             " save to a new file"
         )
     leads, sums, (overruns, faults, first_fault) = saved["standings"]
     lapses = Lapses(tuple(overruns), tuple(faults), first_fault)
-    return Standings(leads, [Sums(*each) for each in sums], lapses)
+    standings = Standings(leads, [Sums(*each) for each in sums], lapses)
+    if saved["format"] == 1 and not is_unchanged(standings):
+        raise BigTwoError(
+            f"a player's weights or code have changed since {path} was saved, and its deals now"
+            " give other results: save to a new file"
+        )
+    return standings
+
+
+def _migrate(theirs: dict[str, Any], ours: dict[str, Any]) -> None:
+    """From format 1."""
+    theirs["contents"] = ours["contents"]
+    # Its names do not say which weights a bot has, but the bot's settings beside them do.
+    for old, new in zip(theirs["players"], ours["players"], strict=False):
+        if old[1] is not None and old[1] == new[1] and old[0].split("#")[0] in BOTS:
+            old[0] = new[0]
 
 
 def _check(saved: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
+from functools import partial, reduce
 from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
@@ -17,14 +18,16 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import reserved
 from bigtwo._base.read_only import ReadOnly
 from bigtwo._base.text import counted
-from bigtwo._players.bots import Player, is_built_in, seeded_for_seat
+from bigtwo._players.bots import Player, is_built_in
 from bigtwo._players.program import Program
+from bigtwo._players.seating import seeded_for_seat
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
 from bigtwo._rules.scoring import payoff_range
-from bigtwo._runs.chunk import Chunk, LineUp
-from bigtwo._runs.contest import Contest, checked_deals, rotations
+from bigtwo._runs.contest import Chunk, Contest, checked_deals, rotations
 from bigtwo._runs.entrants import Entrant, as_entrant
 from bigtwo._runs.estimates import Interval, Sums, estimate
+from bigtwo._runs.identity import content_digest, source_files
+from bigtwo._runs.referee import LineUp
 from bigtwo._runs.shown import Shown, lapse_notes, points, points_range
 from bigtwo._runs.standings import Standings, read_standings, write_standings
 
@@ -123,10 +126,12 @@ def tournament(
     all_deals, pairs = checked_deals(deals), _Pairs(len(entrants), rules.players)
     contest = Contest.checked(rules, entrants, pairs.line_ups, seed, threads, move_seconds)
     path = None if save is None else os.fsdecode(save)
-    standings, settings = Standings.empty(len(entrants)), _settings(contest)
+    standings = Standings.empty(len(entrants))
     with nullcontext() if path is None else reserved(path):
         if path is not None:
-            standings = read_standings(path, settings) or standings
+            settings = _settings(contest)
+            is_unchanged = partial(_is_unchanged, contest, pairs, executor, path)
+            standings = read_standings(path, settings, is_unchanged) or standings
             if standings.deals > len(all_deals):
                 raise BigTwoError(f"{path} holds {standings.deals:,} deals, so ask for no fewer")
             advance(standings.deals)
@@ -167,6 +172,17 @@ class _Pairs:
         )
 
 
+def _is_unchanged(
+    contest: Contest, pairs: _Pairs, executor: Executor | None, path: str, saved: Standings
+) -> bool:
+    """Whether no player's file is newer than the tournament's, or else its deals play out alike."""
+    files = [file for each in contest.entrants for file in source_files(each.load())]
+    if all(os.path.getmtime(file) <= os.path.getmtime(path) for file in files):
+        return True
+    with closing(contest.chunks(range(saved.deals), executor)) as chunks:
+        return reduce(pairs.added, chunks, Standings.empty(len(saved.sums))).leads == saved.leads
+
+
 def _entrants(players: Mapping[str, str | Player] | Iterable[str | Player]) -> list[Entrant]:
     values = players.values() if isinstance(players, Mapping) else players
     given = sequence("players", values, "players, or a dict of them by name")
@@ -180,13 +196,14 @@ def _entrants(players: Mapping[str, str | Player] | Iterable[str | Player]) -> l
 
 
 def _settings(contest: Contest) -> dict[str, Any]:
-    """What must be the same for a run to go on. Of a user's function, only the name is known."""
+    """What must be the same for a run to go on."""
     players = [seeded_for_seat(entrant.load(), 0, 0) for entrant in contest.entrants]
     kinds = [
         repr(each) if is_built_in(each) or isinstance(each, Program) else None for each in players
     ]
     return {
         "players": list(zip(contest.names, kinds, strict=True)),
+        "contents": [content_digest(entrant.load()) for entrant in contest.entrants],
         "rules": contest.rules.to_dict(),
         "seed": str(contest.seed),
         "move_seconds": contest.move_seconds,

@@ -1,7 +1,7 @@
 """People at a match against bots: all that a front end asks and does, with no input or output."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from typing import NamedTuple, Self
 
@@ -18,7 +18,9 @@ from bigtwo._match.match import Match, card_to_give_back, decide
 from bigtwo._match.seating import as_match, hand_count
 from bigtwo._match.sheet import ledger_of
 from bigtwo._players.advice import Advice, analyze
-from bigtwo._players.bots import Bot, as_bot
+from bigtwo._players.batched import Network
+from bigtwo._players.bots import Bot, Player, bot
+from bigtwo._players.loading import blaming
 
 
 class MoveCheck(NamedTuple):
@@ -33,8 +35,8 @@ class MoveCheck(NamedTuple):
 class Controller:
     """One or several people at a copy of a match, or of a game as a match of one hand.
 
-    `bots` has a built-in bot's name for each seat, or None for a person. To play on from a turn of
-    a record, pass `rewound(played, hand, turn)`.
+    `bots` has a name for each seat, or None for a person. It names a built-in bot, or a player in
+    `roster`. To play on from a turn of a record, pass `rewound(played, hand, turn)`.
 
     Read the position from `match`: its `decision`, `choices()`, `view(seat)`, `sheet` and the rest.
     It is the whole match, hidden cards and seed included, and `save` takes it. Change it only
@@ -42,11 +44,18 @@ class Controller:
     """
 
     def __init__(
-        self, played: Game | Match, bots: Iterable[str | None], names: Iterable[str] | None = None
+        self,
+        played: Game | Match,
+        bots: Iterable[str | None],
+        names: Iterable[str] | None = None,
+        roster: Mapping[str, Player] | None = None,
     ) -> None:
-        given = one_for_each_seat("bots", bots, played.rules.players)
-        self.bots = tuple(None if bot is None else as_bot(bot).name for bot in given)
-        self.people = tuple(seat for seat, bot in enumerate(self.bots) if bot is None)
+        given, roster = one_for_each_seat("bots", bots, played.rules.players), roster or {}
+        self.bots = tuple(
+            name if name is None or name in roster else bot(name).name for name in given
+        )
+        self._players = {name: roster.get(name) or bot(name) for name in self.bots if name}
+        self.people = tuple(seat for seat, name in enumerate(self.bots) if name is None)
         if not self.people:
             raise BigTwoError("every seat has a bot: leave one for a person")
         self.match = as_match(played, names, self.bots)
@@ -95,7 +104,7 @@ class Controller:
         seat = self.match.to_move
         if seat is None or self.seat is not None:
             return False
-        decide(self.match, self.bots[seat] or (lambda view: PASS))
+        self._decide_for(seat)
         return True
 
     def settle(self) -> None:
@@ -126,7 +135,7 @@ class Controller:
             self.to_ask = ()
         for seat in order if before is None else order[: order.index(before)]:
             if match.to_move == seat and self._game.out_of_turn:
-                decide(match, self.bots[seat] or (lambda view: PASS))
+                self._decide_for(seat)
                 if self._game.table != view.table or self._game.is_over:
                     return True
         return False
@@ -172,14 +181,15 @@ class Controller:
         else:
             self.match.play(choice, announce=announce)
 
-    def hint(self, adviser: str | Bot = "expert") -> Advice | Cards | int:
+    def hint(self, adviser: str | Bot | Network = "expert") -> Advice | Cards | int:
         """The best move, card to give back or hand to halve, from what the person can see."""
         self._deciding_seat()
         if self.match.decision == "halve":
             return ledger_of(self.match).best_halving()
         if self.match.decision == "give_back":
             return card_to_give_back(self.match.rules, self.cards)
-        return analyze(self.match.view(), bot=adviser)[0]
+        with blaming("the adviser"):
+            return analyze(self.match.view(), bot=adviser)[0]
 
     def undo(self) -> Move | Cards | int:
         """Go back to a person's last decision, through all since, and return what they chose."""
@@ -218,6 +228,14 @@ class Controller:
         for _ in range(declined if self.to_ask else 0):
             self.match.undo()
         return bool(self.to_ask)
+
+    def _decide_for(self, seat: int) -> None:
+        """The seat's bot decides. For a person, this passes."""
+        if (name := self.bots[seat]) is None:
+            decide(self.match, lambda view: PASS)
+        else:
+            with blaming(name):
+                decide(self.match, self._players[name], reseeds=True)
 
     def _before_last_decision(self) -> tuple[Match, Move | Cards | int] | None:
         earlier = self.match.copy()

@@ -4,21 +4,27 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from bigtwo._base.checks import checked_progress, checked_seat, checked_seed, whole
 from bigtwo._base.html import table_html
 from bigtwo._base.text import counted, listed, text_table
-from bigtwo._core import Move, derive_seed
+from bigtwo._core import Move
 from bigtwo._hand.game import Game, View
 from bigtwo._match.match import Match
-from bigtwo._players.advice import Advice
+from bigtwo._players.advice import Advice, Weighed, advice_on, weigh
+from bigtwo._players.batched import Network
 from bigtwo._players.bots import Bot, as_adviser
+from bigtwo._rules.rules import Rules
+from bigtwo._rules.score_outcome import Scorer
+from bigtwo._runs.simulate import Batch
 from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand, usual_stake
-from bigtwo._study.losses import Trial, run_trials
 
 GRADES = ("good", "mistake", "blunder")
 MAX_REVIEW_SIMULATIONS = 10**7
 
-_USUAL_SIMULATIONS = 25_000
+_MOST_ALTERNATIVES = 7
+_GAMES_FOR_OWN_STAKE = 300
 _STAKES_LOST = (0.2, 0.6)
 """A mistake and a blunder lose at least these shares of the rules' usual stake."""
 _ERRORS_OF_NOISE = 2.5
@@ -41,7 +47,7 @@ class Decision:
     grade: str
     """It is "good" unless the loss is both large and beyond the noise: "mistake" or "blunder"."""
     alternatives: tuple[Advice, ...]
-    """The moves that were weighed, best first. `played` is among them."""
+    """The seven best moves and the one played, best first."""
     view: View = field(compare=False)
     """All that the judgement rests on."""
 
@@ -66,7 +72,7 @@ class HandSummary(NamedTuple):
     rating: HandRating | None
     """Of the seat's dealt cards; None if they are not as many as the rules deal."""
     payoff: int | None
-    """By the rules' scoring; None if the hand is not over."""
+    """By the rules' scoring, or by the match's own function; None if the hand is not over."""
     loss: float
     """The sum of the losses of its mistakes and blunders."""
     grades: dict[str, int]
@@ -140,19 +146,20 @@ def review(
     *,
     seed: int = 0,
     simulations: int | None = None,
-    bot: str | Bot = "expert",
+    bot: str | Bot | Network = "expert",
     progress: Callable[[float], object] | None = None,
 ) -> Review:
     """Judge each decision of a seat, in a game or in every hand of a match.
 
     A decision is judged only on what the seat could see, so a sound move that turned out badly is
-    still good.
+    still good. With the usual budget, the best move is the one that `analyze` puts first.
 
     Args:
         game: It need not be over, and is not changed.
         seat: Whose decisions to judge.
         seed: Fixes the sampled deals.
-        simulations: The play-outs to spend on each hand; 25,000 by default.
+        simulations: The rollouts to share among the decisions of each hand. By default each
+            decision gets as many as in `analyze`.
         bot: The bot whose network plays the moves out, as in `analyze`.
         progress: Called often, with the share of a hand that has been done since the last call.
 
@@ -163,23 +170,33 @@ def review(
         raise TypeError(f"game must be a Game or a Match, not {type(game).__name__}")
     advance, rules, seed = checked_progress(progress), game.rules, checked_seed(seed)
     seat = checked_seat("seat", seat, rules.players)
-    budget = _USUAL_SIMULATIONS if simulations is None else simulations
-    budget = whole("simulations", budget, 1, MAX_REVIEW_SIMULATIONS)
-    adviser = as_adviser(bot)
-    thresholds = [share * usual_stake(rules) for share in _STAKES_LOST]
+    if simulations is not None:
+        simulations = whole("simulations", simulations, 1, MAX_REVIEW_SIMULATIONS)
+    adviser, scorer = as_adviser(bot), game._scorer if isinstance(game, Match) else None
+    stake = usual_stake(rules) if scorer is None else _own_stake(rules, scorer)
+    thresholds = [share * stake for share in _STAKES_LOST]
 
     decisions: list[Decision] = []
     hands = []
     for number, played in enumerate(game.games if isinstance(game, Match) else [game]):
         start = played.copy()
-        trials = _rewind(start, seat, adviser, seed)
-        run_trials([*trials.values()], budget, thresholds, advance)
-        found = [_judged(number, turn, trial, thresholds) for turn, trial in trials.items()]
+        turns, found = _rewind(start, seat, scorer), []
+        if simulations is not None:
+            adviser._budget = max(simulations // max(len(turns), 1), 1), None
+        # A network takes a whole hand's decisions in one batch.
+        size = max(len(turns), 1) if adviser._network else 1
+        for part in (turns[first : first + size] for first in range(0, len(turns), size)):
+            _, views, moves = zip(*part, strict=True)
+            for turn, weighed in zip(part, weigh(views, moves, adviser, seed), strict=True):
+                found.append(_judged(number, *turn, weighed, thresholds))
+            advance(len(part) / len(turns))
+        if not turns:
+            advance(1.0)
         dealt = start.hands[seat]
         hands.append(
             HandSummary(
                 rate_hand(dealt, rules) if is_dealt_size(dealt, rules) else None,
-                played.score().payoffs[seat] if played.is_over else None,
+                played.score(scorer).payoffs[seat] if played.is_over else None,
                 sum(each.loss for each in found if each.grade != "good"),
                 {grade: sum(each.grade == grade for each in found) for grade in GRADES},
             )
@@ -188,21 +205,30 @@ def review(
     return Review(seat, tuple(decisions), tuple(hands))
 
 
-def _rewind(game: Game, seat: int, adviser: Bot, seed: int) -> dict[int, Trial]:
-    """Undo every move, and give a trial for each decision of the seat, by its turn."""
-    trials = {}
+def _rewind(game: Game, seat: int, scorer: Scorer | None) -> list[tuple[int, View, Move]]:
+    """Undo every move, and give the turn, the view and the move of each decision of the seat."""
+    turns = []
     for turn in range(len(game.history), 0, -1):
         move = game.undo()
         if game.to_move == seat and len(game.legal_moves()) > 1:
-            view = game.view()
-            # Not by the turn, which counts others' offers of a bomb that the seat never saw.
-            trials[turn] = Trial(view, move, adviser, derive_seed(seed, len(view.history)))
-    return dict(reversed(trials.items()))
+            turns.append((turn, View._of(game, seat, scorer), move))
+    return turns[::-1]
 
 
-def _judged(hand: int, turn: int, trial: Trial, thresholds: list[float]) -> Decision:
-    loss, error = float(trial.gains[trial.best]), float(trial.errors[trial.best])
+def _judged(
+    hand: int, turn: int, view: View, move: Move, weighed: list[Weighed], thresholds: list[float]
+) -> Decision:
+    played = next(each for each in weighed if each.move == move)
+    loss, error = max(played.loss, 0.0), played.loss_error
     is_noise = loss <= _ERRORS_OF_NOISE * error
     grade = GRADES[0 if is_noise else sum(loss >= threshold for threshold in thresholds)]
-    played, best = trial.moves[0], trial.moves[trial.best]
-    return Decision(hand, turn, played, best, loss, error, grade, (*trial.advice(),), trial.view)
+    shown = weighed[:_MOST_ALTERNATIVES]
+    advice = advice_on(view, shown if played in shown else [*shown, played])
+    return Decision(hand, turn, move, weighed[0].move, loss, error, grade, (*advice,), view)
+
+
+def _own_stake(rules: Rules, scorer: Scorer) -> float:
+    """`usual_stake` for a user's scoring function."""
+    played = Batch.checked(rules, "heuristic", 0, 1, record=True).play(0, _GAMES_FOR_OWN_STAKE)
+    payoffs = np.array([game.score(scorer).payoffs for game in played.games(rules, 0, 0)])
+    return float(np.abs(payoffs - payoffs.mean()).mean())

@@ -19,7 +19,11 @@ Threads: TypeAlias = Annotated[
     int, typer.Option("--threads", metavar="N", help="Threads to play on.")
 ]
 Adviser: TypeAlias = Annotated[
-    str, typer.Option(metavar="BOT", help="Who advises: expert, neural or master[:weights=FILE].")
+    str,
+    typer.Option(
+        metavar="BOT",
+        help="Who advises: expert, neural, master[:weights=FILE], or a Network as file.py:name.",
+    ),
 ]
 Aim: TypeAlias = Annotated[
     str, typer.Option("--aim", metavar="payoff|win", help="What to play for.")

@@ -12,6 +12,7 @@ from rich.text import Text
 
 import bigtwo as bt
 from bigtwo._base import counted, listed, whole
+from bigtwo._match import has_own_scorer
 from bigtwo._players import Aim, load_adviser
 from bigtwo._study import is_dealt_size
 from bigtwo.cli import _flags
@@ -149,14 +150,18 @@ def _numbers(text: str) -> list[int]:
 
 def _recorded_view(path: str, hand: int | None, turn: int | None) -> bt.View:
     games = (
-        game
+        (game, record)
         for record in bt.load_all(path)
         for game in (record.games if isinstance(record, bt.Match) else [record])
     )
     wanted = None if hand is None else whole("--hand", hand, 1, 2**31 - 1)
-    [(number, game)] = deque(enumerate(islice(games, wanted), 1), maxlen=1)
+    [(number, (game, record))] = deque(enumerate(islice(games, wanted), 1), maxlen=1)
     if wanted is not None and number < wanted:
         raise bt.BigTwoError(f"{path} holds only {counted(number, 'hand')}")
+    if isinstance(record, bt.Match) and has_own_scorer(record):
+        raise bt.BigTwoError(
+            f"{path} is scored by a Python function, so only Python can advise on it"
+        )
     made = len(game.history)
     if game.is_over and (turn is None or not made):
         hint = f"pick one of its turns with --turn, from 1 to {made}" if made else "it had no turn"

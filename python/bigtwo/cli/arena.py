@@ -1,11 +1,14 @@
 """`bigtwo arena`: built-in bots and users' own, measured against each other."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal, cast
 
 import typer
 
 import bigtwo as bt
-from bigtwo._base import counted
+from bigtwo._base import counted, printable
 from bigtwo._players import PLAYER_FORMS
 from bigtwo._runs import load_entrants
 from bigtwo.cli import _flags
@@ -34,15 +37,19 @@ def arena(
     scheduler: _flags.Scheduler = None,
     as_json: _flags.Json = False,
     seating: Annotated[
-        str, typer.Option(metavar="rotate|all", help="Rotate the players, or play every order.")
-    ] = "rotate",
+        str,
+        typer.Option(
+            metavar="fair|rotate|all",
+            help="Rotate the players, play every order, or rotate only where that is fair.",
+        ),
+    ] = "fair",
     move_seconds: _flags.MoveSeconds = None,
     export: Annotated[
         str | None, typer.Option(metavar="FILE", help="A new Parquet file for every move.")
     ] = None,
 ) -> None:
-    """Measure players against each other, rotated through the seats."""
-    with players_running(keeps_stdout_clean=as_json):
+    """Measure players against each other, each in every seat."""
+    with players_running(keeps_stdout_clean=as_json), _saying_what_was_kept(save):
         entrants, chosen = load_entrants(players, aim, simulations), chosen_rules(rules, settings)
         with executor_at(scheduler) as executor, progress_bar("Playing", deals) as advance:
             result = bt.arena(
@@ -52,7 +59,7 @@ def arena(
                 seed,
                 threads,
                 executor,
-                seating=cast(Literal["rotate", "all"], seating),
+                seating=cast(Literal["fair", "rotate", "all"], seating),
                 move_seconds=move_seconds,
                 save=save,
                 export=export,
@@ -62,6 +69,17 @@ def arena(
         print_json(_report(result))
     else:
         print(f"{result}\n\n{counted(result.deals, 'deal')}, {result.hands:,} hands, seed {seed}.")
+
+
+@contextmanager
+def _saying_what_was_kept(path: str | None) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        for note in getattr(error, "__notes__", ()):
+            if path is not None and note.startswith(path):
+                print(f"bigtwo: {printable(note)}", file=sys.stderr)
+        raise
 
 
 def _report(result: bt.ArenaResult) -> dict[str, Any]:

@@ -8,11 +8,11 @@ import typer
 
 import bigtwo as bt
 from bigtwo._base import checked_seed
+from bigtwo._core import legal_move
 from bigtwo._players import (
     MAX_MESSAGE_BYTES,
     PLAYER_FORMS,
     Listener,
-    checked_move,
     load_players,
     seeded_for_seat,
 )
@@ -42,4 +42,4 @@ def bot(
                 seeded = seeded_for_seat(player, seed ^ int(view.hand), len(view.history))
                 with stdout_to_stderr():
                     move = seeded(view)
-                print(checked_move(view, move), flush=True)
+                print(legal_move(view, move), flush=True)

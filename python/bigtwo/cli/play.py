@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from bigtwo import BOTS, BigTwoError, Match, draw_house_rule, load
-from bigtwo._base import checked_seat, listed, seed_or_fresh
+from bigtwo._base import checked_seat, listed, quoted, seed_or_fresh
 from bigtwo._match import LineUp, default_names, has_own_scorer, line_up_of
-from bigtwo._players import load_adviser
+from bigtwo._players import PLAYER_FORMS, load_adviser, load_roster, player_name, split_players
 from bigtwo._records import Autosave
 from bigtwo._rules import CATEGORIES, match_end
 from bigtwo._study import Controller
@@ -44,8 +44,8 @@ def play(
     bots: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME[,NAME...]",
-            help=f"One bot for all other seats, or one for each: {listed(BOTS)}."
+            metavar="PLAYER[,PLAYER...]",
+            help=f"One for all other seats, or one for each: {PLAYER_FORMS}."
             f" By default {_DEFAULT_BOT}.",
         ),
     ] = None,
@@ -80,22 +80,26 @@ def play(
                 chosen = drawn.apply(chosen)
                 notes.append(f"House rule {drawn}")
             match = Match(chosen, seed)
-        line_up = _line_up(match, bots, seat)
-        controller = Controller(match, line_up, None if names is None else _names(names, line_up))
+        given = None if bots is None else split_players(bots)
+        line_up = _line_up(match, given and [*map(player_name, given)], seat)
+        labels = None if names is None else _names(names, line_up)
+        controller = Controller(match, line_up, labels, load_roster(given or ()))
         controller.auto_pass = auto_pass
         terminal = Terminal(controller, None if path is None else Autosave(path), adviser)
         terminal.save()
 
         console = make_console()
         end = match_end(match.rules.match) or "when you quit"
-        given = f", seed {match.seed}" if is_seed_given else ""
-        console.print(f"Big Two{given}. The match ends {end}.")
+        with_seed = f", seed {match.seed}" if is_seed_given else ""
+        console.print(f"Big Two{with_seed}. The match ends {end}.")
         for note in (*notes, HELP):
             console.print(note)
-        terminal.play(is_resumed=resume is not None)
-        # The seed gives every card, so it stays hidden while the match can go on.
-        if not is_seed_given and (path is None or controller.match.is_over):
-            console.print(f"The seed was {match.seed}.")
+        try:
+            terminal.play(is_resumed=resume is not None)
+        finally:
+            # The seed gives every card, so it stays hidden while the match can go on.
+            if not is_seed_given and (path is None or controller.match.is_over):
+                console.print(f"The seed was {match.seed}.")
 
 
 def _resumed(path: str, context: typer.Context) -> Match:
@@ -111,19 +115,22 @@ def _resumed(path: str, context: typer.Context) -> Match:
     return match
 
 
-def _line_up(match: Match, bots: str | None, seat: int | None) -> LineUp:
+def _line_up(match: Match, given: list[str] | None, seat: int | None) -> LineUp:
     players, saved = match.rules.players, line_up_of(match)
     saved = saved if saved and saved.count(None) == 1 else None
     if seat is None:
         seat = saved.index(None) if saved else 0
     checked_seat("--seat", seat, players)
-    if bots is not None:
-        given = split_list(bots)
-    else:
+    if given is None:
         given = [bot for bot in saved if bot is not None] if saved else [_DEFAULT_BOT]
+        # A record may come from anyone, so it must not load a file or start a command.
+        if own := [bot for bot in given if bot not in BOTS]:
+            raise BigTwoError(
+                f"this match was played against {quoted(own[0])}: name its players with --bots"
+            )
     if len(given) not in (1, players - 1):
         raise BigTwoError(
-            f"--bots takes one name, or one for each of the other seats ({players - 1}),"
+            f"--bots takes one player, or one for each of the other seats ({players - 1}),"
             f" not {len(given)}"
         )
     others = given * ((players - 1) // len(given))

@@ -8,7 +8,7 @@ from rich.text import Text
 
 import bigtwo as bt
 from bigtwo._base import whole
-from bigtwo._match import as_match, hand_count, line_up_of
+from bigtwo._match import as_match, hand_count, has_own_scorer, line_up_of
 from bigtwo._players import load_adviser
 from bigtwo._records import read_records
 from bigtwo._study import HAND_HEADERS, hand_cells
@@ -47,6 +47,8 @@ def review(
     if found is None:
         raise bt.BigTwoError(f"there is no record {record} in {path}")
     match = as_match(found.played)
+    if has_own_scorer(match):
+        raise bt.BigTwoError(f"{path} is scored by a Python function, so only Python can review it")
     if seat is None:
         line_up = line_up_of(match) or ()
         seat = line_up.index(None) if None in line_up else 0

@@ -7,6 +7,7 @@ import typer
 
 from bigtwo import BigTwoError
 from bigtwo._base import require, whole
+from bigtwo._players import load_roster, split_players
 
 
 def serve(
@@ -14,6 +15,13 @@ def serve(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the page's address.")
     ] = False,
+    bots: Annotated[
+        str,
+        typer.Option(
+            metavar="PLAYER[,PLAYER...]",
+            help="More players for the page to offer, such as neural:weights=FILE.",
+        ),
+    ] = "",
 ) -> None:
     """Play, review and keep score in a browser on this machine."""
     whole("--port", port, 0, 65_535)
@@ -21,7 +29,7 @@ def serve(
         require(module, "web")
     from bigtwo.web.server import serving
 
-    with serving(port) as (address, server):
+    with serving(port, load_roster(split_players(bots))) as (address, server):
         print(f"The table is at {address} (Ctrl-C closes it)", flush=True)
         if not no_browser:
             webbrowser.open(address)

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
@@ -13,10 +13,12 @@ import numpy as np
 import typer
 
 from bigtwo._base import check_is_new, counted, reserved, whole
-from bigtwo._runs import Batch, Played, exported, in_chunks
+from bigtwo._players import split_players
+from bigtwo._runs import Batch, Played, exported, in_chunks, load_entrants
 from bigtwo.cli import _flags
-from bigtwo.cli._arguments import chosen_rules, split_list
+from bigtwo.cli._arguments import chosen_rules
 from bigtwo.cli._cluster import executor_at
+from bigtwo.cli._measuring import players_running
 from bigtwo.cli._output import figure, make_console, plain_table, print_json, progress_bar
 
 MAX_GAMES = 10**15
@@ -27,7 +29,7 @@ def simulate(
     settings: _flags.Set = None,
     games: Annotated[int, typer.Option(metavar="N", help="Hands to play.")] = 100_000,
     bots: Annotated[
-        str, typer.Option(metavar="NAME[,NAME...]", help="One bot for all seats, or one a seat.")
+        str, typer.Option(metavar="PLAYER[,PLAYER...]", help="One for all seats, or one a seat.")
     ] = "random",
     seed: _flags.Seed = 0,
     threads: _flags.Threads = 1,
@@ -39,19 +41,23 @@ def simulate(
     as_json: _flags.Json = False,
 ) -> None:
     """Play many hands between bots, and show who won and how fast."""
-    names = split_list(bots)
-    seated = names[0] if len(names) == 1 else names
-    batch = Batch.checked(chosen_rules(rules, settings), seated, seed, threads, export is not None)
-    all_games = range(whole("games", games, 1, MAX_GAMES))
-    with executor_at(scheduler) as executor, progress_bar("Playing", games) as advance:
-        began = perf_counter()
+    chosen, all_games = chosen_rules(rules, settings), range(whole("games", games, 1, MAX_GAMES))
+    with ExitStack() as stack:
+        stack.enter_context(players_running(keeps_stdout_clean=as_json))
+        players = load_entrants(split_players(bots), "payoff", None)
+        seated = players[0] if len(players) == 1 else players
+        batch = Batch.checked(chosen, seated, seed, threads, export is not None)
+        executor = stack.enter_context(executor_at(scheduler))
+        advance, began = stack.enter_context(progress_bar("Playing", games)), perf_counter()
         if export is not None:
             parts = _exporting(batch, all_games, executor, export)
         elif executor is None:
             parts = (_Totals.of(played) for played in batch.chunks(all_games))
         else:
-            work = partial(_totals_of, batch)
-            parts = in_chunks(work, all_games, largest=games, threads=threads, executor=executor)
+            work, fewest = partial(_totals_of, batch), batch.fewest_games(is_shared=True)
+            parts = in_chunks(
+                work, all_games, smallest=fewest, largest=games, threads=threads, executor=executor
+            )
         with closing(parts):
             totals = _Totals(0, 0, [0] * len(batch.bots), [0] * len(batch.bots))
             for part in parts:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bigtwo import BigTwoError, Bot
+from bigtwo import BigTwoError
 from bigtwo._base import one_of, printable, quoted
-from bigtwo._players import SEARCHING_BOTS, is_built_in, load_players
+from bigtwo._players import SEARCHING_BOTS, Player, is_built_in, load_players, name_of
 from bigtwo.cli import _flags
 from bigtwo.cli._arguments import chosen_rules
 from bigtwo.cli._output import print_json, progress_bar
@@ -37,7 +37,7 @@ def train(
         str | None, typer.Option(metavar="payoff|win", help="What to play for; by default both.")
     ] = None,
     against: Annotated[
-        str | None, typer.Option(metavar="BOT", help="Play only this bot, to exploit it.")
+        str | None, typer.Option(metavar="PLAYER", help="Play only this player, to exploit it.")
     ] = None,
     start: Annotated[
         str | None, typer.Option(metavar="neural|FILE", help="Begin from these weights.")
@@ -85,7 +85,7 @@ def train(
         with progress_bar("Training", max(hands - run.hands, 0)) as advance:
             for report in run.train(advance, _warn):
                 if not as_json:
-                    print(_line(report, run.opponent.name), flush=True)
+                    print(_line(report, name_of(run.opponent)), flush=True)
     if as_json:
         log = [report._asdict() for report in run.reports]
         print_json({"weights": str(run.folder.weights), "hands": run.hands, "log": log})
@@ -97,12 +97,10 @@ def _warn(message: str) -> None:
     print(f"bigtwo: {printable(message)}", file=sys.stderr, flush=True)
 
 
-def _opponent(text: str) -> Bot:
+def _opponent(text: str) -> Player:
     (player,) = load_players([text])
-    if not is_built_in(player) or player.name in SEARCHING_BOTS:
-        raise BigTwoError(
-            f"--against takes a built-in bot that does not search, not {quoted(text)}"
-        )
+    if is_built_in(player) and player.name in SEARCHING_BOTS:
+        raise BigTwoError(f"--against takes a player that does not search, not {quoted(text)}")
     return player
 
 

@@ -9,9 +9,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from bigtwo import PRESETS, Bot, Rules, RulesError, bot
+from bigtwo._players import Player
 from bigtwo.train._settings import Settings
 
 # The rules that players are most often compared under get most of the practice.
+_FULL_DECKS = tuple(name for name, rules in PRESETS.items() if not rules.deck)
 _FAVOURITES = {"patwa-2026": 0.34, "charlesworth-2018": 0.2, "standard": 0.08}
 _ANY_PRESET, _VARIATION = 0.25, 0.13
 _VARIATIONS = 2000
@@ -54,7 +56,7 @@ _CHANGES: tuple[dict[str, Any], ...] = (
 class Lineup(NamedTuple):
     rules: Rules
     aim: str
-    bots: list[Bot | None]
+    bots: list[Player | None]
     """By seat, with None for the learner."""
 
 
@@ -66,7 +68,7 @@ def draw_lineup(
     aim, against = settings.aim, settings.against
     if aim is None:
         aim = "win" if rng.random() < _SHARE_FOR_WINNING else "payoff"
-    bots: list[Bot | None] = [None] * rules.players
+    bots: list[Player | None] = [None] * rules.players
     if against is not None:
         bots[1:] = [against] * (rules.players - 1)
     else:
@@ -83,7 +85,7 @@ def draw_lineup(
 
 def _draw_rules(rng: random.Random) -> Rules:
     shares = [*_FAVOURITES.values(), _ANY_PRESET, _VARIATION]
-    (name,) = rng.choices([*_FAVOURITES, rng.choice(tuple(PRESETS)), None], shares)
+    (name,) = rng.choices([*_FAVOURITES, rng.choice(_FULL_DECKS), None], shares)
     return _variation(rng.randrange(_VARIATIONS)) if name is None else _preset(name)
 
 
@@ -94,7 +96,7 @@ _preset = cache(Rules.preset)
 def _variation(number: int) -> Rules:
     """A preset with up to three changes, less those that it cannot take."""
     rng = random.Random(number)
-    rules = _preset(rng.choice(tuple(PRESETS)))
+    rules = _preset(rng.choice(_FULL_DECKS))
     for change in rng.sample(_CHANGES, rng.randint(1, 3)):
         with suppress(RulesError):
             rules = rules.replace(**change)

@@ -18,7 +18,7 @@ from bigtwo import BigTwoError, Bot, Rules, _core, arena, bot
 from bigtwo._base.checks import checked_threads, whole
 from bigtwo._base.files import reserved
 from bigtwo._base.text import quoted
-from bigtwo._players import native_bot, read_weights
+from bigtwo._players import Player, is_built_in, read_weights, seating_of
 from bigtwo.train._curriculum import draw_lineup
 from bigtwo.train._folder import Folder, Report, write_weights
 from bigtwo.train._learner import Experience, Learner
@@ -99,8 +99,8 @@ class Run:
         return self._settings.rules or Rules.preset(_MEASURING_RULES)
 
     @property
-    def opponent(self) -> Bot:
-        """The bot against which the log measures strength."""
+    def opponent(self) -> Player:
+        """The player against which the log measures strength."""
         return self._settings.against or bot("heuristic")
 
     def train(
@@ -132,11 +132,12 @@ class Run:
         lineups, share_done = [], self.hands / self._all_hands
         for _ in range(_LINEUPS_PER_STEP):
             rules, aim, bots = draw_lineup(rng, settings, league, share_done)
-            seated = [None if each is None else native_bot(each) for each in bots]
+            seated = seating_of(bots, rules)
             lineups.append((rules._native, aim == "win", seated, hands, rng.getrandbits(64)))
 
-        weights, teacher = learner.weights(), native_bot(bot("expert")) if imitates else None
-        size = -(-len(lineups) // self._threads)
+        weights, teacher = learner.weights(), bot("expert")._native_bot() if imitates else None
+        # A user's function may not be fit for threads.
+        size = -(-len(lineups) // (self._threads if is_built_in(self.opponent) else 1))
         shares = [lineups[first : first + size] for first in range(0, len(lineups), size)]
         others = [pool.submit(weights.self_play, share, teacher) for share in shares[1:]]
         parts = [weights.self_play(shares[0], teacher), *(other.result() for other in others)]

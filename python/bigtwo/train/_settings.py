@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 
-from bigtwo import Bot, Rules, _core
+from bigtwo import Rules, _core
 from bigtwo._base.checks import checked_seed, whole
+from bigtwo._players import Player, is_built_in, name_of
+from bigtwo._runs import content_digest
 
 MAX_HANDS = 10**12
 # The critic's first layer is half as wide again.
@@ -18,7 +20,7 @@ class Settings:
 
     rules: Rules | None
     aim: str | None
-    against: Bot | None
+    against: Player | None
     start: str | None
     imitate: int
     width: int
@@ -33,4 +35,7 @@ class Settings:
 
     def described(self) -> dict[str, str]:
         """Each setting as text, which is equal for equal settings."""
-        return {field.name: repr(getattr(self, field.name)) for field in fields(self)}
+        described = {field.name: repr(getattr(self, field.name)) for field in fields(self)}
+        if self.against is not None and not is_built_in(self.against):
+            described["against"] = f"{name_of(self.against)}, {content_digest(self.against)[:16]}"
+        return described

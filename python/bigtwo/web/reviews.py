@@ -4,7 +4,8 @@ import threading
 import time
 from concurrent.futures import CancelledError, Future
 
-from bigtwo import Decision, Game, Review, review
+from bigtwo import Bot, Decision, Game, Review, review
+from bigtwo._players import blaming
 from bigtwo.web.calls import Json
 from bigtwo.web.plain import plain
 
@@ -15,7 +16,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 class Job:
-    def __init__(self, game: Game, seat: int, coach: str) -> None:
+    def __init__(self, game: Game, seat: int, coach: Bot) -> None:
         self._game, self._seat, self._coach = game, seat, coach
         self._progress, self._asked_at = 0.0, time.monotonic()
         self.result: Future[Json] = Future()
@@ -33,7 +34,8 @@ class Job:
             while not _ONE_AT_A_TIME.acquire(timeout=0.1):
                 self._advance(0)
             try:
-                found = review(self._game, self._seat, bot=self._coach, progress=self._advance)
+                with blaming("the coach", sparing=CancelledError):
+                    found = review(self._game, self._seat, bot=self._coach, progress=self._advance)
             finally:
                 _ONE_AT_A_TIME.release()
             described = _described(found, self._game)
@@ -59,7 +61,7 @@ class Reviews:
         self._jobs: dict[object, Job] = {}
         self._lock = threading.Lock()
 
-    def state(self, game: Game, hand: int, seat: int, coach: str) -> Json:
+    def state(self, game: Game, hand: int, seat: int, coach: Bot) -> Json:
         # After an undo, the same hand of the match may be another game.
         key = hand, game.hands, game.history, seat, coach
         with self._lock:

@@ -1,9 +1,9 @@
 """What each request of the page does. A handler knows nothing of HTTP, and bytes are a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from bigtwo import BOTS, BigTwoError, Match
+from bigtwo import BigTwoError, Bot, Match
 from bigtwo._base import checked_seat, one_of, quoted, whole
 from bigtwo._match import as_match, has_own_scorer, line_up_of, rewound
 from bigtwo._players import SEARCHING_BOTS
@@ -39,13 +39,21 @@ def _seating(tables: Tables, call: Call) -> Seating:
     return tables.get(call.parameters["table"])
 
 
-def _coach(fields: Fields) -> str:
-    return one_of("bot that searches", fields.one("coach", str), SEARCHING_BOTS)
+def _coach(tables: Tables, fields: Fields) -> Bot:
+    name = fields.one("coach", str)
+    return (
+        tables.coaches.get(name)
+        or tables.coaches[one_of("bot that searches", name, SEARCHING_BOTS)]
+    )
+
+
+def _controller(tables: Tables, match: Match, bots: Iterable[str | None]) -> Controller:
+    return Controller(match, bots, roster=tables.roster)
 
 
 @_route("GET", "catalog")
 def _catalog(tables: Tables, call: Call) -> Json:
-    return rules.catalog()
+    return rules.catalog() | {"bots": [*tables.roster], "coaches": [*tables.coaches]}
 
 
 @_route("POST", "rules")
@@ -69,7 +77,7 @@ def _new_table(tables: Tables, call: Call) -> Json:
     fields = call.fields()
     names = None if fields.optional("names", list) is None else fields.texts("names")
     match = Match(rules.chosen_rules(fields.part("rules")), names=names)
-    table = Table(Controller(match, fields.texts_or_nulls("bots")), hand=0)
+    table = Table(_controller(tables, match, fields.texts_or_nulls("bots")), hand=0)
     return shown.table_state(tables.add(table))
 
 
@@ -85,14 +93,16 @@ def _open_record(tables: Tables, call: Call) -> Json:
     match = as_match(record.played, record.names)
     if has_own_scorer(match):
         raise BigTwoError("this match is scored by a Python function, so only Python can open it")
-    bots = fields.texts_or_nulls("bots") if fields.optional("bots", list) else _line_up(match)
-    return shown.table_state(tables.add(Table(Controller(match, bots))))
+    bots = (
+        fields.texts_or_nulls("bots") if fields.optional("bots", list) else _line_up(tables, match)
+    )
+    return shown.table_state(tables.add(Table(_controller(tables, match, bots))))
 
 
-def _line_up(match: Match) -> list[str | None]:
+def _line_up(tables: Tables, match: Match) -> list[str | None]:
     """As recorded, as far as that can be. If no person is, one takes the seat to move."""
     saved = line_up_of(match) or [rules.USUAL_BOT] * match.rules.players
-    bots = [bot if bot is None or bot in BOTS else rules.USUAL_BOT for bot in saved]
+    bots = [bot if bot is None or bot in tables.roster else rules.USUAL_BOT for bot in saved]
     if None not in bots:
         bots[match.to_move or 0] = None
     return bots
@@ -140,7 +150,7 @@ def _check_move(tables: Tables, call: Call) -> Json:
 def _hint(tables: Tables, call: Call) -> Json:
     table = _seating(tables, call).table
     table.expect("move", "give_back", "halve")
-    return {"hint": plain(table.controller.hint(_coach(call.fields())), table.match.rules)}
+    return {"hint": plain(table.controller.hint(_coach(tables, call.fields())), table.match.rules)}
 
 
 @_route("POST", "tables/{table}/review")
@@ -149,7 +159,7 @@ def _review(tables: Tables, call: Call) -> Json:
     seating, fields = _seating(tables, call), call.fields()
     game = seating.table.finished_game(hand := fields.one("hand", int))
     seat = checked_seat("seat", fields.one("seat", int), game.rules.players)
-    return seating.reviews.state(game, hand, seat, _coach(fields))
+    return seating.reviews.state(game, hand, seat, _coach(tables, fields))
 
 
 @_route("POST", "tables/{table}/branch")
@@ -160,7 +170,9 @@ def _play_from_here(tables: Tables, call: Call) -> Json:
     bots = [*table.controller.bots]
     if (seat := match.to_move) is not None and (ousted := bots[seat]) is not None:
         bots = [None if each == seat else bot or ousted for each, bot in enumerate(bots)]
-    return shown.table_state(tables.add(Table(Controller(match, bots, table.match.names))))
+    return shown.table_state(
+        tables.add(Table(Controller(match, bots, table.match.names, tables.roster)))
+    )
 
 
 @_route("GET", "tables/{table}/record")

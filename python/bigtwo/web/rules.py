@@ -1,8 +1,7 @@
 """Rules as the page's form holds them: a preset's name, and the text of each changed option."""
 
-from bigtwo import BOTS, Rules, draw_house_rule
+from bigtwo import Rules, draw_house_rule
 from bigtwo._base import one_of
-from bigtwo._players import SEARCHING_BOTS
 from bigtwo._rules import (
     CATEGORIES,
     KINDS,
@@ -34,7 +33,7 @@ def chosen_rules(form: Fields) -> Rules:
 
 
 def catalog() -> Json:
-    """All that there is to choose from."""
+    """All that there is to choose from, but the players."""
     return {
         "presets": [
             {"name": name, "summary": preset.summary, "options": _as_text(as_rules(name))}
@@ -42,9 +41,7 @@ def catalog() -> Json:
         ],
         "options": [{"name": name, **_control(kind)} for name, kind in KINDS.items()],
         "categories": CATEGORIES,
-        "bots": BOTS,
         "usual_bot": USUAL_BOT,
-        "coaches": SEARCHING_BOTS,
         "most_bytes": MAX_REQUEST_BYTES,
     }
 

@@ -5,7 +5,7 @@ import mimetypes
 import os
 import socket
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from bigtwo import BigTwoError
+from bigtwo._players import Player
 from bigtwo.web.calls import MAX_REQUEST_BYTES, Call, RefusalError
 from bigtwo.web.routes import ROUTES, Handler
 from bigtwo.web.tables import Tables
@@ -37,10 +38,9 @@ _HEADERS = {
 }
 
 
-def make_app() -> Starlette:
+def make_app(tables: Tables) -> Starlette:
     # Windows' registry may call scripts plain text, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
-    tables = Tables()
     return Starlette(
         routes=[
             Route("/", lambda request: FileResponse(_STATIC / "index.html")),
@@ -57,7 +57,9 @@ def make_app() -> Starlette:
 
 
 @contextmanager
-def serving(port: int) -> Iterator[tuple[str, threading.Thread]]:
+def serving(
+    port: int, roster: Mapping[str, Player] | None = None
+) -> Iterator[tuple[str, threading.Thread]]:
     """Serve in a thread, and give the page's address and that thread. Port 0 is any free one."""
     try:
         listener = socket.create_server((_ADDRESS, port))
@@ -69,7 +71,7 @@ def serving(port: int) -> Iterator[tuple[str, threading.Thread]]:
     # Asyncio does this only for sockets that it made. Without it each answer waits some 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        make_app(),
+        make_app(Tables(roster)),
         headers=[*_HEADERS.items()],
         log_config=None,
         proxy_headers=False,

@@ -3,11 +3,12 @@
 import copy
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from bigtwo import BigTwoError, Game, Match
+from bigtwo import BOTS, BigTwoError, Game, Match
 from bigtwo._match import HandEnded, hand_count, labels_of, without_seed
+from bigtwo._players import SEARCHING_BOTS, Player, as_adviser, can_advise, load_roster
 from bigtwo._records import Record, records_as_bytes
 from bigtwo._study import Controller
 from bigtwo.web.calls import RefusalError
@@ -194,7 +195,15 @@ class Seating:
 
 
 class Tables:
-    def __init__(self) -> None:
+    """All the server's tables. Its `roster` has the only players that a request can ask for."""
+
+    def __init__(self, roster: Mapping[str, Player] | None = None) -> None:
+        self.roster = roster or load_roster(())
+        self.coaches = {
+            name: as_adviser(player)
+            for name, player in self.roster.items()
+            if can_advise(player) and (name in SEARCHING_BOTS or name not in BOTS)
+        }
         self._by_id: dict[str, Seating] = {}
         self._lock = threading.Lock()
 

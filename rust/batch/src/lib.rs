@@ -4,38 +4,25 @@
 //! caller's or asked for fallibly, so running out of it is an error and no abort.
 
 mod env;
+mod line_ups;
 mod parallel;
 pub mod plays;
 mod recording;
 mod rollout;
-mod seating;
 pub mod self_play;
 mod simulate;
 
 use std::collections::TryReserveError;
 
-use bigtwo_core::InvalidTranscript;
-use bigtwo_search::Interrupted;
+pub use bigtwo_bots::Stopped;
 pub use env::{
-    BatchEnv, EnvOptions, FirstHands, InvalidActions, LoggedTurn, NotRestored, Position, Snapshot,
-    StepArrays, StepSize, Turns,
+    BatchEnv, Dealer, EnvOptions, FirstHand, InvalidActions, LoggedTurn, NotReplayed, NotRestored,
+    Opening, Replay, Snapshot, StepArrays, StepSize, Targets,
 };
+pub use line_ups::{LineUp, LineUps};
 pub use recording::Recording;
 pub use rollout::{RolloutSource, Rollouts};
-pub use seating::{Clock, LineUp};
-pub use simulate::{ResultArrays, Simulation};
-
-/// Why a long call did not finish.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stopped {
-    #[error(transparent)]
-    Interrupted(#[from] Interrupted),
-    #[error(transparent)]
-    NoMemory(#[from] TryReserveError),
-    /// No deal was found that fits a view.
-    #[error(transparent)]
-    NoSample(#[from] InvalidTranscript),
-}
+pub use simulate::{Referee, ResultArrays, Simulation};
 
 /// Takes so many items off the front; none if there are not enough.
 fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
@@ -64,3 +51,8 @@ fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<(), TryReserveError> {
     items.push(item);
     Ok(())
 }
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -1,39 +1,50 @@
-//! Bots and advice.
+//! Players, and what can be asked of one outside a run.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use bigtwo_bots::{Aim, BOTS, Budget};
-use bigtwo_core::{CardSet, InvalidTranscript, MAX_SEATS, Play, Rng, State};
-use numpy::{PyArray1, PyArrayMethods};
+use bigtwo_batch::LineUps;
+use bigtwo_bots::{Aim, BOTS, Budget, Position, softmax};
+use bigtwo_core::{CardSet, IllegalMove, Rng};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::arrays::unfilled;
-use crate::cards::Move;
-use crate::interrupt::interruptible;
+use crate::cards::{Cards, Move};
+use crate::functions::{self, ActionFunction, LogitFunction, ViewFunction};
 use crate::neural::Weights;
-use crate::python::refused;
+use crate::python::{IllegalMoveError, refused};
+use crate::runs::{stoppable, to_python};
 use crate::search::duration;
 use crate::view::View;
+use crate::written::Written;
 
-/// Each bot's name, whether it searches, and whether it takes weights.
+/// Each built-in bot's name, its usual simulations if it searches, and whether it takes weights.
 #[pyfunction]
-pub fn bot_entries() -> Vec<(&'static str, bool, bool)> {
-    BOTS.iter().map(|entry| (entry.name, entry.search.is_some(), entry.takes_weights)).collect()
+pub fn bot_entries() -> Vec<(&'static str, Option<u64>, bool)> {
+    let simulations = |entry: &bigtwo_bots::Entry| entry.budget().map(|budget| budget.simulations);
+    BOTS.iter().map(|entry| (entry.name, simulations(entry), entry.takes_weights)).collect()
 }
 
 #[pyclass(frozen, module = "bigtwo._core")]
 pub struct Bot(pub bigtwo_bots::Bot);
 
-pub fn seated(bots: &[Option<Bound<'_, Bot>>]) -> [Option<bigtwo_bots::Bot>; MAX_SEATS] {
-    std::array::from_fn(|seat| Some(bots.get(seat)?.as_ref()?.get().0.clone()))
-}
+/// Some players, and for each line-up the number of the player in each seat.
+#[derive(FromPyObject)]
+pub struct Seating<'py>(Vec<Bound<'py, Bot>>, Vec<Vec<Option<u32>>>);
 
-type Floats<'py> = Bound<'py, PyArray1<f64>>;
-type Advice = (Py<Move>, f64, f64, f64, f64);
+impl Seating<'_> {
+    pub fn line_ups(&self) -> LineUps {
+        let by_seat = |seats: &Vec<_>| std::array::from_fn(|seat| *seats.get(seat)?);
+        LineUps {
+            players: self.0.iter().map(|bot| bot.get().0.clone()).collect(),
+            line_ups: self.1.iter().map(by_seat).collect(),
+        }
+    }
+}
 
 #[pymethods]
 impl Bot {
-    /// `most_seconds` cuts the budget short, whichever that is.
+    /// A built-in bot. `most_seconds` cuts the budget short, whichever that is.
     #[new]
     fn new(
         name: &str,
@@ -56,86 +67,140 @@ impl Bot {
         Ok(Bot(bot.with_aim(if plays_to_win { Aim::Win } else { Aim::Payoff }).with_budget(budget)))
     }
 
+    /// A player whose adapter answers one view at a time.
+    #[staticmethod]
+    fn of_views(adapter: Py<PyAny>, hears_ends: bool) -> Bot {
+        let adapter = Arc::new(adapter);
+        let make = move |_: &_| ViewFunction { adapter: adapter.clone(), hears_ends };
+        Bot(bigtwo_bots::Bot::from_player(make).single_threaded())
+    }
+
+    /// A player whose adapter gives an action for each table of a step.
+    #[staticmethod]
+    fn of_actions(adapter: Py<PyAny>, tables: usize) -> Bot {
+        let adapter = Arc::new(adapter);
+        let make =
+            move |_: &_| ActionFunction { adapter: adapter.clone(), listed: Default::default() };
+        Bot(bigtwo_bots::Bot::from_player(make).with_batch_size(tables).single_threaded())
+    }
+
+    /// A player whose adapter gives a logit for each move of a step.
+    #[staticmethod]
+    fn of_logits(adapter: Py<PyAny>, tables: usize, temperature: f32) -> Bot {
+        let adapter = Arc::new(adapter);
+        let make = move |_: &_| LogitFunction(adapter.clone());
+        let bot = bigtwo_bots::Bot::from_evaluator(make, temperature);
+        Bot(bot.with_batch_size(tables).single_threaded())
+    }
+
+    /// The same search, with another bot's evaluator.
+    fn with_network(&self, network: &Bot) -> PyResult<Bot> {
+        let bot = self.0.clone().with_network(network.0.clone());
+        bot.map(Bot).ok_or_else(|| refused("only a bot that searches takes a network"))
+    }
+
+    /// The same search, for the payoffs that a function gives a native game.
+    fn with_scorer(&self, function: Py<PyAny>) -> Bot {
+        Bot(self.0.clone().with_scorer(functions::scorer(function)))
+    }
+
+    /// The most tables that it is asked about at once, if it takes batches.
+    #[getter]
+    fn batch_size(&self) -> Option<usize> {
+        self.0.batch_size()
+    }
+
     /// A move, and where the bot's random stream stands after it.
-    fn choose(&self, py: Python<'_>, view: &View, stream: u64) -> PyResult<(Py<Move>, u64)> {
+    fn choose(
+        &self,
+        py: Python<'_>,
+        view: &View,
+        table: u64,
+        stream: u64,
+    ) -> PyResult<(Py<Move>, u64)> {
         let (view, mut rng) = (&view.0, Rng::new(stream));
         let mut choose = |keep_going: &mut dyn FnMut() -> bool| {
-            self.0.player(&view.rules).choose(view, &mut rng, keep_going).ok()
+            self.0.seated(&view.rules).choose(Position::of(view, table), &mut rng, keep_going)
         };
-        let play = match (!self.0.searches()).then(|| choose(&mut || true)).flatten() {
-            Some(play) => play,
-            None => interruptible(py, choose)?,
+        let play = match self.0.searches() {
+            true => stoppable(py, choose)?,
+            false => choose(&mut || true).map_err(to_python)?,
         };
         Ok((Move::object(py, play)?, rng.position()))
     }
 
-    /// The chance of each legal move, in sorted order.
-    fn policy<'py>(&self, py: Python<'py>, view: &View) -> Floats<'py> {
-        let view = &view.0;
-        let plays =
-            view.sight.choices.map(|choices| choices.sorted(&view.rules)).unwrap_or_default();
-        let mut chances = vec![0.0; plays.len()];
-        for (play, chance) in self.0.player(&view.rules).chances(view) {
-            if let Ok(index) = plays.binary_search(&play) {
-                chances[index] = chance.into();
-            }
-        }
-        PyArray1::from_vec(py, chances)
-    }
-
-    /// The fields of `bigtwo.Advice` for each legal move.
-    fn analyze(&self, py: Python<'_>, view: &View, seed: u64) -> PyResult<Vec<Advice>> {
-        let view = &view.0;
-        let advice = interruptible(py, |keep_going| {
-            bigtwo_bots::analyze(&self.0, view, &mut Rng::new(seed), keep_going).ok()
-        })?;
-        let fields = |advice: bigtwo_bots::Advice| {
-            let bigtwo_bots::Advice { play, payoff, payoff_error, win_chance, win_error } = advice;
-            Ok((Move::object(py, play)?, payoff, win_chance, payoff_error, win_error))
-        };
-        advice.into_iter().map(fields).collect()
-    }
-
-    /// For each deal and then each move, the payoff and whether it won; and the deals' weights.
-    fn playouts<'py>(
+    /// With no search, the chance of each legal move of each view in turn, in sorted order. The views
+    /// must have equal rules.
+    fn policy<'py>(
         &self,
-        view: &Bound<'py, View>,
-        moves: Vec<u64>,
-        deals: usize,
-        seed: u64,
-    ) -> PyResult<(Floats<'py>, Floats<'py>, Floats<'py>)> {
-        let (py, view) = (view.py(), &view.get().0);
-        let (rules, seat, plays) = (&*view.rules, view.sight.seat, legal_plays(view, &moves)?);
-        if plays.is_empty() || deals == 0 {
-            return Err(refused("playouts need a move and a deal"));
-        }
-        let cells = deals.saturating_mul(plays.len());
-        let arrays = (unfilled(py, cells)?, unfilled(py, cells)?, unfilled(py, deals)?);
-        let (mut payoffs, mut wins) = (arrays.0.try_readwrite()?, arrays.1.try_readwrite()?);
-        let mut weights = arrays.2.try_readwrite()?;
-        let mut cells = payoffs.as_slice_mut()?.iter_mut().zip(wins.as_slice_mut()?);
-        let mut weights = weights.as_slice_mut()?.iter_mut();
-        let mut take = |weight, ends: &[State]| {
-            for (end, (payoff, won)) in ends.iter().zip(&mut cells) {
-                *payoff = rules.payoffs(end.outcome_so_far())[seat] as f64;
-                *won = f64::from(end.winner() == Some(seat));
+        py: Python<'py>,
+        views: Vec<Bound<'py, View>>,
+        tables: Vec<u64>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let views: Vec<_> = views.iter().map(|view| &view.get().0).collect();
+        let chances = stoppable(py, |keep_going| {
+            let mut chances = Vec::new();
+            let Some(rules) = views.first().map(|view| &view.rules) else { return Ok(chances) };
+            let Some(mut policy) = self.0.policy(rules) else { return Ok(chances) };
+            // Each position with a choice, its sorted moves, and where their chances start.
+            let mut open = Vec::new();
+            for (view, &table) in views.iter().zip(&tables) {
+                let plays = view.sight.choices.map(|all| all.sorted(rules)).unwrap_or_default();
+                let (first, is_forced) = (chances.len(), plays.len() < 2);
+                chances.resize(first + plays.len(), f64::from(is_forced));
+                open.extend((!is_forced).then(|| (Position::of(view, table), plays, first)));
             }
-            weights.next().map(|slot| *slot = weight).is_some() && weights.len() > 0
-        };
-        interruptible(py, |keep_going| {
-            let mut player = self.0.player(rules);
-            player.play_out(view, &plays, &mut Rng::new(seed), keep_going, &mut take).ok()
+            for rows in open.chunks(self.0.evaluator_batch_size().unwrap_or(1)) {
+                bigtwo_bots::check(keep_going)?;
+                let positions: Vec<_> = rows.iter().map(|row| row.0).collect();
+                let scores = policy.scores(&positions, keep_going)?;
+                for (row, (_, plays, first)) in rows.iter().enumerate() {
+                    softmax(scores.row_mut(row), 1.0);
+                    let scored = scores.row_mut(row);
+                    scored.sort_unstable_by_key(|each| each.0);
+                    // In double precision, so that they add up to 1 as closely as they can.
+                    let total: f64 = scored.iter().map(|each| f64::from(each.1)).sum();
+                    for (play, chance) in plays.iter().zip(&mut chances[*first..]) {
+                        let place = scored.binary_search_by_key(play, |each| each.0);
+                        *chance = place.map_or(0.0, |place| f64::from(scored[place].1) / total);
+                    }
+                }
+            }
+            Ok(chances)
         })?;
-        if weights.len() > 0 { Err(refused(InvalidTranscript::NoDealFits)) } else { Ok(arrays) }
+        Ok(PyArray1::from_vec(py, chances))
     }
 }
 
-fn legal_plays(view: &bigtwo_core::View, masks: &[u64]) -> PyResult<Vec<Play>> {
-    let legal = |&mask: &u64| {
-        let cards = CardSet::new(mask)?;
-        view.sight.choices?.check(&view.rules, cards).ok()
-    };
-    masks.iter().map(legal).collect::<Option<_>>().ok_or_else(|| refused("a move is not legal"))
+/// The legal move that is meant; else the error that `Game.play` would raise.
+#[pyfunction]
+pub fn legal_move(view: &View, cards: &Bound<'_, PyAny>) -> PyResult<Py<Move>> {
+    let (py, rules, sight) = (cards.py(), &view.0.rules, &view.0.sight);
+    let cards = Written::read(cards)?.resolve(sight.hand)?;
+    let play = sight.choices.ok_or(IllegalMove::HandOver).and_then(|all| all.check(rules, cards));
+    Move::object(py, play.map_err(|why| IllegalMoveError::new_err(why.to_string()))?)
+}
+
+type Spares = (usize, Option<Cards>);
+type Tribute = (usize, usize, Option<Cards>, Option<Cards>);
+type Start = (Cards, Vec<u32>, u8, Option<usize>, Option<Spares>, Option<Tribute>);
+
+/// What the seat knew before the first turn: its hand, the counts, the size of the stock, a named
+/// leader, the spares and the tribute. Cards that it did not see are None.
+#[pyfunction]
+pub fn start_of(view: &View) -> Start {
+    let start = &view.0.transcript.start;
+    let spares = Some(Cards(start.spare_cards)).filter(|cards| !cards.0.is_empty());
+    let (given, returned) = start.tribute_cards.unzip();
+    let [given, returned] = [given, returned].map(|card| Some(Cards(card?.alone())));
+    (
+        Cards(start.hand),
+        start.counts[..view.0.rules.players()].iter().map(|&count| count.into()).collect(),
+        start.stock_size,
+        start.starter_named.then_some(start.starter.index()),
+        start.spare_holder.map(|(holder, _)| (holder.index(), spares)),
+        start.tribute_seats.map(|(loser, winner)| (loser.index(), winner.index(), given, returned)),
+    )
 }
 
 /// For each mask, whether it is a play that no other seat can beat.
@@ -146,37 +211,8 @@ pub fn unbeatable(view: &View, masks: Vec<u64>) -> Vec<bool> {
     plays.map(|play| play.is_some_and(|play| sight.is_unbeatable(rules, play))).collect()
 }
 
-type Weighted<'py> = (Bound<'py, PyArray1<u64>>, Floats<'py>);
-
-/// The hands of `count` deals, one deal after another, and the deals' weights.
+/// A number that no other hand of this process has.
 #[pyfunction]
-pub fn sample_weighted<'py>(
-    view: &Bound<'py, View>,
-    count: usize,
-    seed: u64,
-) -> PyResult<Weighted<'py>> {
-    let (py, view) = (view.py(), &view.get().0);
-    let players = view.rules.players();
-    let arrays = (unfilled(py, count.saturating_mul(players))?, unfilled(py, count)?);
-    let (mut hands, mut weights) = (arrays.0.try_readwrite()?, arrays.1.try_readwrite()?);
-    let mut rows = hands.as_slice_mut()?.chunks_mut(players).zip(weights.as_slice_mut()?);
-    interruptible(py, |keep_going| {
-        bigtwo_bots::sample_weighted(
-            view,
-            count,
-            &mut Rng::new(seed),
-            keep_going,
-            |state, weight| {
-                if let Some((masks, slot)) = rows.next() {
-                    masks
-                        .iter_mut()
-                        .zip(state.hands())
-                        .for_each(|(mask, hand)| *mask = hand.mask());
-                    *slot = weight;
-                }
-            },
-        )
-        .ok()
-    })?;
-    if rows.len() > 0 { Err(refused(InvalidTranscript::NoDealFits)) } else { Ok(arrays) }
+pub fn new_table_number() -> u64 {
+    bigtwo_bots::new_table_number()
 }

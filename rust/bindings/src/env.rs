@@ -1,71 +1,92 @@
 //! The native half of `bigtwo.BatchEnv`, which holds a lock around each call.
 
+use std::sync::Arc;
+
 use bigtwo_batch::{
-    EnvOptions, FirstHands, InvalidActions, LineUp, LoggedTurn, NotRestored, Snapshot,
+    Dealer, EnvOptions, FirstHand, InvalidActions, LoggedTurn, NotRestored, Opening, Snapshot,
 };
-use bigtwo_core::{MAX_SEATS, SeatSet};
+use bigtwo_core::MAX_SEATS;
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::arrays::{copy_of, unfilled};
-use crate::bots::{Bot, seated};
+use crate::arrays::{copy_of, same_length, unfilled};
+use crate::bots::{Bot, Seating};
 use crate::game::Game;
 use crate::python::{IllegalMoveError, refused};
 use crate::rules::Rules;
-use crate::runs::{Results, results, stoppable};
+use crate::runs::stoppable;
 use crate::step::Step;
 use crate::view::View;
 
 #[pyclass(module = "bigtwo._core")]
 pub struct BatchEnv {
-    pub env: bigtwo_batch::BatchEnv,
+    env: bigtwo_batch::BatchEnv,
 }
 
+/// The rules, the players, the threads, and `skip_forced`, `auto_reset` and `keys`.
 #[derive(FromPyObject)]
-enum First<'py> {
-    Seeds(PyReadonlyArray1<'py, u64>),
-    View(Bound<'py, View>),
-    Games(Vec<PyRef<'py, Game>>),
-}
+struct Settings<'py>(Bound<'py, Rules>, Seating<'py>, usize, (bool, bool, bool));
 
-impl BatchEnv {
-    fn seat_set(&self, seats: &[usize]) -> SeatSet {
-        seats.iter().filter_map(|&seat| self.env.rules().seat(seat)).collect()
+impl Settings<'_> {
+    fn options(&self) -> EnvOptions {
+        let Settings(ref rules, ref seating, threads, (skip_forced, auto_reset, keys)) = *self;
+        let (rules, line_ups) = (rules.get().0.clone(), seating.line_ups());
+        EnvOptions { rules, line_ups, skip_forced, auto_reset, keys, threads }
     }
 }
 
+/// The first hand of each table.
+#[derive(FromPyObject)]
+enum First<'py> {
+    Seeds(PyReadonlyArray1<'py, u64>),
+    Views(Vec<Bound<'py, View>>),
+    /// With their seeds.
+    Games(Vec<(PyRef<'py, Game>, Option<u64>)>),
+}
+
+type Floats<'py> = Bound<'py, PyArray1<f32>>;
+type Tables<'py> = PyReadonlyArray1<'py, usize>;
+/// A [`Snapshot`]. A hand that was given comes as a game with no turns, and its seed.
+type Stored<Given> = (
+    (u64, u64, u64),
+    Option<(Given, Option<u64>)>,
+    Vec<u64>,
+    [u64; MAX_SEATS],
+    Option<[i64; MAX_SEATS]>,
+);
+
 #[pymethods]
 impl BatchEnv {
-    /// `flags` are `skip_forced`, `auto_reset`, and whether to time the bots.
+    /// The tables of those numbers, at the caller's first turns.
     #[new]
     fn new(
-        rules: &Bound<'_, Rules>,
-        bots: Vec<Option<Bound<'_, Bot>>>,
-        tables: usize,
+        settings: Settings<'_>,
         seed: u64,
-        threads: usize,
-        flags: (bool, bool, bool),
+        tables: Tables<'_>,
         first: Option<First<'_>>,
     ) -> PyResult<BatchEnv> {
-        let (py, rules, line_up) = (rules.py(), rules.get().0.clone(), LineUp(seated(&bots)));
-        let (skip_forced, auto_reset, timed) = flags;
-        let options = EnvOptions { rules, line_up, skip_forced, auto_reset, timed, threads };
+        let (py, options, tables) = (tables.py(), settings.options(), tables.as_slice()?);
         let first = match &first {
-            None => FirstHands::Dealt,
+            None => copy_of(tables.iter().map(|_| FirstHand::Dealt)),
             Some(First::Seeds(seeds)) => {
-                FirstHands::Seeds(copy_of(seeds.as_slice()?.iter().copied())?)
+                copy_of(seeds.as_slice()?.iter().copied().map(FirstHand::Seed))
             }
-            Some(First::View(view)) => FirstHands::Sampled(&view.get().0),
+            Some(First::Views(views)) => {
+                copy_of(views.iter().map(|view| FirstHand::Sampled(&view.get().0)))
+            }
             Some(First::Games(games)) => {
-                FirstHands::Games(copy_of(games.iter().map(|game| &game.0))?)
+                copy_of(games.iter().map(|(game, seed)| FirstHand::Game(&game.0, *seed)))
             }
-        };
-        let env = stoppable(py, |keep_going| {
-            bigtwo_batch::BatchEnv::new(options, tables, seed, first, keep_going)
-        })?;
-        Ok(BatchEnv { env })
+        }?;
+        stoppable(py, |keep_going| {
+            let tables = tables.iter().copied().zip(first);
+            let mut env = bigtwo_batch::BatchEnv::new(options, seed, tables, keep_going)?;
+            env.advance(None, None, keep_going)?;
+            env.commit();
+            Ok(BatchEnv { env })
+        })
     }
 
     /// Undoes a step that was not committed. It must come before any other call.
@@ -73,88 +94,107 @@ impl BatchEnv {
         stoppable(py, |keep_going| self.env.roll_back(keep_going))
     }
 
-    /// Begins a step. The first has no actions. No other thread may change them meanwhile.
-    fn advance(&mut self, py: Python<'_>, actions: Option<PyReadonlyArray1<i64>>) -> PyResult<()> {
-        let actions = actions.as_ref().map(|actions| actions.as_slice()).transpose()?;
-        actions.map_or(Ok(()), |actions| self.env.check(actions)).map_err(|why| match why {
+    /// Begins a step. No other thread may change the arrays meanwhile.
+    fn advance(
+        &mut self,
+        actions: PyReadonlyArray1<i64>,
+        moving: Option<PyReadonlyArray1<bool>>,
+    ) -> PyResult<()> {
+        let (py, actions) = (actions.py(), actions.as_slice()?);
+        let moving = moving.as_ref().map(|moving| moving.as_slice()).transpose()?;
+        self.env.check(actions, moving).map_err(|why| match why {
             InvalidActions::Count { .. } => refused(why),
             InvalidActions::NoSuchMove { .. } => IllegalMoveError::new_err(why.to_string()),
         })?;
-        stoppable(py, |keep_going| self.env.advance(actions, keep_going))
+        stoppable(py, |keep_going| self.env.advance(Some(actions), moving, keep_going))
     }
 
     fn commit(&mut self) {
         self.env.commit();
     }
 
-    /// The tables and the moves in a step of all tables, or of those that wait for these seats.
-    fn step_size(&self, seats: Option<Vec<usize>>) -> (usize, usize) {
-        let size = self.env.step_size(seats.map(|seats| self.seat_set(&seats)));
+    /// The tables and the moves in the present step.
+    fn step_size(&self) -> (usize, usize) {
+        let size = self.env.step_size();
         (size.tables, size.moves)
     }
 
-    /// Fills a step of that size. Only a step of all tables has rewards.
-    fn describe(&self, py: Python<'_>, step: Step<'_>, seats: Option<Vec<usize>>) -> PyResult<()> {
-        let (env, seats) = (&self.env, seats.map(|seats| self.seat_set(&seats)));
+    /// Fills a step of that size.
+    fn describe(&self, py: Python<'_>, step: Step<'_>, has_last_step: bool) -> PyResult<()> {
+        let env = &self.env;
         step.write(|arrays, rewards, done| {
-            if seats.is_none() {
-                env.write_rewards(rewards, done);
-            }
-            stoppable(py, |keep_going| env.describe(seats, arrays, keep_going))
+            env.write_rewards(rewards, done);
+            stoppable(py, |keep_going| env.describe(arrays, has_last_step, keep_going))
         })
     }
 
-    /// The tables that wait for these seats.
-    fn waiting_for<'py>(
-        &self,
-        py: Python<'py>,
-        seats: Vec<usize>,
-    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let seats = self.seat_set(&seats);
-        let tables = unfilled(py, self.env.step_size(Some(seats)).tables)?;
-        let waiting = self.env.waiting_for(seats);
-        for (cell, table) in tables.readwrite().as_slice_mut()?.iter_mut().zip(waiting) {
-            *cell = table as i64;
-        }
-        Ok(tables)
-    }
-
-    fn results<'py>(&self, py: Python<'py>) -> PyResult<Results<'py>> {
-        let shape = (self.env.tables(), self.env.rules().players());
-        results(py, shape, false, |mut arrays| Ok(self.env.write_results(&mut arrays)))
+    /// A bot's logits for the present step, and its values, flat, if it has a critic.
+    fn evaluate<'py>(&self, bot: &Bound<'py, Bot>) -> PyResult<(Floats<'py>, Option<Floats<'py>>)> {
+        let (py, bot, size) = (bot.py(), &bot.get().0, self.env.step_size());
+        let logits = unfilled(py, size.moves)?;
+        let values = unfilled(py, size.tables * self.env.rules().players())?;
+        let mut borrowed = (logits.readwrite(), values.readwrite());
+        let cells = (borrowed.0.as_slice_mut()?, borrowed.1.as_slice_mut()?);
+        let has_values =
+            stoppable(py, |keep_going| self.env.evaluate(bot, cells.0, cells.1, keep_going))?;
+        Ok((logits.clone(), has_values.then(|| values.clone())))
     }
 
     fn game(&self, table: usize) -> Option<(Game, Option<u64>)> {
         self.env.game(table).map(|(game, seed)| (Game(game), seed))
     }
 
+    /// The tables must exist.
+    fn take(&self, tables: Tables<'_>) -> PyResult<BatchEnv> {
+        let (py, tables) = (tables.py(), tables.as_slice()?);
+        Ok(BatchEnv { env: stoppable(py, |keep_going| self.env.take(tables, keep_going))? })
+    }
+
+    fn standing_still(&self, py: Python<'_>) -> PyResult<BatchEnv> {
+        Ok(BatchEnv { env: stoppable(py, |_| Ok(self.env.standing_still()?))? })
+    }
+
+    /// The tables must exist and be distinct, and no one may go on with `other`.
+    fn put(&mut self, tables: Tables<'_>, other: &BatchEnv) -> PyResult<()> {
+        let (py, tables) = (tables.py(), tables.as_slice()?);
+        same_length("the rows and the tables", tables.len(), other.env.tables())?;
+        stoppable(py, |_| Ok(self.env.put(tables, &other.env)?))
+    }
+
     fn snapshots<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let all = PyList::empty(py);
-        for Snapshot { hands_before, turns, streams } in self.env.snapshots() {
-            all.append((
-                hands_before,
-                turns.iter().map(|turn| turn.0).collect::<Vec<_>>(),
+        for Snapshot { dealer, turns, streams, payoffs } in self.env.snapshots() {
+            let given = dealer.given().map(|_| dealer.game(self.env.rules()));
+            let stored: Stored<Game> = (
+                (dealer.first_seed, dealer.series, dealer.hand),
+                given.map(|(game, seed)| (Game(game), seed)),
+                turns.iter().map(|turn| turn.0).collect(),
                 streams,
-            ))?;
+                payoffs,
+            );
+            all.append(stored)?;
         }
         Ok(all)
     }
 
-    fn restore(&mut self, snapshots: &Bound<'_, PyList>) -> PyResult<()> {
-        if snapshots.len() != self.env.tables() {
-            return Err(refused("a pickled BatchEnv must have the state of each of its tables"));
+    #[staticmethod]
+    fn restored(settings: Settings<'_>, stored: Vec<Stored<PyRef<'_, Game>>>) -> PyResult<Self> {
+        let snapshot = |stored: Stored<PyRef<Game>>| {
+            let ((first_seed, series, hand), given, turns, streams, payoffs) = stored;
+            let first_opening = given.map(|(game, seed)| Arc::new(Opening::of(&game.0, seed)));
+            let dealer = Dealer { first_seed, series, hand, first_opening };
+            Snapshot {
+                dealer,
+                turns: turns.into_iter().map(LoggedTurn).collect(),
+                streams,
+                payoffs,
+            }
+        };
+        let snapshots = copy_of(stored.into_iter().map(snapshot))?;
+        match bigtwo_batch::BatchEnv::restored(settings.options(), &snapshots) {
+            Ok(env) => Ok(BatchEnv { env }),
+            Err(NotRestored::Illegal(why)) => Err(refused(why)),
+            Err(NotRestored::NoMemory(_)) => Err(PyMemoryError::new_err(())),
         }
-        for (table, snapshot) in (0..self.env.tables()).zip(snapshots) {
-            let (hands_before, turns, streams): (_, Vec<u64>, [u64; MAX_SEATS]) =
-                snapshot.extract()?;
-            let turns = copy_of(turns.into_iter().map(LoggedTurn))?;
-            self.env.restore(table, Snapshot { hands_before, turns, streams }).map_err(|why| {
-                match why {
-                    NotRestored::Illegal(why) => refused(why),
-                    NotRestored::NoMemory(_) => PyMemoryError::new_err(()),
-                }
-            })?;
-        }
-        Ok(())
     }
 }

@@ -1,16 +1,20 @@
 //! `bigtwo._core`: conversion between Python and the engine, and nothing else.
 
+mod advice;
 mod arrays;
 mod bots;
 mod cards;
 mod deal;
 mod env;
 mod exact;
+mod functions;
 mod game;
 mod interrupt;
 mod neural;
 mod python;
+mod replay;
 mod rollout;
+mod rows;
 mod rules;
 mod runs;
 mod score;
@@ -29,7 +33,9 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::bots::{Bot, bot_entries, sample_weighted, unbeatable};
+    use crate::advice::{analyze, sample_deals, search};
+    #[pymodule_export]
+    use crate::bots::{Bot, bot_entries, legal_move, new_table_number, start_of, unbeatable};
     #[pymodule_export]
     use crate::cards::{Cards, Move};
     #[pymodule_export]
@@ -41,9 +47,15 @@ mod _core {
     #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]
+    use crate::interrupt::Cancellation;
+    #[pymodule_export]
     use crate::neural::Weights;
     #[pymodule_export]
+    use crate::replay::Replay;
+    #[pymodule_export]
     use crate::rollout::rollout;
+    #[pymodule_export]
+    use crate::rows::Rows;
     #[pymodule_export]
     use crate::rules::Rules;
     #[pymodule_export]

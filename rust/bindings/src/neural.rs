@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bigtwo_batch::LineUp;
 use bigtwo_batch::self_play::{Experience, SelfPlay};
 use bigtwo_bots::Aim;
 use bigtwo_bots::neural::{self, LAYERS, MAX_WIDTH, Matrix};
@@ -10,7 +9,7 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArray
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
-use crate::bots::{Bot, seated};
+use crate::bots::{Bot, Seating};
 use crate::python::refused;
 use crate::rules::Rules;
 use crate::runs::stoppable;
@@ -18,8 +17,8 @@ use crate::runs::stoppable;
 #[pyclass(frozen, module = "bigtwo._core")]
 pub struct Weights(pub Arc<neural::Weights>);
 
-/// The rules, whether the aim is to win, the bots by seat, the number of hands and their seed.
-type Lineup<'py> = (Bound<'py, Rules>, bool, Vec<Option<Bound<'py, Bot>>>, usize, u64);
+/// The rules, whether the aim is to win, the opponents, the number of hands and their seed.
+type Lineup<'py> = (Bound<'py, Rules>, bool, Seating<'py>, usize, u64);
 
 #[pymethods]
 impl Weights {
@@ -73,12 +72,12 @@ impl Weights {
         lineups: Vec<Lineup<'py>>,
         teacher: Option<&Bot>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let prepare = |(rules, plays_to_win, bots, hands, seed): &Lineup| {
+        let prepare = |(rules, plays_to_win, seating, hands, seed): &Lineup| {
             let self_play = SelfPlay {
                 weights: &self.0,
                 rules: rules.get().0.clone(),
                 aim: if *plays_to_win { Aim::Win } else { Aim::Payoff },
-                line_up: LineUp(seated(bots)),
+                line_ups: seating.line_ups(),
                 teacher: teacher.map(|bot| &bot.0),
             };
             (self_play, *hands, *seed)

@@ -1,12 +1,12 @@
 //! The native half of `bigtwo.rollout`.
 
-use bigtwo_batch::{LineUp, RolloutSource, Rollouts};
+use bigtwo_batch::{RolloutSource, Rollouts};
 use bigtwo_core::{IllegalMove, Play, Rules, Sight};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::arrays::unfilled;
-use crate::bots::{Bot, seated};
+use crate::bots::Seating;
 use crate::game::Game;
 use crate::python::IllegalMoveError;
 use crate::runs::stoppable;
@@ -17,7 +17,7 @@ use crate::written::Written;
 #[pyfunction]
 pub fn rollout<'py>(
     source: &Bound<'py, PyAny>,
-    bots: Vec<Option<Bound<'py, Bot>>>,
+    seating: Seating<'py>,
     count: usize,
     seed: u64,
     threads: usize,
@@ -41,8 +41,8 @@ pub fn rollout<'py>(
             .collect::<PyResult<_>>()?,
     };
     let payoffs = unfilled(py, first_moves.len() * count * rules.players())?;
-    let line_up = LineUp(seated(&bots));
-    let rollouts = Rollouts { source, first_moves: &first_moves, line_up, seed, threads };
+    let line_ups = seating.line_ups();
+    let rollouts = Rollouts { source, first_moves: &first_moves, line_ups, seed, threads };
     let mut cells = payoffs.readwrite();
     let cells = cells.as_slice_mut()?;
     stoppable(py, |keep_going| rollouts.run(cells, keep_going))?;

@@ -1,6 +1,7 @@
 //! The arrays of a `bigtwo.Step`, which Python makes and Rust fills.
 
 use bigtwo_batch::StepArrays;
+use bigtwo_bots::{Position, Scores, legal_moves};
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
@@ -10,20 +11,22 @@ use crate::view::View;
 
 type Array<'py, T> = Option<Bound<'py, PyArrayDyn<T>>>;
 
-/// The fields of a step in their order, and then its history. Those not wanted are None.
+/// The arrays of a `bigtwo.Step`. Those not wanted are None.
 #[derive(FromPyObject)]
-pub struct Step<'py>(
-    Array<'py, i8>,
-    Array<'py, u8>,
-    Array<'py, u64>,
-    Array<'py, i64>,
-    Array<'py, f32>,
-    Array<'py, bool>,
-    Array<'py, u8>,
-    Array<'py, u8>,
-    Array<'py, u64>,
-    Array<'py, i8>,
-);
+pub struct Step<'py> {
+    seat: Array<'py, i8>,
+    observation: Array<'py, u8>,
+    moves: Array<'py, u64>,
+    offsets: Array<'py, i64>,
+    rewards: Array<'py, f32>,
+    done: Array<'py, bool>,
+    all_hands: Array<'py, u8>,
+    move_features: Array<'py, u8>,
+    history_moves: Array<'py, u64>,
+    history_seats: Array<'py, i8>,
+    tables: Array<'py, i64>,
+    keys: Array<'py, u64>,
+}
 
 struct Borrowed<'py, T: Element>(Option<PyReadwriteArrayDyn<'py, T>>);
 
@@ -40,15 +43,19 @@ impl<'py, T: Element> Borrowed<'py, T> {
 
 impl Step<'_> {
     /// Lends `fill` the arrays, and apart from them the rewards and `done`, which are cleared.
-    pub fn write(
+    pub fn write<T>(
         &self,
-        fill: impl FnOnce(StepArrays, &mut [f32], &mut [bool]) -> PyResult<()>,
-    ) -> PyResult<()> {
-        let (mut seats, mut observations) = (Borrowed::new(&self.0)?, Borrowed::new(&self.1)?);
-        let (mut moves, mut offsets) = (Borrowed::new(&self.2)?, Borrowed::new(&self.3)?);
-        let (mut rewards, mut done) = (Borrowed::new(&self.4)?, Borrowed::new(&self.5)?);
-        let (mut all_hands, mut features) = (Borrowed::new(&self.6)?, Borrowed::new(&self.7)?);
-        let mut history = (Borrowed::new(&self.8)?, Borrowed::new(&self.9)?);
+        fill: impl FnOnce(StepArrays, &mut [f32], &mut [bool]) -> PyResult<T>,
+    ) -> PyResult<T> {
+        let (mut seats, mut observations) =
+            (Borrowed::new(&self.seat)?, Borrowed::new(&self.observation)?);
+        let (mut moves, mut offsets) = (Borrowed::new(&self.moves)?, Borrowed::new(&self.offsets)?);
+        let (mut rewards, mut done) = (Borrowed::new(&self.rewards)?, Borrowed::new(&self.done)?);
+        let (mut all_hands, mut features) =
+            (Borrowed::new(&self.all_hands)?, Borrowed::new(&self.move_features)?);
+        let mut history =
+            (Borrowed::new(&self.history_moves)?, Borrowed::new(&self.history_seats)?);
+        let (mut tables, mut keys) = (Borrowed::new(&self.tables)?, Borrowed::new(&self.keys)?);
         let (seats, history_seats) = (seats.cells()?, history.1.cells()?);
         let (start, move_ends) = offsets.cells()?.split_at_mut(1);
         let (rewards, done) = (rewards.cells()?, done.cells()?);
@@ -58,6 +65,7 @@ impl Step<'_> {
         let arrays = StepArrays {
             history: history_seats.len() / seats.len().max(1),
             seats,
+            tables: tables.cells()?,
             observations: observations.cells()?.as_chunks_mut().0,
             moves: moves.cells()?,
             move_ends,
@@ -65,18 +73,31 @@ impl Step<'_> {
             move_features: features.cells()?.as_chunks_mut().0,
             history_moves: history.0.cells()?,
             history_seats,
+            keys: keys.cells()?.as_chunks_mut().0,
         };
         fill(arrays, rewards, done)
+    }
+
+    /// Fills a step of these positions, whose moves are listed.
+    pub fn describe(
+        &self,
+        py: Python<'_>,
+        positions: &[Position],
+        listed: &Scores,
+    ) -> PyResult<()> {
+        self.write(|mut arrays, _, _| {
+            stoppable(py, |keep_going| arrays.describe(positions, listed, keep_going))
+        })
     }
 }
 
 /// Fills a step of one table, for a view whose seat is to move.
 #[pyfunction]
-pub fn describe_view(view: &Bound<'_, View>, step: Step<'_>) -> PyResult<()> {
-    let (py, view) = (view.py(), &view.get().0);
-    step.write(|mut arrays, _, _| {
-        stoppable(py, |keep_going| arrays.describe_view(view, keep_going))
-    })
+pub fn describe_view(view: &Bound<'_, View>, table: u64, step: Step<'_>) -> PyResult<()> {
+    let (py, view, mut listed) = (view.py(), &view.get().0, Scores::default());
+    legal_moves(&view.rules, &view.sight, &mut listed.moves);
+    listed.end_row();
+    step.describe(py, &[Position::of(view, table)], &listed)
 }
 
 /// The number of legal moves in a view.

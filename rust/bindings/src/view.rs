@@ -14,6 +14,7 @@ use crate::deal::{read_card, rotation};
 use crate::game::{Game, seat_numbers, turn_objects};
 use crate::interrupt::interruptible;
 use crate::python::{IllegalMoveError, refused};
+use crate::rows::Rows;
 use crate::rules::{Rules, read_seat};
 use crate::written::{read_cards, read_together};
 
@@ -86,8 +87,13 @@ fn read_moves(rules: &bigtwo_core::Rules, moves: Notes) -> PyResult<Vec<SeenMove
 
 #[pymethods]
 impl View {
+    /// From a game and a seat, or from the rows of a step and one's number.
     #[new]
-    fn new(game: &Bound<'_, Game>, seat: &Bound<'_, PyAny>) -> PyResult<View> {
+    fn new(source: &Bound<'_, PyAny>, seat: &Bound<'_, PyAny>) -> PyResult<View> {
+        if let Ok(rows) = source.cast_exact::<Rows>() {
+            return rows.get().view(seat.extract()?).map(View);
+        }
+        let game = source.cast::<Game>()?;
         let rules = game.try_borrow()?.0.rules().clone();
         let seat = read_seat(&rules, "seat", seat)?;
         Ok(View(game.try_borrow()?.0.view(seat)))

@@ -25,13 +25,4 @@ impl Aim {
             || state.winner().is_some()
                 && (!self.has_places(rules) || state.hands()[seat].is_empty())
     }
-
-    /// What a finished hand is worth to a seat: its payoff, or 1 for a win and 0 otherwise.
-    #[inline]
-    pub fn reward(self, rules: &Rules, state: &State, seat: Seat) -> f32 {
-        match self {
-            Aim::Payoff => rules.payoffs(state.outcome_so_far())[seat] as f32,
-            Aim::Win => f32::from(state.winner() == Some(seat)),
-        }
-    }
 }

@@ -1,53 +1,99 @@
 //! `random` and `greedy`, whose play never changes.
 
-use bigtwo_core::{Choices, Kind, Play, Rng, Rules, Sight, View, with_cpu};
-use bigtwo_search::Interrupted;
+use bigtwo_core::{Choices, Kind, Play, Rules, Sight, with_cpu};
 
-use crate::{Entry, Player};
+use crate::registry::Method;
+use crate::{
+    Answer, Breadth, Entry, Evaluator, NEGLIGIBLE_LOGIT, Player, Position, Scores, Stopped,
+};
 
 pub const RANDOM: Entry = Entry {
     name: "random",
-    needs_view: false,
-    search: None,
+    reads_history: false,
     takes_weights: false,
-    player: |_, rules| Box::new(Baseline::Random(rules)),
+    evaluator: |_, _| Box::new(Random),
+    method: Method::Baseline(|| Box::new(Random)),
 };
 
-pub const GREEDY: Entry =
-    Entry { name: "greedy", player: |_, rules| Box::new(Baseline::Greedy(rules)), ..RANDOM };
+pub const GREEDY: Entry = Entry {
+    name: "greedy",
+    evaluator: |_, _| Box::new(Greedy),
+    method: Method::Baseline(|| Box::new(Greedy)),
+    ..RANDOM
+};
 
-enum Baseline<'a> {
-    /// Uniform over the legal moves, pass included.
-    Random(&'a Rules),
-    /// Its first play in sorted order; it passes only when it must.
-    Greedy(&'a Rules),
-}
+/// Uniform over the legal moves, pass included.
+struct Random;
 
-impl Player for Baseline<'_> {
+impl Player for Random {
     fn choose(
         &mut self,
-        view: &View,
-        rng: &mut Rng,
+        positions: &[Position],
+        answers: &mut [Answer],
         _: &mut dyn FnMut() -> bool,
-    ) -> Result<Play, Interrupted> {
-        Ok(self.choose_at_sight(&view.sight, rng).unwrap_or(Play::PASS))
+    ) -> Result<(), Stopped> {
+        for (position, Answer { rng, play }) in positions.iter().zip(answers) {
+            let (rules, choices) = (position.rules(), position.sight.choices.as_ref());
+            *play = choices.map(|choices| with_cpu!(|cpu| choices.random(rules, cpu, rng)));
+        }
+        Ok(())
+    }
+}
+
+impl Evaluator for Random {
+    fn evaluate(
+        &mut self,
+        _: &[Position],
+        scores: &mut Scores,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        scores.moves.iter_mut().for_each(|(_, logit)| *logit = 0.0);
+        Ok(())
+    }
+}
+
+/// Its first play in sorted order; it passes only when it must.
+struct Greedy;
+
+impl Player for Greedy {
+    fn choose(
+        &mut self,
+        positions: &[Position],
+        answers: &mut [Answer],
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        for (position, answer) in positions.iter().zip(answers) {
+            let choices = position.sight.choices.as_ref();
+            answer.play = choices.map(|choices| first_play(position.rules(), choices));
+        }
+        Ok(())
+    }
+}
+
+impl Evaluator for Greedy {
+    fn candidates(
+        &mut self,
+        rules: &Rules,
+        sight: &Sight,
+        _: Breadth,
+        moves: &mut Vec<(Play, f32)>,
+    ) {
+        moves.extend(sight.choices.map(|choices| (first_play(rules, &choices), 0.0)));
     }
 
-    fn choose_at_sight(&mut self, sight: &Sight, rng: &mut Rng) -> Option<Play> {
-        let Some(choices) = &sight.choices else { return Some(Play::PASS) };
-        Some(match *self {
-            Baseline::Random(rules) => with_cpu!(|cpu| choices.random(rules, cpu, rng)),
-            Baseline::Greedy(rules) => first_play(rules, choices),
-        })
-    }
-
-    fn chances(&mut self, view: &View) -> Vec<(Play, f32)> {
-        let Some(choices) = &view.sight.choices else { return Vec::new() };
-        let plays = match *self {
-            Baseline::Random(rules) => choices.sorted(rules),
-            Baseline::Greedy(rules) => vec![first_play(rules, choices)],
-        };
-        plays.iter().map(|&play| (play, 1.0 / plays.len() as f32)).collect()
+    fn evaluate(
+        &mut self,
+        positions: &[Position],
+        scores: &mut Scores,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        scores.score_each(positions, |position, moves| {
+            let first = position.sight.choices.map(|all| first_play(position.rules(), &all));
+            for (play, logit) in moves {
+                *logit = if Some(*play) == first { 0.0 } else { NEGLIGIBLE_LOGIT };
+            }
+        });
+        Ok(())
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use bigtwo_core::Rules;
 
-use crate::search::{Searcher, Tuning, USUAL_BAR};
+use crate::registry::Method;
+use crate::search::{Mixing, OtherSeats, Tuning};
 use crate::small::{EXPERT_UNITS, Network, SmallPolicy};
 use crate::{Aim, Budget, Entry};
 
@@ -13,24 +14,24 @@ const MEMORY_BITS: u32 = 12;
 
 pub const EXPERT: Entry = Entry {
     name: "expert",
-    needs_view: true,
-    search: Some(Budget::simulations(300)),
+    reads_history: true,
     takes_weights: false,
-    player: |bot, rules| {
-        let prior = SmallPolicy::new(&NETWORK, rules, bot.aim, 6);
-        Box::new(Searcher::new(bot, rules, TUNING, prior, expert_policy(rules, bot.aim)))
-    },
+    evaluator: |bot, rules| Box::new(expert_policy(rules, bot.aim)),
+    method: Method::Search(Budget::simulations(300), |_| TUNING),
 };
 
 const TUNING: Tuning = Tuning {
+    other_seats: OtherSeats::Loose,
+    mixing: Mixing { chains: 4, burn_in: 40, thinning: 12 },
+    most_candidates: 5,
     widest_gap: 8.0,
-    weight_of_prior: 0.35,
-    lasting_weight_of_prior: 0.0,
-    first_deals: 12.0,
-    errors_behind: 1.8,
-    negligible: 0.01,
-    rare_swing: 0.5,
-    bar: USUAL_BAR,
+    prior_weight: 0.35,
+    lasting_prior_weight: 0.0,
+    first_deals: 12,
+    z_threshold: 1.8,
+    negligible_gain: 0.01,
+    variance_prior: 0.5,
+    halves: false,
     judged_turns: &[],
 };
 

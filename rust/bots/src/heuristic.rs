@@ -2,20 +2,19 @@
 
 use std::sync::LazyLock;
 
+use crate::Entry;
+use crate::policy::Caution;
+use crate::registry::Method;
 use crate::small::{HEURISTIC_UNITS, Network, SmallPolicy};
-use crate::{Entry, PolicyPlayer};
 
 const MEMORY_BITS: u32 = 6;
 
 pub const HEURISTIC: Entry = Entry {
     name: "heuristic",
-    needs_view: false,
-    search: None,
+    reads_history: false,
     takes_weights: false,
-    player: |bot, rules| {
-        let policy = SmallPolicy::new(network(), rules, bot.aim, MEMORY_BITS);
-        Box::new(PolicyPlayer::new(rules, policy).avoiding_liability())
-    },
+    evaluator: |bot, rules| Box::new(SmallPolicy::new(network(), rules, bot.aim, MEMORY_BITS)),
+    method: Method::Policy(Caution::AvoidLiability),
 };
 
 static NETWORK: LazyLock<Network<HEURISTIC_UNITS>> = LazyLock::new(|| {

@@ -1,36 +1,29 @@
 //! `master`: search, with the network of `neural` as its prior, as its own later play in a rollout,
 //! and as the critic that ends a rollout early.
 
-use crate::neural::NeuralPolicy;
-use crate::search::{Searcher, Tuning};
+use crate::neural::NEURAL;
+use crate::registry::Method;
+use crate::search::{Mixing, OtherSeats, Tuning};
 use crate::{Budget, Entry};
 
-pub const MASTER: Entry = Entry {
-    name: "master",
-    needs_view: true,
-    search: Some(Budget::simulations(200)),
-    takes_weights: true,
-    player: |bot, rules| {
-        let policy = || NeuralPolicy::new(bot.weights(), rules, bot.aim);
-        Box::new(
-            Searcher::new(bot, rules, tuning(bot.budget), policy(), policy())
-                .among_ordinary_players(rules),
-        )
-    },
-};
+pub const MASTER: Entry =
+    Entry { name: "master", method: Method::Search(Budget::simulations(200), tuning), ..NEURAL };
 
 /// The critic's estimates scatter far less than the ends of hands, so few deals tell much.
-fn tuning(budget: Budget) -> Tuning {
+fn tuning(simulations: u64) -> Tuning {
     Tuning {
+        other_seats: OtherSeats::Ordinary,
+        mixing: Mixing { chains: 2, burn_in: 100, thinning: 44 },
+        most_candidates: 5,
         widest_gap: 10.0,
-        weight_of_prior: 0.04,
-        lasting_weight_of_prior: 0.002,
+        prior_weight: 0.04,
+        lasting_prior_weight: 0.002,
         // A chain's neighbouring deals are alike, so an early lead says less than it seems to.
-        first_deals: (budget.simulations / 16).clamp(8, 200) as f64,
-        errors_behind: 2.2,
-        negligible: 0.003,
-        rare_swing: 0.06,
-        bar: 1.5,
+        first_deals: (simulations / 16).clamp(8, 200),
+        z_threshold: 2.2,
+        negligible_gain: 0.003,
+        variance_prior: 0.06,
+        halves: false,
         judged_turns: &[2, 8, 12, 20, 32],
     }
 }

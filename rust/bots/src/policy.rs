@@ -1,100 +1,89 @@
-//! Scoring moves without search.
+//! Playing by an evaluator, with no search.
 
-use bigtwo_core::{CardSet, MAX_SEATS, Play, Seat, Sight, State, Turn, View};
+use bigtwo_core::{Play, Rules, Sight, State};
 
-/// What a seat knows at its turn.
-#[derive(Clone, Copy, Debug)]
-pub struct Position<'a> {
-    /// The present moment, with the legal moves.
-    pub sight: &'a Sight,
-    /// The cards that each other seat is known to hold.
-    pub known: &'a [CardSet; MAX_SEATS],
-    /// The turns so far. Within a search, declined offers of a bomb may be missing.
-    pub turns: &'a [Turn],
-}
+use crate::certain_win::keep_certain_win;
+use crate::evaluator::pick;
+use crate::{Answer, Breadth, Evaluator, Player, Position, Scores, Stopped, Values};
 
-impl<'a> Position<'a> {
-    /// All that the view's seat knows.
-    pub fn of(view: &'a View) -> Position<'a> {
-        Position { sight: &view.sight, known: &view.known, turns: &view.transcript.turns }
-    }
-
-    /// The present moment alone, for a policy that [reads no history](Policy::READS_HISTORY).
-    pub fn at_sight(sight: &'a Sight) -> Position<'a> {
-        Position { sight, known: &[CardSet::EMPTY; MAX_SEATS], turns: &[] }
-    }
-}
-
-/// How many moves are worth scoring.
+/// The moves that a player rules out, whatever their logits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breadth {
-    /// For a move that is really made.
-    Wide,
-    /// For the many moves within a search.
-    Narrow,
+pub(crate) enum Caution {
+    None,
+    /// Those that give up a certain win.
+    KeepWins,
+    /// Those too that could make it liable.
+    AvoidLiability,
 }
 
-/// Scores the moves of a seat that is to move, under the rules that it was made for.
-pub trait Policy {
-    /// Whether it reads a position's `turns` or `known`. If not, callers may leave them empty.
-    const READS_HISTORY: bool = true;
+/// Makes an evaluator's best move, or draws one at a temperature.
+pub struct PolicyPlayer<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) evaluator: Box<dyn Evaluator + 'a>,
+    pub(crate) caution: Caution,
+    pub(crate) temperature: f32,
+    pub(crate) scores: Scores,
+    pub(crate) listed: Vec<(Play, f32)>,
+}
 
-    /// Replaces `moves` with the legal moves that are worth scoring, one at least.
-    fn candidates(&mut self, position: Position, breadth: Breadth, moves: &mut Vec<(Play, f32)>);
-
-    /// Gives each of two or more legal moves a score: the logarithm of its chance, up to a constant.
-    fn score(&mut self, position: Position, moves: &mut [(Play, f32)]);
-
-    /// The seat's expected [reward](crate::Aim::reward) among ordinary players, if there is a
-    /// critic that sees all hands.
-    fn value(&mut self, _state: &State, _seat: Seat) -> Option<f32> {
-        None
-    }
-
-    /// Replaces `moves` with the candidates and their scores, and returns the best.
-    #[inline]
-    fn best(&mut self, position: Position, breadth: Breadth, moves: &mut Vec<(Play, f32)>) -> Play {
-        self.candidates(position, breadth, moves);
-        if moves.len() > 1 {
-            self.score(position, moves);
+impl PolicyPlayer<'_> {
+    /// The moves that it might make in each position, with their logits.
+    pub fn scores(
+        &mut self,
+        positions: &[Position],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<&mut Scores, Stopped> {
+        let PolicyPlayer { rules, evaluator, caution, scores, listed, .. } = self;
+        scores.clear();
+        for Position { sight, .. } in positions {
+            if *caution == Caution::None {
+                evaluator.candidates(rules, sight, Breadth::Wide, &mut scores.moves);
+            } else {
+                listed.clear();
+                evaluator.candidates(rules, sight, Breadth::Wide, listed);
+                let is_safe = |&(play, _): &(Play, f32)| !risks_liability(rules, sight, play);
+                let is_won = keep_certain_win(rules, sight, listed);
+                if *caution == Caution::AvoidLiability && !is_won && listed.iter().any(is_safe) {
+                    listed.retain(is_safe);
+                }
+                scores.moves.extend_from_slice(listed);
+            }
+            scores.end_row();
         }
-        best(moves).0
+        evaluator.evaluate(positions, scores, keep_going)?;
+        Ok(scores)
+    }
+
+    /// Each seat's expected payoff, or chance to win if that is the aim, if it has a critic that sees all hands.
+    pub fn critique(&mut self, state: &State) -> Option<Values> {
+        self.evaluator.critique(state, None)
     }
 }
 
-/// The first of the moves with the highest score.
-#[inline]
-pub(crate) fn best(moves: &[(Play, f32)]) -> (Play, f32) {
-    let better = |best: (Play, f32), next: (Play, f32)| if next.1 > best.1 { next } else { best };
-    moves.iter().copied().reduce(better).unwrap_or((Play::PASS, 0.0))
+/// Whether the next seat's last card could be one that makes this move a costly breach.
+fn risks_liability(rules: &Rules, sight: &Sight, play: Play) -> bool {
+    sight.breach(rules, play).is_some_and(|costly_below| {
+        let mut winners = sight.unseen(rules).naturals();
+        // After a pass the lead may fall to that seat, and then any card wins.
+        if !play.is_pass() {
+            winners = winners & rules.above_strength(play.grade());
+        }
+        rules.lowest(winners).is_some_and(|card| rules.strength(card) < costly_below.into())
+    })
 }
 
-/// Turns scores into chances that add up to 1. A higher temperature evens them out.
-#[inline]
-pub fn softmax(moves: &mut [(Play, f32)], temperature: f32) {
-    let (best, mut total) = (best(moves).1, 0.0);
-    for (_, score) in moves.iter_mut() {
-        *score = decay((best - *score) / temperature);
-        total += *score;
+impl Player for PolicyPlayer<'_> {
+    fn choose(
+        &mut self,
+        positions: &[Position],
+        answers: &mut [Answer],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        let temperature = self.temperature;
+        let scores = self.scores(positions, keep_going)?;
+        for (row, answer) in answers.iter_mut().enumerate() {
+            answer.play = Some(pick(scores.row_mut(row), temperature, &mut answer.rng));
+        }
+        Ok(())
     }
-    moves.iter_mut().for_each(|(_, chance)| *chance /= total);
-}
-
-/// The chance that [`softmax`] would give one of the moves.
-#[inline]
-pub(crate) fn softmax_at(moves: &[(Play, f32)], index: usize, temperature: f32) -> f32 {
-    let best = best(moves).1;
-    let weight = |&(_, score): &(Play, f32)| decay((best - score) / temperature);
-    weight(&moves[index]) / moves.iter().map(weight).sum::<f32>()
-}
-
-/// Close to `exp(-gap)`, in plain arithmetic that is the same on every platform.
-#[inline]
-fn decay(gap: f32) -> f32 {
-    let step = gap.min(40.0) / 16.0;
-    let mut value = 1.0 / (1.0 + step * (1.0 + step * (0.5 + step / 6.0)));
-    for _ in 0..4 {
-        value *= value;
-    }
-    value
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use bigtwo_bots::{BOTS, Bot, Budget};
+use bigtwo_bots::{BOTS, Bot, Budget, Position, Table};
 use bigtwo_core::options::{DrawOnPass, LastCard, Options};
 use bigtwo_core::testing::random_rules;
 use bigtwo_core::{CardSet, Choices, Deal, Game, Play, Rng, Rules, Seat, State};
@@ -71,7 +71,7 @@ fn no_bot_above_greedy_misses_a_win_that_brute_force_finds() {
         for entry in &BOTS[2..] {
             let bot = Bot::named(entry.name).unwrap().with_budget(Budget::simulations(6));
             let view = game.view(seat);
-            let play = bot.player(rules).choose(&view, rng, &mut || true).unwrap();
+            let play = bot.seated(rules).choose(Position::of(&view, 0), rng, &mut || true).unwrap();
             assert!(keeps_win(rules, state, seat, play), "{} {play:?} {view:#?}", entry.name);
         }
     });
@@ -84,19 +84,19 @@ fn heuristic_is_never_liable() {
     for hand in 0..3000 {
         let last_card = [LastCard::Liable, LastCard::LiableSingles][hand % 2];
         let options = Options { last_card, ..random_rules(&mut rng).options().clone() };
-        let rules = Rules::new(options).unwrap();
-        let mut player = bot.player(&rules);
-        let mut state = State::new(&rules, &Deal::seeded(&rules, rng.word()));
-        while let Some(seat) = state.to_move() {
+        let rules = Arc::new(Rules::new(options).unwrap());
+        let (mut player, mut table) = (bot.seated(&rules), Table::new(&rules, false));
+        table.start(&rules, &Deal::seeded(&rules, rng.word()), &[]);
+        while let Some(seat) = table.state.to_move() {
             let play = match seat {
-                Seat::FIRST => {
-                    player.choose_at_sight(&state.sight(&rules, seat), &mut rng).unwrap()
-                }
-                _ => state.choices(&rules).unwrap().pick(&rules, &mut rng),
+                Seat::FIRST => player
+                    .choose(Position::at(&rules, &table, seat), &mut rng, &mut || true)
+                    .unwrap(),
+                _ => table.state.choices(&rules).unwrap().pick(&rules, &mut rng),
             };
-            state.play_unchecked(&rules, play);
+            table.play(&rules, play, true);
         }
-        let liable = state.outcome().unwrap().liable;
+        let liable = table.state.outcome().unwrap().liable;
         assert_ne!(liable, Some(Seat::FIRST), "{:?}", rules.options());
         others_liable += usize::from(liable.is_some());
     }

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 
 use crate::cpu::{Cpu, Plain};
 use crate::{
-    CardSet, Choices, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, Sight, State, Trick, View,
+    CardSet, Choices, Kind, MAX_SEATS, Play, Rotation, Rules, Seat, SeatSet, State, Trick, View,
 };
 
 /// Goes up whenever the meaning of a byte changes.
@@ -78,7 +78,7 @@ pub fn observation(
     scene.write(cpu, rules, out);
 }
 
-/// The parts of a [`Sight`] that an observation shows. It borrows them, since making a sight for
+/// The parts of a [`Sight`](crate::Sight) that an observation shows. It borrows them, since making a sight for
 /// each table would slow a batch's step by a twentieth.
 struct Scene<'a, Count> {
     seat: Seat,
@@ -137,11 +137,11 @@ fn write_planes(cpu: impl Cpu, planes: &[CardSet], out: &mut [u8]) {
 pub fn all_hands(
     cpu: impl Cpu,
     rules: &Rules,
-    sight: &Sight,
+    (seat, rotation): (Seat, Rotation),
     hands: &[CardSet; MAX_SEATS],
     out: &mut [u8; ALL_HANDS_SIZE],
 ) {
-    let [own, a, b, c] = rules.turn_order(sight.seat, sight.trick.rotation);
+    let [own, a, b, c] = rules.turn_order(seat, rotation);
     write_planes(cpu, &[hands[own], hands[a], hands[b], hands[c]], out);
 }
 

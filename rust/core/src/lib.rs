@@ -63,8 +63,3 @@ pub use state::{State, Trick};
 pub use stock::Stock;
 pub use transcript::{Start, Transcript};
 pub use view::{Sight, View};
-
-/// Runs the examples of the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Manual;

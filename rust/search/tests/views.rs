@@ -2,7 +2,7 @@
 
 use bigtwo_core::cpu::Plain;
 use bigtwo_core::testing::random_position;
-use bigtwo_core::{Card, Rng, SeenMove, State, Turn};
+use bigtwo_core::{Card, CardSet, Game, Rng, SeenMove};
 use bigtwo_search::{Placing, Sampler, game_from_notes};
 
 #[test]
@@ -55,18 +55,25 @@ fn a_walk_through_nearby_deals_stays_among_those_that_fit() {
         let game = random_position(&mut rng);
         let view = game.view(game.rules().seat(rng.below(2) as usize).unwrap());
         let (rules, seat) = (&view.rules, view.sight.seat);
-        let check = |before: &State, turn: &Turn| {
-            assert!(before.hands()[turn.seat].contains(turn.play.cards()), "{game:?}");
-            let is_allowed = before.choices(rules).is_some_and(|choices| choices.allows(turn.play));
-            assert!(is_allowed || turn.out_of_turn && turn.play.is_pass(), "{game:?}");
-        };
         let mut sampler = Sampler::new(rules, &view.transcript).unwrap();
-        let mut last = sampler.state(Plain, &mut rng, check).unwrap();
+        let replayed = |sampler: &Sampler, (deal, reshuffles)| {
+            let mut game = Game::with_reshuffles(rules.clone(), deal, reshuffles).unwrap();
+            for index in 0..=view.transcript.turns.len() {
+                while sampler.has_unseen_offer(game.state(), index) {
+                    game.play(CardSet::EMPTY, true).unwrap();
+                }
+                if let Some(turn) = view.transcript.turns.get(index) {
+                    game.play(turn.play.cards(), !turn.missed_announcement).unwrap();
+                }
+            }
+            *game.state()
+        };
+        let first = sampler.deal(&mut rng).unwrap();
+        let mut last = replayed(&sampler, first);
         sampler.note_placing(&mut placing);
         for cards in [1, 2, 3].repeat(8) {
-            let Some(state) = sampler.state_near(Plain, (&placing, cards), &mut rng, check) else {
-                continue;
-            };
+            let Some(dealt) = sampler.deal_near(&placing, cards, &mut rng) else { continue };
+            let state = replayed(&sampler, dealt);
             sampler.note_placing(&mut placing);
             assert_eq!(state.sight(rules, seat), view.sight, "{game:?}");
             assert!(state.hands().iter().zip(view.known).all(|(hand, known)| hand.contains(known)));

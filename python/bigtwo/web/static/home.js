@@ -35,6 +35,10 @@ export function homeScreen() {
     bots: [null, ...Array(3).fill(catalog.usual_bot)],
     names: ["", "", "", ""],
   });
+  // The server may have been started with other players last time.
+  draft.bots = draft.bots.map((bot) =>
+    bot && (catalog.bots.includes(bot) ? bot : catalog.usual_bot)
+  );
   const changed = () => keep("match", draft);
   const form = new RulesForm(draft, changed);
   const bots = () => draft.bots.slice(0, form.players);

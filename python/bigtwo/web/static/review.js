@@ -14,10 +14,12 @@ import { attempt, button, field, link, primary, select } from "./widgets.js";
 const POLL_MILLISECONDS = 150;
 
 export function reviewAddress({ id, bots }, hand, seat, coach = settings.coach) {
-  return `#/review/${id}/${hand}/${seat ?? bots.indexOf(null)}/${coach}`;
+  return `#/review/${id}/${hand}/${seat ?? bots.indexOf(null)}/${encodeURIComponent(coach)}`;
 }
 
-export function reviewScreen([id, handText, seatText, coach, turnText], signal) {
+export function reviewScreen([id, handText, seatText, coachText, turnText], signal) {
+  const isNamed = (name) => encodeURIComponent(name) === decodeURIComponent(coachText);
+  const coach = catalog.coaches.find(isNamed) ?? coachText;
   const [hand, seat] = [handText, seatText].map(Number);
   let turn = Number(turnText);
   let table, progress, review;

@@ -25,6 +25,9 @@ export const settings = recall("settings", {
   panel: "moves",
 });
 
+// The server may have been started with other players last time.
+if (!catalog.coaches.includes(settings.coach)) settings.coach = catalog.coaches[0];
+
 export function changeSettings(changes) {
   keep("settings", Object.assign(settings, changes));
 }

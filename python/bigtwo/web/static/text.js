@@ -31,6 +31,8 @@ export function t(english, ...values) {
 
 /** What people call an identifier, such as ("kind", "full_house") or ("bot", "expert"). */
 export function nameOf(group, identifier) {
+  // A player from the command line is called as it was typed there.
+  if (identifier.includes(":")) return identifier;
   const names = NAMES.get(`${group} ${identifier}`) ?? NAMES.get(`any ${identifier}`);
   return names?.[column()] ?? capitalized(identifier.replaceAll("_", " "));
 }

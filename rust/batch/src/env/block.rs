@@ -3,62 +3,23 @@
 use std::collections::TryReserveError;
 use std::sync::Arc;
 
+use bigtwo_bots::forced;
 use bigtwo_core::cpu::prefetch;
-use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat, SeatSet, State, on_cpu, with_cpu};
+use bigtwo_core::{CardSet, Game, Kind, Play, Rules, Seat, State, with_cpu};
 
 use super::dealer::Dealer;
-use super::log::Log;
+use super::log::{Log, LoggedTurn};
+use super::rows::{Ended, MOST_TABLES, Rows};
 use super::slot::Slot;
 use super::upcoming::Upcoming;
-use super::{EnvOptions, Position, StepSize};
-use crate::seating::{Clock, Seating};
+use super::{EnvOptions, StepSize};
+use crate::room_for;
 use crate::simulate::payoffs;
-use crate::{Stopped, filled, try_push};
 
-/// One for each bit of a word.
-pub(super) const MOST_TABLES: usize = 64;
 /// Moves are copied so many at a time, since a loop over the true number would be mispredicted.
 const RUN: usize = 8;
-
-/// Some of a block's tables, one bit each.
-///
-/// Like tables take the same branches, so each kind gets a loop of its own. That spares the
-/// processor most of its wrong guesses, and lets the compiler drop what the kind does not need.
-#[derive(Clone, Copy, Debug, Default)]
-struct Rows(u64);
-
-impl Rows {
-    #[inline]
-    fn add_if(&mut self, row: usize, condition: bool) {
-        self.0 |= u64::from(condition) << row;
-    }
-
-    #[inline]
-    fn contains(self, row: usize) -> bool {
-        self.0 >> row & 1 == 1
-    }
-
-    #[inline]
-    fn among(self, other: Rows) -> Rows {
-        Rows(self.0 & other.0)
-    }
-
-    #[inline]
-    fn without(self, other: Rows) -> Rows {
-        Rows(self.0 & !other.0)
-    }
-}
-
-impl Iterator for Rows {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        let row = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % MOST_TABLES)?;
-        self.0 &= self.0 - 1;
-        Some(row)
-    }
-}
+/// The list of moves is made anew once it is so many times as long as its part that is in use.
+const MOST_SLACK: usize = 8;
 
 /// The seat that a table waits for, and where its moves are. A finished table has neither.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,12 +35,6 @@ impl Decision {
         let (first_move, move_count) = (first_move as u32, (end - first_move) as u32);
         Decision { seat: state.to_move(), first_move, move_count }
     }
-
-    /// Whether its table has a row in a step for these seats; None stands for all tables.
-    #[inline]
-    pub fn is_among(&self, seats: Option<SeatSet>) -> bool {
-        seats.is_none_or(|seats| self.seat.is_some_and(|seat| seats.contains(seat)))
-    }
 }
 
 #[derive(Debug)]
@@ -87,23 +42,106 @@ pub(super) struct Block {
     pub slots: Vec<Slot>,
     pub log: Log,
     pub decisions: Vec<Decision>,
+    /// The decisions' moves, among those of earlier steps in which only some tables moved.
     moves: Vec<CardSet>,
-    /// The tables whose hands the last step ended, with their payoffs.
-    pub ended: Vec<(usize, [i64; MAX_SEATS])>,
-    pub clock: Clock,
+    /// How many of them are the decisions'.
+    move_count: usize,
+    pub ended: Ended,
+    /// That of the step before, for an undo.
+    ended_before: Ended,
+    /// The tables that the last step did not leave standing still.
+    pub moved: Rows,
+    /// The address of the slot that was last copied to here.
+    last_copied: usize,
+    /// Each slot's number, apart from it so that a step can copy them at once.
+    pub table_numbers: Vec<i64>,
+    /// The tables that wait for a bot.
+    pub for_bots: Rows,
     /// The number of the last step that it began.
     pub step: u64,
     /// The tables where that step made the caller's move.
     acted: Rows,
     /// The tables where it went on from there, after saving a checkpoint.
     played_on: Rows,
+    /// The tables whose present hand has had a move of the caller's in that step.
+    has_acted: Rows,
+    /// The tables that stop at a forced turn, whatever the options.
+    stops_at_forced: Rows,
 }
 
 impl Block {
-    pub fn new(slots: Vec<Slot>, log: Log) -> Result<Block, TryReserveError> {
-        let (decisions, moves, ended) = (filled(slots.len())?, Vec::new(), Vec::new());
-        let (acted, played_on, clock) = Default::default();
-        Ok(Block { slots, log, decisions, moves, ended, clock, step: 0, acted, played_on })
+    /// With room for so many tables, which must all be added.
+    pub fn new(tables: usize, options: &EnvOptions) -> Result<Block, TryReserveError> {
+        let (ended, ended_before, moved) = Default::default();
+        let (for_bots, acted, played_on, has_acted, stops_at_forced) = Default::default();
+        Ok(Block {
+            slots: room_for(tables)?,
+            log: Log::new(tables, options.keys)?,
+            decisions: room_for(tables)?,
+            moves: room_for(tables * RUN)?,
+            move_count: 0,
+            ended,
+            ended_before,
+            moved,
+            last_copied: 0,
+            table_numbers: room_for(tables)?,
+            for_bots,
+            step: 0,
+            acted,
+            played_on,
+            has_acted,
+            stops_at_forced,
+        })
+    }
+
+    /// Adds a table, whose moves have yet to be listed. See [`Slot::new`].
+    pub fn add(
+        &mut self,
+        rules: &Rules,
+        dealer: Dealer,
+        so_far: Option<&Game>,
+    ) -> Result<(), TryReserveError> {
+        let (row, turns) = (self.slots.len(), so_far.map_or(&[][..], Game::history));
+        self.log.inherit(row, turns.len(), |all| all.extend(turns.iter().map(LoggedTurn::from)))?;
+        self.slots.push(Slot::new(rules, dealer, so_far, self.log.keys.get_mut(row)));
+        self.table_numbers.push(self.slots[row].table_number as i64);
+        self.decisions.push(Decision::default());
+        Ok(())
+    }
+
+    /// Adds a copy of another block's table, with a number of its own if one is given.
+    #[inline]
+    pub fn add_copy(
+        &mut self,
+        (other, its_row): (&Block, usize),
+        number: Option<u64>,
+    ) -> Result<(), TryReserveError> {
+        let (row, slot, decision) =
+            (self.slots.len(), &other.slots[its_row], &other.decisions[its_row]);
+        let address = std::ptr::from_ref(slot).addr();
+        if std::mem::replace(&mut self.last_copied, address) == address {
+            self.log.inherit_again(row);
+            self.decisions.push(self.decisions[row - 1]);
+        } else {
+            let (turns, moves) = (other.log.turns(its_row), other.moves_of(decision));
+            self.log.inherit(row, turns.len(), |all| turns.append_to(all))?;
+            self.decisions.push(Decision { first_move: self.moves.len() as u32, ..*decision });
+            self.moves.try_reserve(moves.len())?;
+            self.moves.extend_from_slice(moves);
+        }
+        self.move_count += decision.move_count as usize;
+        self.slots.extend_from_slice(std::slice::from_ref(slot));
+        self.slots[row].table_number = number.unwrap_or(slot.table_number);
+        self.table_numbers.push(self.slots[row].table_number as i64);
+        if let Some(keys) = self.log.keys.get_mut(row) {
+            *keys = other.log.keys[its_row];
+        }
+        other.ended.payoffs(its_row).map_or(Ok(()), |payoffs| self.ended.add(row, payoffs))
+    }
+
+    #[inline]
+    pub fn rows(&self) -> Rows {
+        Rows::first(self.slots.len())
     }
 
     #[inline]
@@ -117,77 +155,62 @@ impl Block {
         Upcoming { slots, decisions, moves: self.moves.as_ptr().addr(), spans, next_turns }
     }
 
-    /// None if the hand is over.
-    #[inline(always)]
-    pub fn position(&self, rules: &Rules, row: usize) -> Option<Position<'_>> {
-        let (slot, decision) = (&self.slots[row], &self.decisions[row]);
-        let seat = decision.seat?;
-        Some(Position {
-            sight: slot.state.sight_to_move(rules, seat),
-            known: slot.known(seat),
-            hands: slot.state.hands(),
-            moves: self.moves_of(decision),
-            turns: self.log.turns(row),
-        })
-    }
-
-    /// Makes the caller's moves, if it has any yet, and plays on to its next decisions. Their moves
-    /// are then to be [listed](Block::list_moves).
+    /// Makes the caller's moves at some tables, if it has any yet, and plays on as far as
+    /// [`Block::play_on`] does.
     pub fn advance(
         &mut self,
         options: &EnvOptions,
-        dealer: &Dealer,
-        seating: &mut Seating,
         actions: Option<&[i64]>,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(), Stopped> {
+        moving: Rows,
+    ) -> Result<(), TryReserveError> {
         let rules = &*options.rules;
         std::mem::take(&mut self.played_on).for_each(|row| self.log.forget_last_hand(row));
-        self.acted = Rows::default();
+        (self.acted, self.for_bots, self.stops_at_forced) = Default::default();
+        std::mem::swap(&mut self.ended, &mut self.ended_before);
         self.ended.clear();
+        self.moved = moving;
         let unsettled = match actions {
             Some(actions) => {
-                let over = with_cpu!(|_cpu| self.act(rules, dealer, actions))?;
-                if options.skip_forced || !options.line_up.is_empty() { self.acted } else { over }
+                let over = with_cpu!(|_cpu| self.act(rules, actions))?;
+                if options.skip_forced || options.has_bots() { self.acted } else { over }
             }
-            None => Rows(u64::MAX >> (MOST_TABLES - self.slots.len())),
+            None => moving,
         };
+        self.has_acted = self.acted;
         for row in unsettled {
             self.slots[row].save_checkpoint(self.log.end(row));
             self.played_on.add_if(row, true);
-            self.play_on(row, options, dealer, seating, actions.is_some(), keep_going)?;
+            self.play_on(row, options)?;
         }
-        self.clock += seating.take_clock();
         Ok(())
     }
 
     /// Undoes as much of the last step as was done.
-    pub fn undo(&mut self, rules: &Arc<Rules>, dealer: &Dealer) -> Result<(), TryReserveError> {
+    pub fn undo(&mut self, rules: &Arc<Rules>) -> Result<(), TryReserveError> {
         let (acted, played_on) =
             (std::mem::take(&mut self.acted), std::mem::take(&mut self.played_on));
-        for row in Rows(acted.0 | played_on.0) {
+        for row in acted.with(played_on) {
             if !played_on.contains(row) {
                 self.slots[row].save_checkpoint(self.log.end(row));
             }
             let turns = acted.contains(row).into();
-            self.slots[row].return_to_checkpoint(rules, dealer, (&mut self.log, row), turns);
+            self.slots[row].return_to_checkpoint(rules, (&mut self.log, row), turns);
+            self.table_numbers[row] = self.slots[row].table_number as i64;
         }
-        self.list_moves(rules, self.upcoming())
+        self.list_all_moves(rules)?;
+        std::mem::swap(&mut self.ended, &mut self.ended_before);
+        Ok(())
     }
 
     /// Returns the tables whose hands the moves end.
     #[inline(always)]
-    fn act(
-        &mut self,
-        rules: &Rules,
-        dealer: &Dealer,
-        actions: &[i64],
-    ) -> Result<Rows, TryReserveError> {
+    fn act(&mut self, rules: &Rules, actions: &[i64]) -> Result<Rows, TryReserveError> {
         let mut chosen = [CardSet::EMPTY; MOST_TABLES];
         let [mut waiting, mut plays, mut larger, mut over] = [Rows::default(); 4];
         // Where a pass would end the trick, and where the move empties a hand.
         let [mut closing, mut going_out] = [Rows::default(); 2];
-        for (row, (decision, &action)) in self.decisions.iter().zip(actions).enumerate() {
+        for row in self.moved {
+            let (decision, action) = (&self.decisions[row], actions[row]);
             if decision.seat.is_some() {
                 let cards = self.moves[decision.first_move as usize + action as usize];
                 let state = &self.slots[row].state;
@@ -203,7 +226,7 @@ impl Block {
             ($rows:expr, |$cards:pat_param| $play:expr) => {
                 for row in $rows {
                     let (slot, $cards) = (&mut self.slots[row], chosen[row]);
-                    slot.play(rules, dealer, (&mut self.log, row), $play)?;
+                    slot.play(rules, (&mut self.log, row), $play)?;
                     self.acted.add_if(row, true);
                     over.add_if(row, slot.state.is_over());
                 }
@@ -220,56 +243,62 @@ impl Block {
         Ok(over)
     }
 
-    /// Plays one table's bots and forced turns, and settles its hand if that ends.
+    /// Plays one table's forced turns, and settles its hand if that has ended. It stops at a decision
+    /// of the caller's, or at a bot's turn, which it notes in `for_bots`.
     #[inline(never)]
-    fn play_on(
-        &mut self,
-        row: usize,
-        options: &EnvOptions,
-        dealer: &Dealer,
-        seating: &mut Seating,
-        mut has_acted: bool,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(), Stopped> {
+    pub fn play_on(&mut self, row: usize, options: &EnvOptions) -> Result<(), TryReserveError> {
         let (rules, slot, log) = (&*options.rules, &mut self.slots[row], &mut self.log);
-        let mut skip_forced = options.skip_forced;
-        seating.begin_moves();
-        with_cpu!(|cpu| loop {
-            let Some((seat, choices)) = slot.state.to_move().zip(slot.state.choices(rules)) else {
+        with_cpu!(|_cpu| loop {
+            let Some(seat) = slot.state.to_move() else {
+                let has_acted = self.has_acted.contains(row);
                 if has_acted || !options.auto_reset {
-                    try_push(&mut self.ended, (slot.number.table, payoffs(rules, &slot.state)))?;
+                    self.ended.add(row, payoffs(rules, &slot.state))?;
                 }
                 if !options.auto_reset {
                     return Ok(());
                 }
                 // A hand in which the caller had no say is dropped. Some rules force every
                 // move, so the next hand then stops at a forced turn too.
-                skip_forced &= std::mem::take(&mut has_acted);
-                slot.deal_next(rules, dealer, (log, row));
-                seating.begin_moves();
+                self.stops_at_forced.add_if(row, !has_acted);
+                self.has_acted.remove(row);
+                slot.deal_next(rules, (log, row));
+                self.table_numbers[row] = slot.table_number as i64;
                 continue;
             };
-            let mut rng = slot.streams[seat].clone();
-            let view = || slot.game(&options.rules, dealer, log.turns(row)).view(seat);
-            let play = match seating.choose(&slot.state, seat, view, &mut rng, keep_going)? {
-                Some(play) => play,
-                None if skip_forced && choices.count(rules, cpu) == 1 => {
-                    on_cpu!(cpu, rules.read(choices.nth(rules, cpu, 0)))
-                }
-                None => return Ok(()),
+            if options.line_ups.line_ups[0][seat].is_some() {
+                self.for_bots.add_if(row, true);
+                return Ok(());
+            }
+            let skips = options.skip_forced && !self.stops_at_forced.contains(row);
+            let choices = if skips { slot.state.choices(rules) } else { None };
+            let Some(play) = choices.and_then(|choices| forced(rules, &choices)) else {
+                return Ok(());
             };
-            slot.streams[seat] = rng;
-            slot.play(rules, dealer, (log, row), play)?;
+            slot.play(rules, (log, row), play)?;
         })
     }
 
+    pub fn list_all_moves(&mut self, rules: &Rules) -> Result<(), TryReserveError> {
+        self.moved = self.rows();
+        self.list_moves(rules, self.upcoming())
+    }
+
+    /// Lists the moves at the tables that have moved.
     pub fn list_moves(&mut self, rules: &Rules, upcoming: Upcoming) -> Result<(), TryReserveError> {
-        let moves = &mut self.moves;
-        moves.clear();
+        let is_anew = self.moved == self.rows() || self.moves.len() > MOST_SLACK * self.move_count;
+        let listed = if is_anew { self.rows() } else { self.moved };
+        let (moves, kept) = (&mut self.moves, &mut self.move_count);
+        if is_anew {
+            moves.clear();
+            *kept = 0;
+        } else {
+            listed.for_each(|row| *kept -= self.decisions[row].move_count as usize);
+        }
+        let before = moves.len();
         with_cpu!(|cpu| {
             let [mut leads, mut singles, mut pairs, mut larger] = [Rows::default(); 4];
-            for (row, slot) in self.slots.iter().enumerate() {
-                let size = slot.state.trick().table.cards().len();
+            for row in listed {
+                let size = self.slots[row].state.trick().table.cards().len();
                 leads.add_if(row, size == 0);
                 singles.add_if(row, size == 1);
                 pairs.add_if(row, size == 2);
@@ -296,19 +325,16 @@ impl Block {
                     self.decisions[row] = Decision::new(state, first_move, moves.len());
                 }
             }
+            *kept += moves.len() - before;
             Ok(())
         })
     }
 
-    /// Writes the moves of these decisions end to end.
+    /// Writes the tables' moves end to end.
     #[inline(always)]
-    pub fn copy_moves<'d>(
-        &self,
-        decisions: impl Iterator<Item = &'d Decision>,
-        mut masks: &mut [u64],
-    ) {
+    pub fn copy_moves(&self, mut masks: &mut [u64]) {
         let all = &self.moves[..];
-        for decision in decisions {
+        for decision in &self.decisions {
             let (moves, count) =
                 (&all[decision.first_move as usize..], decision.move_count as usize);
             let mut copied = 0;
@@ -323,15 +349,8 @@ impl Block {
         }
     }
 
-    /// Its part of a step for these seats.
-    pub fn size(&self, seats: Option<SeatSet>) -> StepSize {
-        if seats.is_none() {
-            return StepSize { tables: self.slots.len(), moves: self.moves.len() };
-        }
-        let chosen = self.decisions.iter().filter(|decision| decision.is_among(seats));
-        chosen.fold(StepSize::default(), |size, each| StepSize {
-            tables: size.tables + 1,
-            moves: size.moves + each.move_count as usize,
-        })
+    /// Its part of a step.
+    pub fn size(&self) -> StepSize {
+        StepSize { tables: self.slots.len(), moves: self.move_count }
     }
 }

@@ -1,9 +1,11 @@
 //! The turns of a block's tables, in eight bytes each, since an environment keeps millions.
 
 use std::collections::TryReserveError;
+use std::ops::Range;
 
 use bigtwo_core::{CardSet, MAX_SEATS, Seat, Turn};
 
+use super::keys::Keys;
 use crate::filled;
 
 const SEAT_SHIFT: u32 = 56;
@@ -34,8 +36,13 @@ impl LoggedTurn {
 
     /// Only the seat itself knows that it declined to bomb out of turn.
     #[inline]
+    pub fn is_public(self) -> bool {
+        self.0 & DECLINED_OFFER == 0
+    }
+
+    #[inline]
     pub fn is_seen_by(self, seat: Seat) -> bool {
-        self.0 & DECLINED_OFFER == 0 || self.seat() == seat
+        self.is_public() || self.seat() == seat
     }
 
     pub(crate) fn is_announced(self) -> bool {
@@ -51,9 +58,9 @@ impl From<&Turn> for LoggedTurn {
 }
 
 /// The first room for each table's turns. It doubles whenever a table needs more.
-const FIRST_DEPTH: usize = 16;
+const FIRST_DEPTH: usize = 4;
 
-/// Which of a table's turns are kept, by their numbers since its first hand began.
+/// Which of a table's turns are kept, by their numbers since it joined the block.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Span {
     /// The last hand's turns stay until the step that ended it can no longer be undone.
@@ -70,12 +77,45 @@ pub(super) struct Log {
     cells: Vec<LoggedTurn>,
     /// The length of a ring, a power of two.
     depth: usize,
+    /// The turns that the tables came with, end to end, and which are whose. They go before turn 0.
+    /// A list is quicker to copy than a ring, and neighbouring copies of a table share their part.
+    inherited: Vec<LoggedTurn>,
+    inherited_ranges: Vec<Range<u32>>,
+    /// For each table, if keys are wanted.
+    pub keys: Vec<Keys>,
 }
 
 impl Log {
-    pub fn new(tables: usize) -> Result<Log, TryReserveError> {
-        let (spans, cells) = (filled(tables)?, filled(tables * FIRST_DEPTH)?);
-        Ok(Log { spans, cells, depth: FIRST_DEPTH })
+    pub fn new(tables: usize, keys: bool) -> Result<Log, TryReserveError> {
+        Ok(Log {
+            spans: filled(tables)?,
+            cells: filled(tables * FIRST_DEPTH)?,
+            depth: FIRST_DEPTH,
+            inherited: Vec::new(),
+            inherited_ranges: filled(tables)?,
+            keys: filled(if keys { tables } else { 0 })?,
+        })
+    }
+
+    /// Gives a new table the `count` turns that its hand has had.
+    #[inline]
+    pub fn inherit(
+        &mut self,
+        row: usize,
+        count: usize,
+        append: impl FnOnce(&mut Vec<LoggedTurn>),
+    ) -> Result<(), TryReserveError> {
+        let start = self.inherited.len();
+        // At first, room for as many at every table.
+        self.inherited.try_reserve(if start == 0 { count * self.spans.len() } else { count })?;
+        append(&mut self.inherited);
+        self.inherited_ranges[row] = start as u32..self.inherited.len() as u32;
+        Ok(())
+    }
+
+    /// Gives a new table the turns of the one before it.
+    pub fn inherit_again(&mut self, row: usize) {
+        self.inherited_ranges[row] = self.inherited_ranges[row - 1].clone();
     }
 
     #[inline]
@@ -122,6 +162,9 @@ impl Log {
 
     /// Begins a hand at turn `number`, and drops the turns from there on.
     pub fn begin_hand(&mut self, row: usize, number: usize) {
+        if number == 0 {
+            self.inherited_ranges[row] = 0..0;
+        }
         self.spans[row] = Span { first: number, end: number, ..self.spans[row] };
     }
 
@@ -135,34 +178,46 @@ impl Log {
         self.spans[row] = Span { kept, first: kept, end: number };
     }
 
-    /// Gives a table these turns, and no others.
-    pub fn replace(
-        &mut self,
-        row: usize,
-        turns: impl IntoIterator<Item = LoggedTurn>,
-    ) -> Result<(), TryReserveError> {
+    /// Drops all the turns that a table has made.
+    pub fn clear(&mut self, row: usize) {
         self.spans[row] = Span::default();
-        turns.into_iter().try_for_each(|turn| self.push(row, turn))
     }
 }
 
 /// The turns of one table's hand.
 #[derive(Clone, Copy, Debug)]
-pub struct Turns<'a> {
+pub(super) struct Turns<'a> {
     log: &'a Log,
     row: usize,
 }
 
-impl Turns<'_> {
-    /// All but the first `skipped`, in order.
+impl<'a> Turns<'a> {
     #[inline]
-    pub fn after(self, skipped: usize) -> impl DoubleEndedIterator<Item = LoggedTurn> {
-        let (Turns { log, row }, span) = (self, self.log.spans[self.row]);
-        (span.first + skipped..span.end).map(move |number| log.cells[log.place(row, number)])
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = LoggedTurn> {
+        self.inherited().iter().copied().chain(self.made())
     }
 
     #[inline]
-    pub fn iter(self) -> impl DoubleEndedIterator<Item = LoggedTurn> {
-        self.after(0)
+    pub fn len(self) -> usize {
+        self.inherited().len() + self.made().len()
+    }
+
+    #[inline]
+    pub fn append_to(self, turns: &mut Vec<LoggedTurn>) {
+        turns.extend_from_slice(self.inherited());
+        turns.extend(self.made());
+    }
+
+    #[inline]
+    fn inherited(self) -> &'a [LoggedTurn] {
+        let Range { start, end } = self.log.inherited_ranges[self.row];
+        let end = if self.log.spans[self.row].first == 0 { end } else { start };
+        &self.log.inherited[start as usize..end as usize]
+    }
+
+    #[inline]
+    fn made(self) -> impl DoubleEndedIterator<Item = LoggedTurn> + ExactSizeIterator {
+        let (Turns { log, row }, span) = (self, self.log.spans[self.row]);
+        (span.first..span.end).map(move |number| log.cells[log.place(row, number)])
     }
 }

@@ -1,46 +1,55 @@
 //! Thousands of tables, stepped together.
 
 mod block;
+mod bots;
+mod copies;
 mod dealer;
+mod keys;
 mod log;
+mod replay;
+mod rows;
 mod slot;
 mod step;
 mod upcoming;
 
-use std::collections::TryReserveError;
 use std::sync::Arc;
 
-use bigtwo_core::{Game, IllegalMove, MAX_SEATS, Rng, Rules, SeatSet, View};
-use bigtwo_search::{Interrupted, Partitioner, Sampler};
+use bigtwo_bots::{Timing, check};
+use bigtwo_core::{Game, Rng, Rules, View};
+use bigtwo_search::{Partitioner, Sampler};
 use block::Block;
-pub use dealer::FirstHands;
-use dealer::{Dealer, HandNumber, Opening};
-use log::Log;
-pub use log::{LoggedTurn, Turns};
-use slot::Slot;
-pub use step::{Position, StepArrays, StepSize};
+use bots::BotTurns;
+pub use copies::{NotRestored, Snapshot};
+pub use dealer::{Dealer, FirstHand, Opening};
+pub use log::LoggedTurn;
+pub use replay::{NotReplayed, Replay, Targets};
+use rows::Rows;
+pub use step::{StepArrays, StepSize};
 use upcoming::Upcoming;
 
-use crate::seating::{Clock, LineUp, Seating};
-use crate::{ResultArrays, Stopped, parallel, room_for};
+use crate::{LineUps, Stopped, parallel, room_for};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct EnvOptions {
     pub rules: Arc<Rules>,
-    /// The caller plays the seats that have no bot. There must be such a seat.
-    pub line_up: LineUp,
+    /// One line-up. The caller plays the seats that have no player, and there must be such a seat.
+    pub line_ups: LineUps,
     /// Whether a turn with one legal move is played at once.
     pub skip_forced: bool,
     /// Whether a table deals again when its hand ends.
     pub auto_reset: bool,
-    /// Whether to time the bots' moves.
-    pub timed: bool,
+    /// Whether steps have keys.
+    pub keys: bool,
     pub threads: usize,
 }
 
 impl EnvOptions {
     fn block_size(&self) -> usize {
-        self.line_up.hands_per_task().min(block::MOST_TABLES)
+        self.line_ups.hands_per_task().min(rows::MOST_TABLES)
+    }
+
+    fn has_bots(&self) -> bool {
+        !self.line_ups.players.is_empty()
     }
 }
 
@@ -52,84 +61,71 @@ pub enum InvalidActions {
     NoSuchMove { table: usize, action: i64, moves: u32 },
 }
 
-/// Why a table cannot take up a [`Snapshot`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum NotRestored {
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
-    #[error(transparent)]
-    NoMemory(#[from] TryReserveError),
-}
-
-/// All that it takes to set a table up again, besides its first hand.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    pub hands_before: u64,
-    pub turns: Vec<LoggedTurn>,
-    /// The position of each bot's random stream.
-    pub streams: [u64; MAX_SEATS],
-}
-
 /// Once it has [started](BatchEnv::advance), each table waits for one of the caller's seats, or has
 /// finished if it does not deal again.
 ///
 /// A step counts only when it is [committed](BatchEnv::commit). [`BatchEnv::roll_back`] undoes one
 /// that was stopped or abandoned, and must come before any other call.
-#[derive(Debug)]
 pub struct BatchEnv {
     options: EnvOptions,
-    dealer: Dealer,
     tables: usize,
+    block_size: usize,
     blocks: Vec<Block>,
     committed_steps: u64,
 }
 
 impl BatchEnv {
-    /// Seeds or games in `first` must be one for each table.
-    pub fn new(
+    /// `tables` has each table's number, which with the seed fixes its deals, and its first hand.
+    pub fn new<'a>(
         options: EnvOptions,
-        tables: usize,
         seed: u64,
-        mut first: FirstHands,
+        mut tables: impl ExactSizeIterator<Item = (usize, FirstHand<'a>)>,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<BatchEnv, Stopped> {
         let (rules, size) = (&options.rules, options.block_size());
-        let mut dealer = Dealer { seed, first_seeds: Vec::new(), first_openings: Vec::new() };
-        let mut sampler = None;
-        match &mut first {
-            FirstHands::Dealt => {}
-            FirstHands::Seeds(seeds) => dealer.first_seeds = std::mem::take(seeds),
-            FirstHands::Games(_) => dealer.first_openings = room_for(tables)?,
-            FirstHands::Sampled(view) => {
-                dealer.first_openings = room_for(tables)?;
-                sampler = Some(Sampler::new(&view.rules, &view.transcript)?);
+        let mut blocks = room_for(tables.len().div_ceil(size))?;
+        // Neighbours often have the same view, and a sampler is slow to make.
+        let mut last_sampler: Option<(&View, Sampler)> = None;
+        while tables.len() > 0 {
+            check(keep_going)?;
+            let mut block = Block::new(size.min(tables.len()), &options)?;
+            for (number, first) in tables.by_ref().take(size) {
+                let (mut dealer, sampled) = (Dealer::new(seed, number, first), &mut None);
+                let given = match first {
+                    FirstHand::Dealt | FirstHand::Seed(_) => None,
+                    FirstHand::Game(game, its_seed) => Some((game, its_seed)),
+                    FirstHand::Sampled(view) => {
+                        let sampler = match last_sampler.take() {
+                            Some((last, sampler)) if std::ptr::eq(last, view) => sampler,
+                            _ => Sampler::new(&view.rules, &view.transcript)?,
+                        };
+                        let (_, sampler) = last_sampler.insert((view, sampler));
+                        Some((&*sampled.insert(sampler.game(&mut Rng::new(dealer.seed()))?), None))
+                    }
+                };
+                dealer.first_opening = given.map(|(game, seed)| Arc::new(Opening::of(game, seed)));
+                block.add(rules, dealer, given.map(|(game, _)| game))?;
             }
+            blocks.push(block);
         }
-        let mut new_slot = |table: usize, log: &mut Log| -> Result<Slot, Stopped> {
-            let rng = &mut Rng::new(dealer.seed(HandNumber { table, hand: 0 }));
-            let sampled = sampler.as_mut().map(|sampler| sampler.game(rng)).transpose()?;
-            let given = match &first {
-                FirstHands::Games(games) => Some(games[table]),
-                _ => sampled.as_ref(),
-            };
-            let turns = given.map_or(&[][..], Game::history);
-            log.replace(table % size, turns.iter().map(LoggedTurn::from))?;
-            dealer.first_openings.extend(given.map(Opening::of));
-            Ok(Slot::new(rules, &dealer, table, given))
-        };
-        let mut blocks = room_for(tables.div_ceil(size))?;
-        for start in (0..tables).step_by(size) {
-            if !keep_going() {
-                return Err(Interrupted.into());
-            }
-            let rows = size.min(tables - start);
-            let (mut slots, mut log) = (room_for(rows)?, Log::new(rows)?);
-            for table in start..start + rows {
-                slots.push(new_slot(table, &mut log)?);
-            }
-            blocks.push(Block::new(slots, log)?);
-        }
-        Ok(BatchEnv { options, dealer, tables, blocks, committed_steps: 0 })
+        Ok(BatchEnv::of(options, blocks))
+    }
+
+    fn of(options: EnvOptions, blocks: Vec<Block>) -> BatchEnv {
+        let (tables, block_size) =
+            (blocks.iter().map(|block| block.slots.len()).sum(), options.block_size());
+        BatchEnv { options, tables, block_size, blocks, committed_steps: 0 }
+    }
+
+    /// A table's block, and its row there.
+    #[inline]
+    fn place_of(&self, table: usize) -> (&Block, usize) {
+        (&self.blocks[table / self.block_size], table % self.block_size)
+    }
+
+    /// The rows of a block that a mask over all tables picks. With no mask, that is all.
+    fn picked(block: &Block, first_table: usize, mask: Option<&[bool]>) -> Rows {
+        mask.map_or(block.rows(), |mask| Rows::of_mask(&mask[first_table..][..block.slots.len()]))
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -140,44 +136,65 @@ impl BatchEnv {
         self.tables
     }
 
-    /// Checks that each action is the index of one of its table's moves. A finished table takes any.
-    pub fn check(&self, actions: &[i64]) -> Result<(), InvalidActions> {
+    /// Checks that each action is the index of one of its table's moves. A table takes any if it has
+    /// finished, or if `moving`, which must have an entry for each table, leaves it out.
+    pub fn check(&self, actions: &[i64], moving: Option<&[bool]>) -> Result<(), InvalidActions> {
         if actions.len() != self.tables {
             return Err(InvalidActions::Count { tables: self.tables, given: actions.len() });
         }
-        let size = self.options.block_size();
-        for (index, (block, actions)) in self.blocks.iter().zip(actions.chunks(size)).enumerate() {
-            for (row, (decision, &action)) in block.decisions.iter().zip(actions).enumerate() {
-                let moves = decision.move_count;
-                if action as u64 >= moves.into() && moves > 0 {
-                    let table = index * size + row;
-                    return Err(InvalidActions::NoSuchMove { table, action, moves });
+        for (block, first) in self.blocks.iter().zip((0..).step_by(self.block_size)) {
+            for row in BatchEnv::picked(block, first, moving) {
+                let (table, moves) = (first + row, block.decisions[row].move_count);
+                if actions[table] as u64 >= moves.into() && moves > 0 {
+                    return Err(InvalidActions::NoSuchMove {
+                        table,
+                        action: actions[table],
+                        moves,
+                    });
                 }
             }
         }
         Ok(())
     }
 
-    /// Makes a move at each table, and plays on to the caller's next turns. The actions must have
-    /// passed [`BatchEnv::check`]. The first call has none, and only plays up to the first turns.
+    /// Makes a move at each table, or at those that are `moving`, and plays on to the caller's next
+    /// turns. The actions must have passed [`BatchEnv::check`]. The first call has none, and only
+    /// plays up to the first turns.
     pub fn advance(
         &mut self,
         actions: Option<&[i64]>,
+        moving: Option<&[bool]>,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        let (options, dealer, step) = (&self.options, &self.dealer, self.committed_steps + 1);
-        let size = options.block_size();
+        let (options, size, step) = (&self.options, self.block_size, self.committed_steps + 1);
+        let crew = || options.line_ups.crew(&options.rules, true, Timing::Off, options.threads);
+        let act = |index: usize, block: &mut Block| {
+            let (first, moving) = (index * size, BatchEnv::picked(block, index * size, moving));
+            block.step = step;
+            block.advance(options, actions.map(|actions| &actions[first..]), moving)
+        };
+        let has_one_driver = options.line_ups.needs_one_driver();
+        if has_one_driver {
+            self.blocks.iter_mut().enumerate().try_for_each(|(index, block)| act(index, block))?;
+            let (mut driver, mut players) = crew();
+            let mut turns = BotTurns::new(options, &mut self.blocks);
+            driver.run(&mut players, &mut turns, keep_going)?;
+        }
         // Backwards, so that it starts on the blocks that `describe` left in the cache.
         let indices = (0..self.blocks.len()).rev();
         parallel::for_each(
             indices.zip(Upcoming::paired(self.blocks.iter_mut().rev())),
             options.threads,
             keep_going,
-            || Seating::new(&options.rules, &options.line_up, options.timed),
-            |seating, (index, (block, upcoming)), keep_going| {
-                block.step = step;
-                let actions = actions.map(|actions| &actions[index * size..]);
-                block.advance(options, dealer, seating, actions, keep_going)?;
+            || (options.has_bots() && !has_one_driver).then(crew),
+            |crew, (index, (block, upcoming)), keep_going| {
+                if !has_one_driver {
+                    act(index, block)?;
+                }
+                if let Some((driver, players)) = crew {
+                    let mut turns = BotTurns::new(options, std::slice::from_mut(block));
+                    driver.run(players, &mut turns, keep_going)?;
+                }
                 Ok(block.list_moves(&options.rules, upcoming)?)
             },
         )
@@ -190,34 +207,33 @@ impl BatchEnv {
     /// Takes every table back to where the last committed step left it.
     pub fn roll_back(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<(), Stopped> {
         for block in self.blocks.iter_mut().filter(|block| block.step > self.committed_steps) {
-            block.undo(&self.options.rules, &self.dealer)?;
+            block.undo(&self.options.rules)?;
             block.step = self.committed_steps;
-            if !keep_going() {
-                return Err(Interrupted.into());
-            }
+            check(keep_going)?;
         }
         Ok(())
     }
 
-    /// The size of a step of all tables or, given `seats`, of those that wait for one of them.
-    pub fn step_size(&self, seats: Option<SeatSet>) -> StepSize {
-        let sizes = self.blocks.iter().map(|block| block.size(seats));
+    /// The size of the present step.
+    pub fn step_size(&self) -> StepSize {
+        let sizes = self.blocks.iter().map(Block::size);
         sizes.fold(StepSize::default(), |total, size| StepSize {
             tables: total.tables + size.tables,
             moves: total.moves + size.moves,
         })
     }
 
-    /// Fills arrays of that [size](BatchEnv::step_size).
+    /// Fills arrays of that [size](BatchEnv::step_size). If they `have_last_step`, the one before
+    /// this [advance](BatchEnv::advance), the rows of the tables that stood still are left as they are.
     pub fn describe(
         &self,
-        seats: Option<SeatSet>,
         mut arrays: StepArrays,
+        have_last_step: bool,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let (rules, mut moves) = (&*self.options.rules, 0);
         let tasks = Upcoming::paired(self.blocks.iter()).map(|(block, upcoming)| {
-            let size = block.size(seats);
+            let size = block.size();
             moves += size.moves;
             ((block, upcoming), moves - size.moves, arrays.front(size))
         });
@@ -227,11 +243,11 @@ impl BatchEnv {
             keep_going,
             || Partitioner::new(rules),
             |partitioner, (block, moves_before, mut arrays), keep_going| {
+                let changed = if have_last_step { block.0.moved } else { block.0.rows() };
                 arrays.describe_block(
                     rules,
                     block,
-                    seats,
-                    moves_before,
+                    (changed, moves_before),
                     partitioner,
                     keep_going,
                 )?;
@@ -240,27 +256,16 @@ impl BatchEnv {
         )
     }
 
-    /// The tables that wait for one of these seats.
-    pub fn waiting_for(&self, seats: SeatSet) -> impl Iterator<Item = usize> {
-        let decisions = self.blocks.iter().flat_map(|block| &block.decisions).enumerate();
-        decisions.filter(move |(_, each)| each.is_among(Some(seats))).map(|(table, _)| table)
-    }
-
-    /// Each table that has not finished, in order.
-    pub fn positions(&self) -> impl Iterator<Item = Position<'_>> {
-        self.blocks.iter().flat_map(|block| {
-            (0..block.slots.len()).filter_map(|row| block.position(self.rules(), row))
-        })
-    }
-
     /// Into cleared arrays, writes the payoffs of the hands that the last step ended, a row for each
     /// table, and marks those tables and any that had finished before.
     pub fn write_rewards(&self, rewards: &mut [f32], done: &mut [bool]) {
         let players = self.rules().players();
-        for &(table, payoffs) in self.blocks.iter().flat_map(|block| &block.ended) {
-            let row = &mut rewards[table * players..][..players];
-            row.iter_mut().zip(payoffs).for_each(|(reward, payoff)| *reward = payoff as f32);
-            done[table] = true;
+        for (block, first) in self.blocks.iter().zip((0..).step_by(self.block_size)) {
+            for &(row, payoffs) in &block.ended.all {
+                let cells = &mut rewards[(first + row) * players..][..players];
+                cells.iter_mut().zip(payoffs).for_each(|(reward, payoff)| *reward = payoff as f32);
+                done[first + row] = true;
+            }
         }
         if !self.options.auto_reset {
             let decisions = self.blocks.iter().flat_map(|block| &block.decisions);
@@ -268,54 +273,9 @@ impl BatchEnv {
         }
     }
 
-    /// Writes how each table's hand has gone so far, and returns the bots' times.
-    pub fn write_results(&self, results: &mut ResultArrays) -> Clock {
-        for (row, slot) in self.blocks.iter().flat_map(|block| &block.slots).enumerate() {
-            results.write_end(row, self.rules(), &slot.state);
-        }
-        let mut clock = Clock::default();
-        self.blocks.iter().for_each(|block| clock += block.clock);
-        clock
-    }
-
     /// A table's hand so far, and its seed if it was dealt from one.
     pub fn game(&self, table: usize) -> Option<(Game, Option<u64>)> {
-        let size = self.options.block_size();
-        let (block, row) = (self.blocks.get(table / size)?, table % size);
-        let slot = block.slots.get(row)?;
-        let is_dealt = self.dealer.given(slot.number).is_none();
-        Some((
-            slot.game(self.rules(), &self.dealer, block.log.turns(row)),
-            is_dealt.then(|| self.dealer.seed(slot.number)),
-        ))
-    }
-
-    /// What the seat to move at a table knows; None if it has finished.
-    pub fn view(&self, table: usize) -> Option<View> {
-        let (game, _) = self.game(table)?;
-        Some(game.view(game.state().to_move()?))
-    }
-
-    pub fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
-        self.blocks.iter().flat_map(|block| {
-            block.slots.iter().enumerate().map(|(row, slot)| Snapshot {
-                hands_before: slot.number.hand,
-                turns: block.log.turns(row).iter().collect(),
-                streams: slot.streams.each_ref().map(Rng::position),
-            })
-        })
-    }
-
-    /// Instead of starting, gives a table the [snapshot](BatchEnv::snapshots) of its twin in an
-    /// environment that was made alike. [`BatchEnv::roll_back`] then makes the tables ready.
-    pub fn restore(&mut self, table: usize, snapshot: Snapshot) -> Result<(), NotRestored> {
-        let size = self.options.block_size();
-        let (block, row) = (&mut self.blocks[table / size], table % size);
-        block.log.replace(row, snapshot.turns)?;
-        let (slot, turns) = (&mut block.slots[row], block.log.turns(row));
-        slot.resume(&self.options.rules, &self.dealer, snapshot.hands_before, turns)?;
-        slot.streams = snapshot.streams.map(Rng::new);
-        block.step = self.committed_steps + 1;
-        Ok(())
+        let (block, row) = (table < self.tables).then(|| self.place_of(table))?;
+        Some(block.slots[row].game(self.rules(), block.log.turns(row)))
     }
 }

@@ -3,29 +3,39 @@
 use std::collections::TryReserveError;
 use std::sync::Arc;
 
-use bigtwo_core::{CardSet, Deal, Game, IllegalMove, MAX_SEATS, Play, Rules, Seat, State, Turn};
+use bigtwo_bots::{Table, new_table_number, streams};
+use bigtwo_core::{
+    CardSet, Deal, Game, IllegalMove, MAX_SEATS, Play, Rng, Rules, Seat, State, Turn,
+};
 
-use super::dealer::{Dealer, HandNumber};
+use super::dealer::Dealer;
+use super::keys::Keys;
 use super::log::{Log, LoggedTurn, Turns};
-use crate::seating::{Streams, streams};
+
+type Streams = [Rng; MAX_SEATS];
 
 /// Where a table stood before its bots, its forced turns or its next deal.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Checkpoint {
     hand: u64,
+    table_number: u64,
     turn: usize,
     streams: Streams,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Slot {
     /// Whether `seen` has had any cards in this hand.
     has_seen: bool,
+    /// Whether a turn must also update `seen` or the table's [`Keys`].
+    is_followed: bool,
     pub state: State,
     /// The cards that each seat saw go to a hand, and that have not been played since.
     seen: [CardSet; MAX_SEATS],
-    pub number: HandNumber,
+    pub dealer: Dealer,
+    /// See [`Position::table`](bigtwo_bots::Position::table).
+    pub table_number: u64,
     pub streams: Streams,
     checkpoint: Checkpoint,
 }
@@ -34,34 +44,56 @@ impl Slot {
     /// An ordinary turn reads only its first two cache lines.
     pub const BUSY_BYTES: usize = 128;
 
-    /// A table in its first hand. If that was given, it stands where that game does.
-    pub fn new(rules: &Rules, dealer: &Dealer, table: usize, given: Option<&Game>) -> Slot {
-        let number = HandNumber { table, hand: 0 };
-        let (deal, streams) = (dealer.opening(rules, number).deal, streams(dealer.seed(number)));
+    /// A table in the dealer's present hand: at its start, or where a game of that hand stands.
+    pub fn new(
+        rules: &Rules,
+        dealer: Dealer,
+        so_far: Option<&Game>,
+        keys: Option<&mut Keys>,
+    ) -> Slot {
+        let (deal, streams) = (dealer.deal(rules), streams(dealer.seed()));
         let mut slot = Slot {
             has_seen: false,
-            state: given.map_or_else(|| State::new(rules, &deal), |game| *game.state()),
+            is_followed: false,
+            state: so_far.map_or_else(|| State::new(rules, &deal), |game| *game.state()),
             seen: Default::default(),
-            checkpoint: Checkpoint { hand: 0, turn: 0, streams: streams.clone() },
-            number,
+            checkpoint: Checkpoint { hand: 0, table_number: 0, turn: 0, streams: streams.clone() },
+            dealer,
+            table_number: new_table_number(),
             streams,
         };
-        slot.note_seen(rules, &deal, given.map_or(&[], Game::history));
+        slot.note_past(rules, &deal, so_far.map_or(&[], Game::history), keys);
         slot
     }
 
-    fn note_seen(&mut self, rules: &Rules, deal: &Deal, turns: &[Turn]) {
+    fn note_past(&mut self, rules: &Rules, deal: &Deal, turns: &[Turn], keys: Option<&mut Keys>) {
         let played: CardSet = turns.iter().map(|turn| turn.play.cards()).collect();
         rules.seats().iter().for_each(|seat| self.seen[seat] = deal.known_to(rules, seat) - played);
         self.has_seen = self.seen != [CardSet::EMPTY; MAX_SEATS];
+        self.is_followed = self.has_seen || keys.is_some();
+        if let Some(keys) = keys {
+            *keys = Keys::of(rules, deal, turns);
+        }
     }
 
-    pub fn deal_next(&mut self, rules: &Rules, dealer: &Dealer, (log, row): (&mut Log, usize)) {
-        self.number.hand += 1;
-        let seed = dealer.seed(self.number);
+    #[inline]
+    fn follow(&mut self, turn: LoggedTurn, drawn: CardSet, keys: Option<&mut Keys>) {
+        if self.has_seen {
+            // A reshuffle can bring played cards into any hand.
+            self.seen = self.seen.map(|seen| seen - turn.cards());
+        }
+        if let Some(keys) = keys {
+            keys.add(turn, drawn);
+        }
+    }
+
+    pub fn deal_next(&mut self, rules: &Rules, (log, row): (&mut Log, usize)) {
+        self.dealer.hand += 1;
+        self.table_number = new_table_number();
+        let seed = self.dealer.seed();
         let deal = Deal::seeded(rules, seed);
         (self.state, self.streams) = (State::new(rules, &deal), streams(seed));
-        self.note_seen(rules, &deal, &[]);
+        self.note_past(rules, &deal, &[], log.keys.get_mut(row));
         log.begin_hand(row, self.checkpoint.turn);
     }
 
@@ -70,18 +102,69 @@ impl Slot {
     pub fn play(
         &mut self,
         rules: &Rules,
-        dealer: &Dealer,
         (log, row): (&mut Log, usize),
         play: Play,
     ) -> Result<(), TryReserveError> {
         let (seat, offers) = (self.state.to_move().unwrap_or_default(), self.state.offers());
-        log.push(row, LoggedTurn::new(seat, play.cards(), !offers.is_empty()))?;
-        if self.has_seen {
-            // A reshuffle can bring played cards into any hand.
-            self.seen = self.seen.map(|seen| seen - play.cards());
+        let turn = LoggedTurn::new(seat, play.cards(), !offers.is_empty());
+        log.push(row, turn)?;
+        let reshuffles =
+            if rules.options().reshuffle { self.dealer.known_reshuffles() } else { &[] };
+        let held = self.state.hands()[seat];
+        self.state.advance(rules, play, reshuffles);
+        if self.is_followed {
+            self.follow(turn, self.state.hands()[seat] - held, log.keys.get_mut(row));
         }
-        let given = if rules.options().reshuffle { dealer.given(self.number) } else { None };
-        self.state.advance(rules, play, given.map_or(&[], |given| &given.known_reshuffles));
+        Ok(())
+    }
+
+    /// Makes a legal move, without announcing a last card.
+    pub fn play_unannounced(
+        &mut self,
+        rules: &Rules,
+        (log, row): (&mut Log, usize),
+        play: Play,
+    ) -> Result<(), TryReserveError> {
+        let (seat, reshuffles) =
+            (self.state.to_move().unwrap_or_default(), self.dealer.known_reshuffles());
+        let turn = Turn::take(&mut self.state, rules, seat, play, false, reshuffles);
+        self.note_turn(&turn, (log, row))
+    }
+
+    fn note_turn(
+        &mut self,
+        turn: &Turn,
+        (log, row): (&mut Log, usize),
+    ) -> Result<(), TryReserveError> {
+        log.push(row, turn.into())?;
+        self.follow(turn.into(), turn.drawn, log.keys.get_mut(row));
+        Ok(())
+    }
+
+    /// Sets a driver's table up with this hand and, if `with_history`, with its turns.
+    pub fn lend(&self, rules: &Rules, turns: Turns, with_history: bool, table: &mut Table) {
+        if with_history {
+            table.start(rules, &self.dealer.deal(rules), self.dealer.known_reshuffles());
+            for turn in turns.iter() {
+                table.play(rules, rules.read(turn.cards()), turn.is_announced());
+            }
+        } else {
+            table.resume(&self.state, self.dealer.known_reshuffles());
+        }
+        (table.number, table.streams) = (self.table_number, self.streams.clone());
+    }
+
+    /// Takes the hand back from a table that it was [lent](Slot::lend) to.
+    pub fn take_back(
+        &mut self,
+        table: &Table,
+        (log, row): (&mut Log, usize),
+    ) -> Result<(), TryReserveError> {
+        let made = (table.state.turns() - self.state.turns()) as usize;
+        for turn in &table.turns[table.turns.len() - made..] {
+            self.note_turn(turn, (log, row))?;
+        }
+        (self.state, self.streams) = (table.state, table.streams.clone());
         Ok(())
     }
 
@@ -94,55 +177,40 @@ impl Slot {
         self.state.known_hands(seat, self.seen[seat])
     }
 
-    pub fn game(&self, rules: &Arc<Rules>, dealer: &Dealer, turns: Turns) -> Game {
-        self.replayed(rules, dealer, turns).expect("the moves were legal when they were made")
-    }
-
-    fn replayed(
-        &self,
-        rules: &Arc<Rules>,
-        dealer: &Dealer,
-        turns: Turns,
-    ) -> Result<Game, IllegalMove> {
-        let mut game = dealer.opening(rules, self.number).game(rules);
-        for turn in turns.iter() {
-            game.play(turn.cards(), turn.is_announced())?;
-        }
-        Ok(game)
-    }
-
-    /// Takes up hand `hand` after some turns.
-    pub fn resume(
-        &mut self,
-        rules: &Arc<Rules>,
-        dealer: &Dealer,
-        hand: u64,
-        turns: Turns,
-    ) -> Result<(), IllegalMove> {
-        self.number.hand = hand;
-        let game = self.replayed(rules, dealer, turns)?;
-        self.state = *game.state();
-        self.note_seen(rules, game.deal(), game.history());
-        Ok(())
+    /// Its hand so far, and the seed that dealt it, if one did.
+    pub fn game(&self, rules: &Arc<Rules>, turns: Turns) -> (Game, Option<u64>) {
+        let (mut game, seed) = self.dealer.game(rules);
+        play_turns(&mut game, turns.iter()).expect("the moves were legal when they were made");
+        (game, seed)
     }
 
     /// Notes where the table stands, before turn `turn`. That is far less work than a copy of it.
     pub fn save_checkpoint(&mut self, turn: usize) {
-        self.checkpoint =
-            Checkpoint { hand: self.number.hand, turn, streams: self.streams.clone() };
+        let (hand, table_number, streams) =
+            (self.dealer.hand, self.table_number, self.streams.clone());
+        self.checkpoint = Checkpoint { hand, table_number, turn, streams };
     }
 
     /// Goes back to so many turns before the checkpoint.
     pub fn return_to_checkpoint(
         &mut self,
         rules: &Arc<Rules>,
-        dealer: &Dealer,
         (log, row): (&mut Log, usize),
         turns: usize,
     ) {
         log.rewind(row, self.checkpoint.turn - turns);
         self.streams = self.checkpoint.streams.clone();
-        self.resume(rules, dealer, self.checkpoint.hand, log.turns(row))
-            .expect("the moves were legal when they were made");
+        (self.table_number, self.dealer.hand) =
+            (self.checkpoint.table_number, self.checkpoint.hand);
+        let (game, _) = self.game(rules, log.turns(row));
+        self.state = *game.state();
+        self.note_past(rules, game.deal(), game.history(), log.keys.get_mut(row));
     }
+}
+
+pub(super) fn play_turns(
+    game: &mut Game,
+    mut turns: impl Iterator<Item = LoggedTurn>,
+) -> Result<(), IllegalMove> {
+    turns.try_for_each(|turn| game.play(turn.cards(), turn.is_announced()).map(drop))
 }

@@ -6,13 +6,15 @@ mod experience;
 use std::sync::Arc;
 
 use bigtwo_bots::neural::{NeuralPolicy, Skill, Weights};
-use bigtwo_bots::{Aim, Bot, Breadth, Player, Policy, Position, softmax};
-use bigtwo_core::{Game, Play, Rng, Rules, derive_seed};
-
+use bigtwo_bots::{
+    Aim, Answer, Bot, Breadth, Evaluator, Hands, Player, PolicyPlayer, Position, Seated, Table,
+    Timing, forced, softmax, streams,
+};
+use bigtwo_core::{Deal, Play, Rng, Rules, State, derive_seed};
 pub use experience::Experience;
 use experience::Trajectory;
 
-use crate::{BatchEnv, EnvOptions, FirstHands, LineUp, Stopped};
+use crate::{LineUp, LineUps, Stopped};
 
 /// Advantages are scaled down to this root mean square, so that no scoring drowns out the others.
 const WIDEST_SPREAD: f32 = 0.2;
@@ -20,7 +22,7 @@ const WIDEST_SPREAD: f32 = 0.2;
 const SHARE_WITHOUT_HISTORY: f32 = 0.05;
 
 /// Some hands under one set of rules, with the learner in each seat that has no bot.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SelfPlay<'a> {
     /// The learner's.
     pub weights: &'a Weights,
@@ -28,14 +30,14 @@ pub struct SelfPlay<'a> {
     pub rules: Arc<Rules>,
     /// What the learner plays for.
     pub aim: Aim,
-    /// The opponents. One of the table's seats must have none.
-    pub line_up: LineUp,
+    /// One line-up of opponents. One of the table's seats must have none.
+    pub line_ups: LineUps,
     /// A bot whose chances the learner plays by in place of its own, to imitate them.
     pub teacher: Option<&'a Bot>,
 }
 
 impl SelfPlay<'_> {
-    /// Plays one hand at each of so many tables of a [`BatchEnv`], and adds what they teach to `out`.
+    /// Plays so many hands, and adds what they teach to `out`.
     pub fn run(
         &self,
         tables: usize,
@@ -43,45 +45,35 @@ impl SelfPlay<'_> {
         out: &mut Experience,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        let options = EnvOptions {
-            rules: self.rules.clone(),
-            line_up: self.line_up.clone(),
-            skip_forced: true,
-            auto_reset: false,
-            timed: false,
-            threads: 1,
-        };
-        let mut env = BatchEnv::new(options, tables, seed, FirstHands::Dealt, keep_going)?;
-        let game_at = |env: &BatchEnv, table| env.game(table).expect("there is such a table").0;
         let new_hand = |table: usize| {
             let mut rng = Rng::new(derive_seed(derive_seed(seed, table as u64), u64::MAX));
             let has_history = rng.unit() >= SHARE_WITHOUT_HISTORY;
-            Hand { game: game_at(&env, table), trajectory: Trajectory::new(), has_history, rng }
+            Hand { trajectory: Trajectory::new(), has_history, rng }
         };
         let mut hands: Vec<Hand> = (0..tables).map(new_hand).collect();
-        let mut learner = Learner {
-            policy: NeuralPolicy::new(self.weights, &self.rules, self.aim),
-            teacher: self.teacher.map(|bot| bot.player(&self.rules)),
-            moves: Vec::new(),
-        };
+        let (rules, opponents) = (&self.rules, self.line_ups.line_ups[0]);
+        let mut policy = NeuralPolicy::new(self.weights, rules, self.aim);
+        let (mut driver, mut players) = self.line_ups.crew(rules, true, Timing::Off, 1);
+        let line_up = opponents.map(|player| player.or(Some(players.len() as u32)));
+        let teacher = self.teacher.and_then(|bot| bot.policy(rules));
+        let learner =
+            Learner { policy: &mut policy, teacher, hands: &mut hands, moves: Vec::new() };
+        players.push(Seated {
+            player: Box::new(learner),
+            batch_size: None,
+            clock: Default::default(),
+        });
+        let mut dealt = Dealt { rules, line_up, seed, started: 0, ends: vec![None; tables] };
+        driver.run(&mut players, &mut dealt, keep_going)?;
+        drop(players);
 
-        let mut actions = vec![0; tables];
-        env.advance(None, keep_going)?;
-        while env.positions().next().is_some() {
-            for (table, position) in env.waiting_for(self.rules.seats()).zip(env.positions()) {
-                let cards = learner.choose(&mut hands[table], &position).cards();
-                let action = position.moves.iter().position(|&legal| legal == cards);
-                actions[table] = action.expect("a policy's moves are legal") as i64;
-            }
-            env.commit();
-            env.advance(Some(&actions), keep_going)?;
-        }
-
-        let skills = self.line_up.0.each_ref().map(|bot| skill(bot.as_ref()));
+        let skills =
+            opponents.map(|player| skill(player.map(|i| &self.line_ups.players[i as usize])));
         let (first, mut squares, mut decisions) = (out.advantages.len(), 0.0, 0);
-        for (table, Hand { trajectory, rng, .. }) in hands.iter_mut().enumerate() {
-            let (end, keeps_all) = (*game_at(&env, table).state(), self.teacher.is_some());
-            squares += trajectory.credit(&mut learner.policy, &end, &skills, keeps_all, rng, out);
+        for (Hand { trajectory, rng, .. }, end) in hands.iter_mut().zip(dealt.ends.iter().flatten())
+        {
+            let keeps_all = self.teacher.is_some();
+            squares += trajectory.credit(&mut policy, end, &skills, keeps_all, rng, out);
             decisions += trajectory.len();
         }
         let spread = (squares / decisions.max(1) as f32).sqrt().max(WIDEST_SPREAD);
@@ -90,50 +82,89 @@ impl SelfPlay<'_> {
     }
 }
 
-/// What the learner keeps of one table.
+/// Hand `i` is dealt as the first hand of table `i` of a [`BatchEnv`](crate::BatchEnv) is.
+struct Dealt<'a> {
+    rules: &'a Rules,
+    line_up: LineUp,
+    seed: u64,
+    started: usize,
+    ends: Vec<Option<State>>,
+}
+
+impl Hands for Dealt<'_> {
+    fn start(&mut self, table: &mut Table) -> Result<bool, Stopped> {
+        if self.started == self.ends.len() {
+            return Ok(false);
+        }
+        let seed = derive_seed(derive_seed(self.seed, self.started as u64), 0);
+        table.start(self.rules, &Deal::seeded(self.rules, seed), &[]);
+        (table.index, table.players, table.streams) = (self.started, self.line_up, streams(seed));
+        self.started += 1;
+        Ok(true)
+    }
+
+    fn finish(&mut self, table: &Table, _: &mut [Seated]) -> Result<(), Stopped> {
+        self.ends[table.index] = Some(table.state);
+        Ok(())
+    }
+}
+
+/// What the learner keeps of one hand.
 struct Hand {
-    /// It follows the table, whose own log lacks the plays that the passes answered.
-    game: Game,
     trajectory: Trajectory,
     has_history: bool,
     rng: Rng,
 }
 
-struct Learner<'a> {
-    policy: NeuralPolicy<'a>,
-    teacher: Option<Box<dyn Player + 'a>>,
+struct Learner<'a, 'p> {
+    policy: &'a mut NeuralPolicy<'p>,
+    teacher: Option<PolicyPlayer<'p>>,
+    hands: &'a mut [Hand],
     moves: Vec<(Play, f32)>,
 }
 
-impl Learner<'_> {
+impl Player for Learner<'_, '_> {
     /// Draws a move by its chance, and notes it if there was a choice that matters.
-    fn choose(&mut self, hand: &mut Hand, table: &crate::Position) -> Play {
-        let (Learner { policy, teacher, moves }, game) = (self, &mut hand.game);
-        for turn in table.turns.after(game.history().len()) {
-            game.play(turn.cards(), true).expect("the move was legal at the table");
+    fn choose(
+        &mut self,
+        positions: &[Position],
+        answers: &mut [Answer],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        let Learner { policy, teacher, hands, moves } = self;
+        for (position, answer) in positions.iter().zip(answers) {
+            answer.play = position.sight.choices.and_then(|all| forced(position.rules(), &all));
+            let Some(table) = position.open_table().filter(|_| answer.play.is_none()) else {
+                continue;
+            };
+            moves.clear();
+            policy.candidates(position.rules(), &position.sight, Breadth::Wide, moves);
+            let (hand, mut made) = (&mut hands[table.index], 0);
+            if moves.len() > 1 && !policy.is_settled(&table.state) {
+                let seen = if hand.has_history { *position } else { position.without_history() };
+                policy.score(&seen, moves);
+                match teacher {
+                    Some(teacher) => {
+                        let taught = teacher.scores(&[*position], keep_going)?.row_mut(0);
+                        softmax(taught, 1.0);
+                        imitate(taught, moves);
+                    }
+                    None => softmax(moves, 1.0),
+                }
+                made = draw(moves, &mut hand.rng);
+                hand.trajectory.push(policy, &table.state, moves, made);
+            }
+            answer.play = Some(moves[made].0);
         }
-        let turns = if hand.has_history { game.history() } else { &[] };
-        let position = Position { sight: &table.sight, known: &table.known, turns };
-        policy.candidates(position, Breadth::Wide, moves);
-        if moves.len() == 1 || policy.is_settled(game.state()) {
-            return moves[0].0;
-        }
-        policy.score(position, moves);
-        match teacher {
-            Some(teacher) => imitate(&teacher.chances(&game.view(table.sight.seat)), moves),
-            None => softmax(moves, 1.0),
-        }
-        let made = draw(moves, &mut hand.rng);
-        hand.trajectory.push(policy, game.state(), moves, made);
-        moves[made].0
+        Ok(())
     }
 }
 
-fn skill(bot: Option<&Bot>) -> Skill {
-    match bot.map(Bot::name) {
-        None | Some("neural") => Skill::Network,
-        Some("random") => Skill::Random,
-        Some("greedy") => Skill::Greedy,
+fn skill(opponent: Option<&Bot>) -> Skill {
+    match opponent.map(Bot::name) {
+        None | Some(Some("neural")) => Skill::Network,
+        Some(Some("random")) => Skill::Random,
+        Some(Some("greedy")) => Skill::Greedy,
         Some(_) => Skill::Other,
     }
 }

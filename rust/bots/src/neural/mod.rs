@@ -22,14 +22,14 @@ pub use inputs::{MOVE_INPUTS, POSITION_INPUTS};
 pub use policy::NeuralPolicy;
 pub use weights::{InvalidWeights, LAYERS, MAX_WIDTH, Matrix, Weights};
 
-use crate::{Entry, PolicyPlayer};
+use crate::Entry;
+use crate::policy::Caution;
+use crate::registry::Method;
 
 pub(crate) const NEURAL: Entry = Entry {
     name: "neural",
-    needs_view: true,
-    search: None,
+    reads_history: true,
     takes_weights: true,
-    player: |bot, rules| {
-        Box::new(PolicyPlayer::new(rules, NeuralPolicy::new(bot.weights(), rules, bot.aim)))
-    },
+    evaluator: |bot, rules| Box::new(NeuralPolicy::new(bot.weights(), rules, bot.aim)),
+    method: Method::Policy(Caution::KeepWins),
 };

@@ -1,6 +1,6 @@
-//! The network as a [`Policy`].
+//! The network as an [`Evaluator`].
 
-use bigtwo_core::{MAX_SEATS, Outcome, Play, Rules, Seat, State, on_cpu, with_cpu};
+use bigtwo_core::{MAX_SEATS, Outcome, Play, Rules, Seat, Sight, State, on_cpu, with_cpu};
 use bigtwo_search::plan::Planner;
 
 use super::candidates::Candidates;
@@ -9,7 +9,7 @@ use super::inputs::{MOVE_INPUTS, POSITION_INPUTS, Situation};
 use super::layer::Activations;
 use super::stakes::Stakes;
 use super::weights::Weights;
-use crate::{Aim, Breadth, Policy, Position};
+use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, Values};
 
 const PLANS_REMEMBERED_BITS: u32 = 9;
 
@@ -23,6 +23,7 @@ pub struct NeuralPolicy<'a> {
     /// What the position adds to each of a move's two hidden layers.
     context: Activations,
     candidates: Candidates,
+    listed: Vec<(Play, f32)>,
     position_inputs: [f32; POSITION_INPUTS],
     move_inputs: Vec<[f32; MOVE_INPUTS]>,
 }
@@ -38,12 +39,13 @@ impl<'a> NeuralPolicy<'a> {
             activations: Activations::default(),
             context: Activations::default(),
             candidates: Candidates::new(),
+            listed: Vec::new(),
             position_inputs: [0.0; POSITION_INPUTS],
             move_inputs: Vec::new(),
         }
     }
 
-    /// The rows of the position and the moves that were [scored](Policy::score) last.
+    /// The rows of the position and the moves that were [scored](NeuralPolicy::score) last.
     pub fn inputs(&self) -> (&[f32; POSITION_INPUTS], &[[f32; MOVE_INPUTS]]) {
         (&self.position_inputs, &self.move_inputs)
     }
@@ -62,23 +64,24 @@ impl<'a> NeuralPolicy<'a> {
     pub fn is_settled(&self, state: &State) -> bool {
         state.is_over() || state.winner().is_some() && !self.stakes.scoring().has_places()
     }
-}
 
-impl Policy for NeuralPolicy<'_> {
-    fn candidates(&mut self, position: Position, breadth: Breadth, moves: &mut Vec<(Play, f32)>) {
+    /// The moves that are worth scoring.
+    fn list(&mut self, sight: &Sight, breadth: Breadth) -> &[(Play, f32)] {
         let most_large = if breadth == Breadth::Wide { 8 } else { 3 };
-        let (rules, planner, sight) = (self.rules, &mut self.planner, position.sight);
+        let (rules, planner, moves) = (self.rules, &mut self.planner, &mut self.listed);
         with_cpu!(|cpu| self.candidates.list(cpu, rules, planner, sight, most_large, moves));
+        moves
     }
 
-    fn score(&mut self, position: Position, moves: &mut [(Play, f32)]) {
+    /// Sets the logits of some legal moves.
+    pub fn score(&mut self, position: &Position, moves: &mut [(Play, f32)]) {
         let [trunk, context, of_move, mix, logit, ..] = &self.weights.layers;
         let hand = position.sight.hand;
         self.move_inputs.clear();
         with_cpu!(|cpu| {
             let plan = self.planner.plan(cpu, hand);
             let mut situation =
-                Situation::new(self.rules, &self.stakes, position.sight, position.turns, &plan);
+                Situation::new(self.rules, &self.stakes, &position.sight, position.turns, &plan);
             self.position_inputs = situation.position();
             let shared = self.context.enter(trunk, &self.position_inputs).then(context).outputs();
             let (early, late) = shared[..context.outputs()].split_at(of_move.outputs());
@@ -91,21 +94,42 @@ impl Policy for NeuralPolicy<'_> {
             }
         });
     }
+}
 
-    fn value(&mut self, state: &State, seat: Seat) -> Option<f32> {
-        let mut skills = [Skill::Other; MAX_SEATS];
-        skills[seat] = Skill::Network;
+impl Evaluator for NeuralPolicy<'_> {
+    fn candidates(
+        &mut self,
+        _: &Rules,
+        sight: &Sight,
+        breadth: Breadth,
+        moves: &mut Vec<(Play, f32)>,
+    ) {
+        moves.extend_from_slice(self.list(sight, breadth));
+    }
+
+    fn evaluate(
+        &mut self,
+        positions: &[Position],
+        scores: &mut Scores,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        scores.score_each(positions, |position, moves| self.score(position, moves));
+        Ok(())
+    }
+
+    fn critique(&mut self, state: &State, viewer: Option<Seat>) -> Option<Values> {
+        let mut skills = [if viewer.is_some() { Skill::Other } else { Skill::Network }; MAX_SEATS];
+        skills[viewer.unwrap_or_default()] = Skill::Network;
         // The critic has only seen states with a choice, so forced moves are made first.
-        let (mut state, mut moves) = (*state, Vec::new());
+        let mut state = *state;
         while let Some(mover) = state.to_move().filter(|_| !self.is_settled(&state)) {
             let sight = state.sight_to_move(self.rules, mover);
-            let position = Position { sight: &sight, known: &Default::default(), turns: &[] };
-            self.candidates(position, Breadth::Narrow, &mut moves);
-            let [(only, _)] = moves[..] else {
-                return Some(self.appraise(&state, &skills).values[seat] * self.scale());
+            let [(only, _)] = *self.list(&sight, Breadth::Narrow) else {
+                return Some(self.appraise(&state, &skills).values.map(|each| each * self.scale()));
             };
             state.play_unchecked(self.rules, only);
         }
-        Some(self.stakes.scoring().score(self.rules, state.outcome_so_far()).payoffs[seat] as f32)
+        let score = self.stakes.scoring().score(self.rules, state.outcome_so_far());
+        Some(score.payoffs.map(|payoff| payoff as f32))
     }
 }

@@ -1,141 +1,344 @@
-//! Search: moves are played out over the same sampled deals, with a policy in every seat.
+//! The search: candidate moves are played out over the same sampled deals, with an evaluator in every
+//! seat. Many positions are searched in lockstep, so that the evaluator gets full batches.
 
-mod analysis;
 mod budget;
-mod chain;
-mod deals;
-mod elimination;
-mod manner;
-mod opponents;
+mod chains;
+mod model;
+mod race;
 mod rollout;
+mod tuning;
 
-pub use analysis::{Advice, analyze};
-use bigtwo_core::{Play, Rng, Rules, State, View};
-use bigtwo_search::Interrupted;
-use budget::Allowance;
+use std::sync::Arc;
+use std::time::Instant;
+
+use bigtwo_core::{CardSet, MAX_SEATS, Play, Rng, Rules, View, derive_seed};
 pub use budget::Budget;
-use chain::Chain;
-use deals::Deals;
-pub use deals::{USUAL_BAR, sample_weighted};
-pub use elimination::Tuning;
-use elimination::{Elimination, MAX_CANDIDATES};
-use opponents::Opponents;
-use rollout::Model;
+use chains::Chains;
+pub use chains::Mixing;
+pub use model::OtherSeats;
+use model::{Model, Ordinary};
+pub use race::{Estimate, Finding, MoveValue};
+use race::{Race, objective};
+use rollout::{Judge, Rollout};
+use tuning::MANY_CHAINS;
+pub use tuning::Tuning;
 
+use crate::certain_win::keep_certain_win;
 use crate::small::Stakes;
-use crate::{Aim, Bot, Player, Policy, PolicyPlayer, Position};
+use crate::{
+    Aim, Answer, Bot, Breadth, Driver, Fault, Player, Position, Stopped, Timing, legal_moves,
+    new_table_number,
+};
 
-/// The prior `P` picks the candidates, and the model `M` weights the deals and plays them out.
-pub struct Searcher<'a, P, M> {
-    prior: PolicyPlayer<'a, P>,
-    model: Model<'a, M>,
-    aim: Aim,
-    budget: Budget,
-    tuning: Tuning,
-    /// The unit of rewards.
-    scale: f32,
+/// An error needs two deals, so advice has these whatever the budget.
+const FEWEST_DEALS: u64 = 2;
+/// A round of advice has about so many rollouts, and no fewer deals than a round of play may have.
+const ROUND_OF_ADVICE: u64 = 512;
+const SMALLEST_ROUND: u64 = 16;
+/// Advice leaves this last part of its budget unspent: a tiny round costs a network as many calls
+/// as a full one.
+const SCRAP: u64 = 12;
+/// A prior's logits are taken from its best, and kept finite.
+const LOWEST_LOGIT: f32 = -1000.0;
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// The best move. Nothing is played out where the prior leaves one candidate.
+    Play,
+    /// The same move, with an improved policy and values for a learner to train on.
+    Training,
+    /// Every legal move's payoff and chance to win, with errors, from hands played to the end.
+    Advice,
 }
 
-impl<'a, P: Policy, M: Policy> Searcher<'a, P, M> {
-    pub fn new(bot: &Bot, rules: &'a Rules, tuning: Tuning, prior: P, model: M) -> Self {
-        Searcher {
-            prior: PolicyPlayer::new(rules, prior),
-            model: Model::new(rules, model),
-            aim: bot.aim,
-            budget: bot.budget,
-            tuning,
-            scale: Stakes::of(rules, bot.aim).scale,
+/// A position to search.
+#[derive(Clone, Copy, Debug)]
+pub struct Root<'v> {
+    /// Its seat must be to move.
+    pub view: &'v View,
+    /// The most hands to play out.
+    pub simulations: u64,
+    /// With the view and the budget, it fixes the finding, whatever else is searched beside it.
+    pub seed: u64,
+    /// A move that gets every deal, on top of the budget, however poor it proves.
+    pub watched: Option<Play>,
+}
+
+/// The search of one position, under way.
+struct Searched<'v> {
+    root: Root<'v>,
+    tuning: Tuning,
+    race: Race,
+    chains: Chains<'v>,
+    spent: u64,
+}
+
+/// A searching bot at work under some rules.
+pub struct Search<'a> {
+    bot: &'a Bot,
+    rules: &'a Arc<Rules>,
+    tuning: Tuning,
+    model: Model<'a>,
+    driver: Driver<'a>,
+    keeps_turns: bool,
+}
+
+impl<'a> Search<'a> {
+    /// None unless the bot [searches](Bot::searches).
+    pub fn new(bot: &'a Bot, rules: &'a Arc<Rules>) -> Option<Search<'a>> {
+        let tuning = bot.tuning(bot.budget.simulations)?;
+        let is_ordinary = tuning.other_seats == OtherSeats::Ordinary;
+        let model = Model {
+            rules,
+            evaluator: bot.evaluator(rules)?,
+            batch_size: bot.evaluator_batch_size(),
+            ordinary: is_ordinary.then(|| Ordinary::new(rules, bot.aim)),
+            is_loose: tuning.other_seats == OtherSeats::Loose,
+            scores: Default::default(),
+        };
+        let keeps_turns = model.evaluator.reads_history() || bot.scorer.is_some();
+        let driver = Driver::new(rules, keeps_turns, Timing::Off);
+        Some(Search { bot, rules, tuning, model, driver, keeps_turns })
+    }
+
+    /// Gives the present hands in `count` deals that fit the view to `take`. Each deal is about as
+    /// likely to come as the other seats' moves are in it.
+    pub fn sample(
+        &mut self,
+        view: &View,
+        count: usize,
+        seed: u64,
+        mut take: impl FnMut(&[CardSet; MAX_SEATS]),
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        let mixing = Mixing { chains: MANY_CHAINS, burn_in: 120, thinning: 48 };
+        let keeps_turns = self.keeps_turns && self.model.ordinary.is_none();
+        let mut chains = Chains::new(view, mixing, keeps_turns, seed)?;
+        for first in (0..count).step_by(mixing.chains) {
+            chains.want(mixing.chains.min(count - first));
+            chains::sample(self.rules, &mut [&mut chains], &mut self.model, keep_going)?;
+            chains.drawn().for_each(|place| take(chains.chain(place).table().state.hands()));
         }
+        Ok(())
     }
 
-    /// The same search, where the model plays only for the seat itself, and [`Opponents`] for the
-    /// others. That is quicker, and does not count on their playing in the model's own style.
-    pub fn among_ordinary_players(mut self, rules: &'a Rules) -> Self {
-        self.model.others = Some(Opponents::new(rules, self.aim));
-        self
+    /// Searches each position, for as long as its simulations and the bot's time allow. Only as many
+    /// are in memory as fill the evaluator's batch.
+    pub fn run(
+        &mut self,
+        roots: &[Root],
+        purpose: Purpose,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<Finding>, Stopped> {
+        let chains =
+            if purpose == Purpose::Advice { MANY_CHAINS } else { self.tuning.mixing.chains };
+        let mut findings = Vec::new();
+        findings.try_reserve_exact(roots.len())?;
+        for roots in roots.chunks(self.model.batch_size.unwrap_or(1).div_ceil(chains)) {
+            let time = self.bot.budget.time.saturating_mul(roots.len() as u32);
+            let deadline = Instant::now().checked_add(time);
+            let mut all = self.begin(roots, purpose, keep_going)?;
+            let (mut is_first, mut is_late) = (true, false);
+            while !is_late {
+                let mut keep_going = || {
+                    let is_timed = purpose == Purpose::Play || !is_first;
+                    is_late = is_timed && deadline.is_some_and(|time| Instant::now() > time);
+                    !is_late && keep_going()
+                };
+                match self.play_round(&mut all, purpose, deadline.is_some(), &mut keep_going) {
+                    Ok(true) => is_first = false,
+                    Ok(false) => break,
+                    // The unfinished round is left out.
+                    Err(Stopped::Interrupted(_)) if is_late => {}
+                    Err(why) => return Err(why),
+                }
+            }
+            findings.extend(all.into_iter().map(|each| each.race.finding()));
+        }
+        Ok(findings)
     }
 
-    /// A chain's deals depend on each other, so they serve to choose, but not to give an error.
-    fn source<'v>(&self, view: &'v View) -> Option<Source<'v>> {
-        match self.model.others {
-            Some(_) => Chain::new(view).map(|chain| Source::Chain(Box::new(chain))),
-            None => {
-                Deals::new(view, self.tuning.bar).map(|deals| Source::Weighted(Box::new(deals)))
+    /// Finds each position's candidates.
+    fn begin<'v>(
+        &mut self,
+        roots: &[Root<'v>],
+        purpose: Purpose,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<Searched<'v>>, Stopped> {
+        let (bot, rules, Model { evaluator, scores, .. }) = (self.bot, self.rules, &mut self.model);
+        let trusts_prior = purpose != Purpose::Advice && bot.scorer.is_none();
+        let mut candidates = vec![Vec::new(); roots.len()];
+        let mut positions = Vec::new();
+        scores.clear();
+        for (Root { view, .. }, moves) in roots.iter().zip(&mut candidates) {
+            match trusts_prior {
+                true => evaluator.candidates(rules, &view.sight, Breadth::Wide, moves),
+                false => legal_moves(rules, &view.sight, moves),
+            }
+            if moves.len() > 1 && purpose != Purpose::Advice {
+                scores.moves.append(moves);
+                scores.end_row();
+                positions.push(Position::of(view, new_table_number()));
             }
         }
+        if !positions.is_empty() {
+            evaluator.evaluate(&positions, scores, keep_going)?;
+        }
+
+        let scale =
+            if bot.scorer.is_some() { 1.0 } else { Stakes::of(rules, bot.aim).scale.into() };
+        let mut rows = (0..positions.len()).map(|row| scores.row(row).to_vec());
+        let begin = |(&root, mut moves): (&Root<'v>, Vec<(Play, f32)>)| {
+            let (sight, turns) = (&root.view.sight, root.view.transcript.turns.len());
+            sight.choices.ok_or_else(|| Stopped::failed("the seat of a view is not to move"))?;
+            if moves.is_empty() {
+                moves = rows.next().unwrap_or_default();
+            }
+            if trusts_prior {
+                keep_certain_win(rules, sight, &mut moves);
+            }
+            // Positions that share a seed should not share their luck.
+            let seed = derive_seed(derive_seed(root.seed, sight.hand.mask()), turns as u64);
+            // Shuffled, so that a network that scores moves alike does not always try the same.
+            let rng = &mut Rng::new(seed);
+            (1..moves.len()).for_each(|last| moves.swap(last, rng.below(last as u32 + 1) as usize));
+            moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let best = moves[0].1;
+            moves.iter_mut().for_each(|(_, logit)| *logit = (*logit - best).max(LOWEST_LOGIT));
+            let mut tuning = bot.tuning(root.simulations).unwrap_or(self.tuning);
+            tuning.most_candidates = (tuning.most_candidates as u64).min(root.simulations) as usize;
+            if purpose == Purpose::Advice {
+                tuning = tuning.for_advice(root.simulations, moves.len());
+            }
+            let race = Race::new(moves, root.watched, tuning, bot.aim, scale);
+            let chains = Chains::new(root.view, tuning.mixing, self.keeps_turns, seed)?;
+            Ok(Searched { root, tuning, race, chains, spent: 0 })
+        };
+        roots.iter().zip(candidates).map(begin).collect()
     }
-}
 
-/// Where the deals for a choice come from.
-enum Source<'a> {
-    Weighted(Box<Deals<'a>>),
-    Chain(Box<Chain<'a>>),
-}
-
-impl Source<'_> {
-    fn next(&mut self, model: &mut Model<impl Policy>, rng: &mut Rng) -> Option<(State, f64)> {
-        match self {
-            Source::Weighted(deals) => deals.next(model, rng),
-            Source::Chain(chain) => Some((chain.next(model.others.as_mut()?, rng)?, 1.0)),
+    /// The deals of a position's next round: no more than one from each chain.
+    fn deals_due(&self, each: &Searched, purpose: Purpose, is_timed: bool) -> u64 {
+        let Searched { root, tuning, race, spent, .. } = each;
+        let running = race.running() as u64;
+        let mut deals = (root.simulations.saturating_sub(*spent) / running)
+            .min(tuning.mixing.chains as u64)
+            .min((ROUND_OF_ADVICE / running).max(SMALLEST_ROUND));
+        if is_timed {
+            deals = deals.min(race.deals.max(FEWEST_DEALS));
+        }
+        let is_settled = root.view.sight.order[0].is_some()
+            && !self.bot.aim.has_places(self.rules)
+            && self.bot.scorer.is_none();
+        let is_scrap = *spent > root.simulations - root.simulations / SCRAP;
+        match purpose {
+            Purpose::Play if running == 1 || is_settled => 0,
+            Purpose::Training if running == 1 && race.deals >= tuning.first_deals => 0,
+            Purpose::Advice if is_scrap && race.deals >= FEWEST_DEALS => 0,
+            Purpose::Advice => deals.max(FEWEST_DEALS.saturating_sub(race.deals)),
+            _ => deals,
         }
     }
+
+    /// Draws more deals for each position, and plays its candidates out in them. False if no
+    /// position needs more.
+    fn play_round(
+        &mut self,
+        all: &mut [Searched],
+        purpose: Purpose,
+        is_timed: bool,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<bool, Stopped> {
+        let mut active = Vec::new();
+        for each in all {
+            if let deals @ 1.. = self.deals_due(each, purpose, is_timed) {
+                each.chains.want(deals as usize);
+                active.push(each);
+            }
+        }
+        let Some(judged_turns) = active.first().map(|each| each.tuning.judged_turns) else {
+            return Ok(false);
+        };
+        let mut chains: Vec<_> = active.iter_mut().map(|each| &mut each.chains).collect();
+        chains::sample(self.rules, &mut chains, &mut self.model, keep_going)?;
+
+        let mut settings = Vec::new();
+        for chains in chains {
+            settings.extend(chains.drawn().map(|place| chains.chain_mut(place).draw_setting()));
+        }
+        let (mut settings, mut rollouts) = (settings.into_iter(), Vec::new());
+        for Searched { root, race, chains, .. } in active.iter().map(|each| &**each) {
+            for (place, (seed, good_seats)) in chains.drawn().zip(&mut settings) {
+                let (start, viewer) = (chains.chain(place).table(), root.view.sight.seat);
+                let rollout =
+                    |(_, first_move)| Rollout { start, viewer, first_move, seed, good_seats };
+                rollouts.extend(race.entrants().map(rollout));
+            }
+        }
+        let judge = Judge {
+            // Advice gives the payoff whatever the aim, so it must wait until that is settled.
+            aim: if purpose == Purpose::Advice { Aim::Payoff } else { self.bot.aim },
+            scorer: self.bot.scorer.as_deref(),
+            judged_turns,
+            trusts_values: self.bot.aim == Aim::Payoff,
+        };
+        let model = (&mut self.model, self.bot.temperature());
+        let rewards = rollout::play_out(
+            (self.rules, &mut self.driver),
+            model,
+            &judge,
+            &rollouts,
+            keep_going,
+        )?;
+
+        let mut rewards = rewards.into_iter();
+        for Searched { root, race, chains, spent, .. } in active {
+            let entrants: Vec<usize> = race.entrants().map(|(candidate, _)| candidate).collect();
+            for _ in chains.drawn() {
+                for (place, (&candidate, rewards)) in entrants.iter().zip(&mut rewards).enumerate()
+                {
+                    race.add(candidate, race.deals, rewards);
+                    if judge.scorer.is_some() && place < race.running() {
+                        // A user's scoring has no known unit, so the largest reward stands for one.
+                        race.scale = race.scale.max(rewards[objective(self.bot.aim)].abs());
+                    }
+                }
+                race.deals += 1;
+                *spent += race.running() as u64;
+            }
+            let fewest = if purpose == Purpose::Advice { 2 } else { 1 };
+            race.drop_laggards(root.simulations.saturating_sub(*spent), fewest);
+        }
+        Ok(true)
+    }
 }
 
-impl<P: Policy, M: Policy> Player for Searcher<'_, P, M> {
+impl Player for Search<'_> {
     fn choose(
         &mut self,
-        view: &View,
-        rng: &mut Rng,
+        positions: &[Position],
+        answers: &mut [Answer],
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Play, Interrupted> {
-        let mut allowance = Allowance::new(self.budget);
-        let (rules, seat, aim) = (&*view.rules, view.sight.seat, self.aim);
-        let unsearched = self.prior.decide(Position::of(view));
-        let is_decided = view.sight.order[0].is_some() && !aim.has_places(rules);
-        if self.prior.moves.len() < 2 || is_decided {
-            return Ok(unsearched);
+    ) -> Result<(), Stopped> {
+        let (simulations, mut open) = (self.bot.budget.simulations, Vec::new());
+        for (position, answer) in positions.iter().zip(answers) {
+            answer.play = position.sight.choices.and_then(|all| crate::forced(self.rules, &all));
+            if answer.play.is_none() {
+                open.push((position.view(), answer.rng.word(), answer));
+            }
         }
-        let mut elimination = Elimination::new(&self.prior.moves, self.tuning);
-        let Some(mut deals) = self.source(view) else { return Ok(unsearched) };
-        while elimination.running().len() > 1 && allowance.take(elimination.running().len()) {
-            let Some((state, weight)) = deals.next(&mut self.model, rng) else { break };
-            let mut rewards = [0.0; MAX_CANDIDATES];
-            for (candidate, play) in elimination.running() {
-                let reward = match self.tuning.judged_turns {
-                    [] => aim.reward(rules, &self.model.play_out(view, state, play, aim), seat),
-                    turns => self.model.estimate(view, state, play, aim, turns),
-                };
-                rewards[candidate] = f64::from(reward / self.scale);
-                keep_going().then_some(()).ok_or(Interrupted)?;
-            }
-            elimination.add(weight, &rewards);
-        }
-        Ok(elimination.best())
-    }
-
-    fn chances(&mut self, view: &View) -> Vec<(Play, f32)> {
-        self.prior.chances(view)
-    }
-
-    fn play_out(
-        &mut self,
-        view: &View,
-        plays: &[Play],
-        rng: &mut Rng,
-        keep_going: &mut dyn FnMut() -> bool,
-        take: &mut dyn FnMut(f64, &[State]) -> bool,
-    ) -> Result<(), Interrupted> {
-        let Some(mut deals) = Deals::new(view, self.tuning.bar) else { return Ok(()) };
-        let mut ends = Vec::with_capacity(plays.len());
-        while let Some((state, weight)) = deals.next(&mut self.model, rng) {
-            ends.clear();
-            for &play in plays {
-                ends.push(self.model.play_out(view, state, play, Aim::Payoff));
-                keep_going().then_some(()).ok_or(Interrupted)?;
-            }
-            if !take(weight, &ends) {
-                break;
-            }
+        let roots: Vec<Root> = open
+            .iter()
+            .map(|(view, seed, _)| Root { view, simulations, seed: *seed, watched: None })
+            .collect();
+        let findings = self.run(&roots, Purpose::Play, keep_going).map_err(|why| match why {
+            // Its row was one of a batch within the search.
+            Stopped::Failed(fault) => Fault { row: 0, ..fault }.into(),
+            why => why,
+        })?;
+        for ((.., answer), finding) in open.into_iter().zip(findings) {
+            answer.play = Some(finding.moves[0].play);
         }
         Ok(())
     }

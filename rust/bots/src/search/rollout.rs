@@ -1,142 +1,183 @@
-//! A policy as the model of every seat: it plays sampled deals out, and says how likely a move was.
+//! Sampled deals, played out through the driver. Every seat goes by what it can see.
 
-use bigtwo_core::{CardSet, Play, Rules, Seat, Sight, State, Turn, View, with_cpu};
+use std::sync::Arc;
 
-use super::Opponents;
-use super::manner::{Manner, place_among};
-use crate::{Aim, Breadth, Policy, Position};
+use bigtwo_core::{MAX_SEATS, Play, Rules, Seat, SeatSet};
 
-pub struct Model<'a, P> {
-    rules: &'a Rules,
-    policy: P,
-    /// It plays for all seats but the viewer's, if there is one.
-    pub others: Option<Opponents<'a>>,
-    moves: Vec<(Play, f32)>,
-    /// The turns of the hand being played out, if the policy reads them.
-    turns: Vec<Turn>,
+use super::model::Model;
+use super::race::{Rewards, objective};
+use crate::evaluator::pick;
+use crate::{
+    Aim, Answer, Breadth, Driver, Hands, Player, Position, Scorer, Seated, Stopped, Table, streams,
+};
+
+/// One move in one sampled deal.
+pub struct Rollout<'t> {
+    pub start: &'t Table,
+    /// The seat that the search is for, and its move.
+    pub viewer: Seat,
+    pub first_move: Play,
+    /// These are the same for every move in a deal, so that the luck of play cancels too.
+    pub seed: u64,
+    pub good_seats: SeatSet,
 }
 
-impl<'a, P: Policy> Model<'a, P> {
-    pub fn new(rules: &'a Rules, policy: P) -> Self {
-        Model { rules, policy, others: None, moves: Vec::with_capacity(32), turns: Vec::new() }
-    }
+/// What rollouts are scored by.
+pub struct Judge<'a> {
+    pub aim: Aim,
+    pub scorer: Option<&'a Scorer>,
+    pub judged_turns: &'a [u32],
+    /// Whether the values that come with the logits measure what the aim is after.
+    pub trusts_values: bool,
+}
 
-    /// Makes a move for the view's seat in a deal that fits the view, and plays on until what that
-    /// seat gets for `aim` is settled. Every seat, that one included, goes by what it can see.
-    pub fn play_out(&mut self, view: &View, state: State, first: Play, aim: Aim) -> State {
-        self.play_while(view, state, first, aim, |_, _| true)
-    }
+/// The critic's opinions of one rollout so far.
+#[derive(Clone, Copy, Default)]
+struct Opinions {
+    count: usize,
+    total: f32,
+}
 
-    /// The reward that the view's seat can expect after a move in that deal: the mean of the
-    /// critic's values after so many turns each. Later values have more noise and less bias.
-    pub fn estimate(
-        &mut self,
-        view: &View,
-        state: State,
-        first: Play,
-        aim: Aim,
-        judged_turns: &[usize],
-    ) -> f32 {
-        let seat = view.sight.seat;
-        let (mut turns, mut judged, mut total) = (0, 0, 0.0);
-        let end = self.play_while(view, state, first, aim, |policy, state| {
-            turns += usize::from(state.offers().is_empty());
-            if turns == judged_turns[judged] {
-                let Some(value) = policy.value(state, seat) else { return true };
-                (judged, total) = (judged + 1, total + value);
-            }
-            judged < judged_turns.len()
-        });
-        if judged < judged_turns.len() {
-            total += (judged_turns.len() - judged) as f32 * aim.reward(self.rules, &end, seat);
+/// The viewer's rewards in each rollout. With a critic, the objective's is the mean of the values
+/// after the judged turns: later values have more noise and less bias.
+pub fn play_out(
+    (rules, driver): (&Arc<Rules>, &mut Driver),
+    (model, temperature): (&mut Model, f32),
+    judge: &Judge,
+    rollouts: &[Rollout],
+    keep_going: &mut dyn FnMut() -> bool,
+) -> Result<Vec<Rewards>, Stopped> {
+    let (batch_size, mut opinions) = (model.batch_size, vec![Opinions::default(); rollouts.len()]);
+    let rewards = vec![Rewards::default(); rollouts.len()];
+    let mut hands = RolloutHands { rules, judge, rollouts, started: 0, rewards };
+    let player = RolloutPlayer { model, temperature, judge, rollouts, opinions: &mut opinions };
+    let player = Seated { player: Box::new(player), batch_size, clock: Default::default() };
+    driver.run(&mut [player], &mut hands, keep_going)?;
+
+    let judged = judge.judged_turns.len() as f64;
+    for (rewards, Opinions { count, total }) in hands.rewards.iter_mut().zip(opinions) {
+        if count > 0 {
+            let reward = &mut rewards[objective(judge.aim)];
+            *reward = (f64::from(total) + (judged - count as f64) * *reward) / judged;
         }
-        total / judged_turns.len() as f32
+    }
+    Ok(hands.rewards)
+}
+
+struct RolloutHands<'a> {
+    rules: &'a Arc<Rules>,
+    judge: &'a Judge<'a>,
+    rollouts: &'a [Rollout<'a>],
+    started: usize,
+    rewards: Vec<Rewards>,
+}
+
+impl Hands for RolloutHands<'_> {
+    fn start(&mut self, table: &mut Table) -> Result<bool, Stopped> {
+        let Some(rollout) = self.rollouts.get(self.started) else { return Ok(false) };
+        table.copy_hand(rollout.start);
+        table.play(self.rules, rollout.first_move, true);
+        (table.index, table.is_sampled) = (self.started, true);
+        (table.players, table.streams) = ([Some(0); MAX_SEATS], streams(rollout.seed));
+        self.started += 1;
+        Ok(true)
     }
 
-    /// `goes_on` is asked after each turn that leaves the seat's reward open.
-    #[inline(always)]
-    fn play_while(
-        &mut self,
-        view: &View,
-        mut state: State,
-        first: Play,
-        aim: Aim,
-        mut goes_on: impl FnMut(&mut P, &State) -> bool,
-    ) -> State {
-        let (rules, viewer) = (self.rules, view.sight.seat);
-        if P::READS_HISTORY {
-            self.turns.clone_from(&view.transcript.turns);
-        }
-        let (mut seat, mut play) = (viewer, first);
-        with_cpu!(|_cpu| loop {
-            if P::READS_HISTORY {
-                let turn = Turn::take(&mut state, rules, seat, play, true, &[]);
-                if !(turn.out_of_turn && play.is_pass()) {
-                    self.turns.push(Turn { drawn: CardSet::EMPTY, ..turn });
-                }
-            } else {
-                state.play_unchecked(rules, play);
-            }
-            match state.to_move() {
-                Some(mover) if !aim.is_settled(rules, &state, viewer) => seat = mover,
-                _ => break,
-            }
-            if !goes_on(&mut self.policy, &state) {
-                break;
-            }
-            let known = state.known_hands(seat, seen_by(seat, view));
-            let sight = state.sight_to_move(rules, seat);
-            let position = Position { sight: &sight, known: &known, turns: &self.turns };
-            play = match &mut self.others {
-                Some(others) if seat != viewer => {
-                    others.best(position, Breadth::Narrow, &mut self.moves)
-                }
-                _ => self.policy.best(position, Breadth::Narrow, &mut self.moves),
+    #[inline]
+    fn is_done(&self, table: &Table) -> bool {
+        let (Judge { aim, scorer, .. }, state) = (self.judge, &table.state);
+        state.winner().is_some()
+            && scorer.is_none()
+            && aim.is_settled(self.rules, state, self.rollouts[table.index].viewer)
+    }
+
+    fn finish(&mut self, table: &Table, _: &mut [Seated]) -> Result<(), Stopped> {
+        let (state, viewer) = (&table.state, self.rollouts[table.index].viewer);
+        if state.is_over() || state.winner().is_some() {
+            let payoffs = match self.judge.scorer {
+                Some(scorer) => scorer(&table.game(self.rules))?,
+                None => self.rules.payoffs(state.outcome_so_far()),
             };
-        });
-        state
-    }
-
-    /// The chance of the view's turn `index` in the state before it, from a player who is good but
-    /// not exactly like this one, and may slip.
-    pub fn likelihood(&mut self, view: &View, index: usize, before: &State) -> f32 {
-        let (turns, moves) = (&view.transcript.turns, &mut self.moves);
-        let Turn { seat, play, .. } = turns[index];
-        let sight @ Sight { choices: Some(_), .. } = &before.sight(self.rules, seat) else {
-            return 1.0;
-        };
-        let known = before.known_hands(seat, seen_by(seat, view));
-        let position = Position { sight, known: &known, turns: &turns[..index] };
-        match &mut self.others {
-            Some(others) => chance_of(play, others, position, moves),
-            None => chance_of(play, &mut self.policy, position, moves),
+            self.rewards[table.index] =
+                [payoffs[viewer] as f64, f64::from(state.winner() == Some(viewer))];
         }
+        Ok(())
     }
 }
 
-fn chance_of(
-    play: Play,
-    policy: &mut impl Policy,
-    position: Position,
-    moves: &mut Vec<(Play, f32)>,
-) -> f32 {
-    policy.candidates(position, Breadth::Narrow, moves);
-    let made = place_among(play, moves);
-    if moves.len() == 1 {
-        return 1.0;
-    }
-    policy.score(position, moves);
-    Manner::LOOSE.chance(moves, made)
+/// Plays every seat, and ends a rollout once the critic has judged it often enough.
+struct RolloutPlayer<'a, 'm> {
+    model: &'a mut Model<'m>,
+    temperature: f32,
+    judge: &'a Judge<'a>,
+    rollouts: &'a [Rollout<'a>],
+    opinions: &'a mut [Opinions],
 }
 
-/// The cards that a seat saw go to a hand, as far as the view's seat can tell.
-#[inline]
-fn seen_by(seat: Seat, view: &View) -> CardSet {
-    if seat == view.sight.seat {
-        view.known.into_iter().collect()
-    } else if view.rules.options().spare_face_up {
-        view.transcript.start.spare_cards
-    } else {
-        CardSet::EMPTY
+impl RolloutPlayer<'_, '_> {
+    /// How many of the judged turns the table has passed since it was last judged.
+    #[inline]
+    fn opinions_due(&self, table: &Table) -> usize {
+        let turns = table.state.turns() - self.rollouts[table.index].start.state.turns();
+        let later = &self.judge.judged_turns[self.opinions[table.index].count..];
+        let due = later.iter().take_while(|&&judged| judged <= turns).count();
+        if table.state.offers().is_empty() { due } else { 0 }
+    }
+
+    /// Returns whether that was the last opinion.
+    fn add_opinion(&mut self, table: &Table, value: f32) -> bool {
+        let due = self.opinions_due(table);
+        let opinions = &mut self.opinions[table.index];
+        opinions.count += due;
+        opinions.total += due as f32 * value;
+        due > 0 && opinions.count == self.judge.judged_turns.len()
+    }
+}
+
+impl Player for RolloutPlayer<'_, '_> {
+    fn choose(
+        &mut self,
+        positions: &[Position],
+        answers: &mut [Answer],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        // Only built-in evaluators have a critic apart or ordinary opponents, and they take one
+        // position at a time.
+        if let ([position], [answer]) = (positions, &mut *answers)
+            && let Some(table) = position.open_table()
+        {
+            let Rollout { viewer, good_seats, .. } = self.rollouts[table.index];
+            if self.opinions_due(table) > 0
+                && let Some(values) = self.model.evaluator.critique(&table.state, Some(viewer))
+                && self.add_opinion(table, values[viewer])
+            {
+                return Ok(());
+            }
+            if let Some(ordinary) = &mut self.model.ordinary
+                && let sight = &position.sight
+                && sight.seat != viewer
+            {
+                answer.play = Some(ordinary.choose(sight, good_seats.contains(sight.seat)));
+                return Ok(());
+            }
+        }
+        let Model { rules, evaluator, scores, .. } = self.model;
+        scores.clear();
+        for Position { sight, .. } in positions {
+            evaluator.candidates(rules, sight, Breadth::Narrow, &mut scores.moves);
+            scores.end_row();
+        }
+        evaluator.evaluate(positions, scores, keep_going)?;
+        for (row, (position, answer)) in positions.iter().zip(answers).enumerate() {
+            let values = self.model.scores.values.get(row).filter(|_| self.judge.trusts_values);
+            if let Some((&values, table)) = values.zip(position.open_table())
+                && self.add_opinion(table, values[self.rollouts[table.index].viewer])
+            {
+                continue;
+            }
+            let moves = self.model.scores.row_mut(row);
+            answer.play = Some(pick(moves, self.temperature, &mut answer.rng));
+        }
+        Ok(())
     }
 }

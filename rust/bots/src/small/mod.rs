@@ -1,6 +1,4 @@
 //! The policy of `heuristic` and `expert`: a small network over some fifty features.
-//!
-//! It is public so that `examples/tune` can tune it.
 
 mod features;
 mod network;
@@ -15,7 +13,7 @@ use features::Situation;
 pub use network::{MoveFeatures, Network, SituationFeatures};
 pub(crate) use stakes::Stakes;
 
-use crate::{Aim, Breadth, Policy, Position};
+use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped};
 
 /// The hidden units of `heuristic`'s network.
 pub const HEURISTIC_UNITS: usize = 8;
@@ -37,22 +35,18 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
         SmallPolicy { network, rules, stakes, planner }
     }
 
-    /// The gap in reward between an ordinary win and an ordinary loss.
-    pub fn scale(&self) -> f32 {
-        self.stakes.scale
+    /// Appends the moves that are worth scoring.
+    pub fn list(&mut self, sight: &Sight, breadth: Breadth, moves: &mut Vec<(Play, f32)>) {
+        let Sight { hand, choices: Some(choices), .. } = sight else { return };
+        with_cpu!(|cpu| self.add_candidates(cpu, *hand, choices, breadth, moves));
     }
 
-    /// [`Policy::score`], where `observe` sees the features of the situation and of each move.
-    pub fn score_observed(
-        &mut self,
-        sight: &Sight,
-        moves: &mut [(Play, f32)],
-        observe: impl FnMut(&SituationFeatures, &MoveFeatures),
-    ) {
-        self.score_by(self.network, sight, moves, observe);
+    /// Sets the logits of some legal moves.
+    pub fn score(&mut self, sight: &Sight, moves: &mut [(Play, f32)]) {
+        self.score_by(self.network, sight, moves, |_, _| ());
     }
 
-    /// The same by another network, with this one's memory of plans.
+    /// The same by any network. `observe` sees the features of the situation and of each move.
     pub(crate) fn score_by<const OTHER: usize>(
         &mut self,
         network: &Network<OTHER>,
@@ -83,7 +77,7 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
         copy: &mut [(Play, f32)],
     ) {
         let (mut copy, mut prepared) = (copy.iter_mut(), None);
-        self.score_observed(sight, moves, |shared, features| {
+        self.score_by(self.network, sight, moves, |shared, features| {
             with_cpu!(|cpu| if let Some((_, score)) = copy.next() {
                 let prepared = prepared.get_or_insert_with(|| second.prepare(cpu, shared));
                 *score = second.score(&second.units(cpu, prepared, features));
@@ -138,17 +132,29 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
     }
 }
 
-impl<const UNITS: usize> Policy for SmallPolicy<'_, UNITS> {
-    const READS_HISTORY: bool = false;
-
-    fn candidates(&mut self, position: Position, breadth: Breadth, moves: &mut Vec<(Play, f32)>) {
-        moves.clear();
-        let Sight { hand, choices: Some(choices), .. } = position.sight else { return };
-        with_cpu!(|cpu| self.add_candidates(cpu, *hand, choices, breadth, moves));
+impl<const UNITS: usize> Evaluator for SmallPolicy<'_, UNITS> {
+    fn candidates(
+        &mut self,
+        _: &Rules,
+        sight: &Sight,
+        breadth: Breadth,
+        moves: &mut Vec<(Play, f32)>,
+    ) {
+        self.list(sight, breadth, moves);
     }
 
-    fn score(&mut self, position: Position, moves: &mut [(Play, f32)]) {
-        self.score_observed(position.sight, moves, |_, _| ());
+    fn evaluate(
+        &mut self,
+        positions: &[Position],
+        scores: &mut Scores,
+        _: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        scores.score_each(positions, |position, moves| self.score(&position.sight, moves));
+        Ok(())
+    }
+
+    fn reads_history(&self) -> bool {
+        false
     }
 }
 

@@ -1,11 +1,10 @@
 //! Weights over the features: each of a few hidden units is one consideration, such as "the hand is
 //! lost", that counts only while it is positive.
 
-use std::fmt;
 use std::str::FromStr;
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{on_cpu, with_cpu};
+use bigtwo_core::on_cpu;
 
 use super::features::{MOVE, SITUATION};
 
@@ -42,18 +41,6 @@ fn add_rows<const UNITS: usize, const INPUTS: usize>(
 
 // Each step is compiled out of line: among the features' code the compiler does not vectorise it.
 impl<const UNITS: usize> Network<UNITS> {
-    /// The network whose weights are all 0.
-    pub const ZERO: Self = Network([[0.0; UNITS]; ROWS]);
-
-    /// The activations of the hidden units for one move.
-    pub fn activations(
-        &self,
-        situation: &SituationFeatures,
-        features: &MoveFeatures,
-    ) -> [f32; UNITS] {
-        with_cpu!(|cpu| self.units(cpu, &self.prepare(cpu, situation), features))
-    }
-
     /// The part of each unit's input that all moves share.
     #[inline(always)]
     pub(super) fn prepare(&self, cpu: impl Cpu, situation: &SituationFeatures) -> [f32; UNITS] {
@@ -96,17 +83,6 @@ fn row_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// One line a feature: its name, a colon, and a weight for each unit.
-impl<const UNITS: usize> fmt::Display for Network<UNITS> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (name, row) in row_names().zip(&self.0) {
-            write!(f, "{name}:")?;
-            row.iter().try_for_each(|weight| write!(f, " {weight:.3}"))?;
-            writeln!(f)?;
-        }
-        Ok(())
-    }
-}
-
 impl<const UNITS: usize> FromStr for Network<UNITS> {
     type Err = String;
 

@@ -1,7 +1,7 @@
 //! Deals that differ from a given one by a few cards, as the proposals of a Markov chain.
 
 use bigtwo_core::cpu::Cpu;
-use bigtwo_core::{CardSet, Rng, State, Turn};
+use bigtwo_core::{CardSet, Deal, Rng, Stock, with_cpu};
 
 use super::Sampler;
 use super::piles::choose;
@@ -16,17 +16,26 @@ impl Sampler<'_> {
         placing.0.clone_from(&self.dealt);
     }
 
-    /// As [`Sampler::state`], where two hidden hands or piles of a placing exchange up to `cards`
+    /// As [`Sampler::deal`], where two hidden hands or piles of a placing exchange up to `cards`
     /// cards. Each exchange is as likely as the one that undoes it. None if the result does not fit.
-    #[doc(hidden)]
+    pub fn deal_near(
+        &mut self,
+        placing: &Placing,
+        cards: usize,
+        rng: &mut Rng,
+    ) -> Option<(Deal, Vec<Stock>)> {
+        let deal = with_cpu!(|cpu| self.exchange(cpu, placing, cards, rng))?;
+        Some(self.with_stocks(deal, rng))
+    }
+
     #[inline(always)]
-    pub fn state_near(
+    fn exchange(
         &mut self,
         cpu: impl Cpu,
-        (placing, cards): (&Placing, usize),
+        placing: &Placing,
+        cards: usize,
         rng: &mut Rng,
-        observe: impl FnMut(&State, &Turn),
-    ) -> Option<State> {
+    ) -> Option<Deal> {
         self.dealt.clone_from(&placing.0);
         let index = rng.below(self.shuffles.len() as u32) as usize;
         let ((shuffle, piles), dealt) = (&self.shuffles[index], &mut self.dealt[index]);
@@ -43,7 +52,6 @@ impl Sampler<'_> {
         let [given, taken] = offers.map(|offer| choose(cpu, rng, offer, count));
         dealt[first] = (dealt[first] - given) | taken;
         dealt[second] = (dealt[second] - taken) | given;
-        let deal = self.as_dealt(rng)?;
-        Some(self.played(deal, rng, observe))
+        self.as_dealt(rng)
     }
 }

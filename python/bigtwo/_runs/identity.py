@@ -1,0 +1,63 @@
+"""A player's content, where that can be seen, so that a run can tell if it has changed."""
+
+import hashlib
+import inspect
+import os
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from bigtwo._players.batched import StepPlayer
+from bigtwo._players.bots import Bot, Player, is_built_in
+from bigtwo._players.program import Program
+
+
+def content_digest(player: Player) -> str:
+    """A hash of its weights and of its code."""
+    digest = hashlib.sha256()
+    if isinstance(player, Bot) and player._weights_digest is not None:
+        digest.update(player._weights_digest)
+    else:
+        for path in source_files(player):
+            with suppress(OSError), open(path, "rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    if (function := _function_of(player)) is not None:
+        with suppress(OSError, TypeError):
+            digest.update(inspect.getsource(_definition_of(function)).encode(errors="replace"))
+        owner = getattr(function, "__self__", function)
+        # A PyTorch module shows its weights.
+        for tensor in owner.state_dict().values() if hasattr(owner, "named_parameters") else ():
+            digest.update(tensor.detach().cpu().double().numpy().tobytes())
+    return digest.hexdigest()
+
+
+def source_files(player: Player) -> list[str]:
+    """Its weights' file, the file of its function, or a program and the script that it runs."""
+    if isinstance(player, Bot) and player._weights_path is not None:
+        paths = [player._weights_path]
+    elif isinstance(player, Program):
+        # Later words may name files that it writes.
+        words = [word for word in player._command if len(word) != 2 or word[0] != "-"][:2]
+        paths = [os.path.join(player._folder, word) for word in words]
+    else:
+        paths, definition = [], _definition_of(_function_of(player))
+        # The main script also holds the call of the run, whose number of deals may be raised.
+        if definition.__module__ != "__main__":
+            with suppress(OSError, TypeError):
+                paths = [inspect.getfile(definition)]
+    return [path for path in paths if os.path.isfile(path)]
+
+
+def _function_of(player: Any) -> Any:
+    """The user's own callable behind a player, if there is one."""
+    if is_built_in(player):
+        return _function_of(player._network)
+    if isinstance(player, StepPlayer | partial):
+        return _function_of(player.func if isinstance(player, partial) else player._function)
+    return None if isinstance(player, Program) or player is None else inspect.unwrap(player)
+
+
+def _definition_of(function: Any) -> Any:
+    return (
+        function if inspect.isfunction(function) or inspect.ismethod(function) else type(function)
+    )

@@ -1,0 +1,326 @@
+//! The one loop that plays hands. It advances many tables, gathers those that wait for the same
+//! player, asks that player once, and applies the answers.
+
+use std::collections::VecDeque;
+use std::ops::AddAssign;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bigtwo_core::{Choices, Play, Rng, Rules, Seat, SeatSet, with_cpu};
+
+use crate::stopped::check;
+use crate::{Answer, Fault, Player, Position, Stopped, Table, new_table_number};
+
+/// However many players take batches, no more than so many full batches are in play.
+const MOST_BATCHES: usize = 4;
+
+/// A run of hands: where each starts, and what becomes of it.
+pub trait Hands {
+    /// Sets the table up for the next hand, with its players and streams. False if there is
+    /// none for now; the run ends when there is none and no table is in play.
+    fn start(&mut self, table: &mut Table) -> Result<bool, Stopped>;
+
+    /// Whether a hand that is not over has been played far enough.
+    #[inline]
+    fn is_done(&self, _: &Table) -> bool {
+        false
+    }
+
+    /// Takes a hand that is over, is done, or has come to a seat with no player.
+    fn finish(&mut self, table: &Table, players: &mut [Seated]) -> Result<(), Stopped>;
+
+    /// The seat's player has failed. If this returns no error, the seat forfeits the hand: it
+    /// passes when it may, and else plays its lowest move.
+    fn fault(&mut self, _: &Table, _: Seat, fault: Fault) -> Result<(), Stopped> {
+        Err(fault.into())
+    }
+
+    /// The seat's move took longer than the limit. The move stands.
+    fn overrun(&mut self, _: &Table, _: Seat) -> Result<(), Stopped> {
+        Ok(())
+    }
+}
+
+/// A player, and how the driver treats it.
+pub struct Seated<'a> {
+    /// Who chooses the moves.
+    pub player: Box<dyn Player + 'a>,
+    /// The most tables to ask it about at once; it is then spared the forced moves. With none, it
+    /// is asked about each turn as that comes.
+    pub batch_size: Option<usize>,
+    /// What its moves have taken, if they are timed.
+    pub clock: Clock,
+}
+
+/// The time that a player took, and the moves that it made, forced ones included.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(missing_docs)]
+pub struct Clock {
+    pub time: Duration,
+    pub moves: u64,
+}
+
+impl AddAssign for Clock {
+    fn add_assign(&mut self, other: Clock) {
+        self.time += other.time;
+        self.moves += other.moves;
+    }
+}
+
+/// Whether moves are timed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// They are not.
+    Off,
+    /// Each player's [`Clock`] runs.
+    On,
+    /// A move that takes longer is also an overrun. A batch's time is shared among its tables.
+    Limit(Duration),
+}
+
+/// Plays hands under one set of rules. It keeps its tables from run to run.
+pub struct Driver<'a> {
+    rules: &'a Arc<Rules>,
+    keeps_turns: bool,
+    timing: Timing,
+    tables: Vec<Table>,
+    /// The places in `tables` that have no hand.
+    free: Vec<usize>,
+    /// For each player, the tables that wait for it.
+    queues: Vec<VecDeque<usize>>,
+}
+
+impl<'a> Driver<'a> {
+    /// `keeps_turns` must be set if a player reads the history.
+    pub fn new(rules: &'a Arc<Rules>, keeps_turns: bool, timing: Timing) -> Driver<'a> {
+        let (tables, free, queues) = Default::default();
+        Driver { rules, keeps_turns, timing, tables, free, queues }
+    }
+
+    /// Plays all the hands. If no player takes batches, they are played one after another.
+    pub fn run(
+        &mut self,
+        players: &mut [Seated],
+        hands: &mut impl Hands,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        // With room for all the batches, some player's batch is full whenever no table is free.
+        let sizes = || players.iter().filter_map(|seated| seated.batch_size);
+        let width = sizes().max().map_or(1, |most| sizes().sum::<usize>().min(MOST_BATCHES * most));
+        self.queues.iter_mut().for_each(VecDeque::clear);
+        self.queues.resize_with(players.len(), VecDeque::new);
+        self.free.clear();
+        self.free.extend((0..self.tables.len().min(width)).rev());
+        loop {
+            while let Some(place) = self.free_place(width)? {
+                check(keep_going)?;
+                let table = &mut self.tables[place];
+                (table.number, table.forfeited) = (new_table_number(), SeatSet::EMPTY);
+                if !hands.start(table)? {
+                    self.free.push(place);
+                    break;
+                }
+                self.advance(place, players, hands, keep_going)?;
+            }
+            let Some((player, size)) = self.fullest_batch(players) else { return Ok(()) };
+            check(keep_going)?;
+            let places: Vec<usize> = self.queues[player].drain(..size).collect();
+            self.ask_batch(&places, &mut players[player], hands, keep_going)?;
+            for place in places {
+                self.advance(place, players, hands, keep_going)?;
+            }
+        }
+    }
+
+    fn free_place(&mut self, width: usize) -> Result<Option<usize>, Stopped> {
+        if self.free.is_empty() && self.tables.len() < width {
+            self.tables.try_reserve(1)?;
+            self.free.push(self.tables.len());
+            self.tables.push(Table::new(self.rules, self.keeps_turns));
+        }
+        Ok(self.free.pop())
+    }
+
+    /// The player whose batch is nearest to full, and the tables in that batch.
+    fn fullest_batch(&self, players: &[Seated]) -> Option<(usize, usize)> {
+        let waiting = self.queues.iter().zip(players).enumerate();
+        let batches = waiting.filter(|(_, (queue, _))| !queue.is_empty()).filter_map(
+            |(player, (queue, seated))| Some((player, queue.len(), seated.batch_size?)),
+        );
+        let fullest = batches.max_by(|a, b| (a.1 * b.2).cmp(&(b.1 * a.2)));
+        fullest.map(|(player, waiting, size)| (player, waiting.min(size)))
+    }
+
+    /// Plays at one table until it must wait for a batch, or its hand is finished.
+    fn advance(
+        &mut self,
+        place: usize,
+        players: &mut [Seated],
+        hands: &mut impl Hands,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        let (rules, table, timing) = (self.rules, &mut self.tables[place], self.timing);
+        // Reading the time costs as much as a quick bot's move, so the end of one move is taken as
+        // the start of the next.
+        let mut last_reading = None;
+        while let Some(seat) = table.state.to_move()
+            && let Some(player) = table.players[seat]
+            && !hands.is_done(table)
+        {
+            let seated = &mut players[player as usize];
+            let play = if table.forfeited.contains(seat) {
+                table.state.choices(rules).map(|choices| choices.sorted(rules)[0])
+            } else if seated.batch_size.is_some() {
+                let Some(play) = table.state.choices(rules).and_then(|all| forced(rules, &all))
+                else {
+                    self.queues[player as usize].push_back(place);
+                    return Ok(());
+                };
+                seated.clock.moves += 1;
+                Some(play)
+            } else {
+                let began =
+                    (timing != Timing::Off).then(|| last_reading.unwrap_or_else(Instant::now));
+                let mut answers = [Answer { rng: table.streams[seat].clone(), play: None }];
+                let positions = [Position::at(rules, table, seat)];
+                let result = ask(seated, &positions, &mut answers, keep_going);
+                let time = began.map(|began| *last_reading.insert(Instant::now()) - began);
+                seated.clock += Clock { time: time.unwrap_or_default(), moves: 1 };
+                if let Err(why) = result {
+                    forfeit(table, hands, why)?;
+                    last_reading = None;
+                    continue;
+                }
+                if time.is_some_and(|time| is_late(timing, time)) {
+                    hands.overrun(table, seat)?;
+                    last_reading = None;
+                }
+                let [Answer { rng, play }] = answers;
+                table.streams[seat] = rng;
+                play
+            };
+            let Some(play) = play else { break };
+            table.play(rules, play, true);
+        }
+        self.free.push(place);
+        hands.finish(table, players)
+    }
+
+    /// Asks one player about some tables, and makes its moves.
+    fn ask_batch(
+        &mut self,
+        places: &[usize],
+        seated: &mut Seated,
+        hands: &mut impl Hands,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        let (rules, mut positions, mut answers) = (self.rules, Vec::new(), Vec::new());
+        positions.try_reserve_exact(places.len())?;
+        answers.try_reserve_exact(places.len())?;
+        for table in places.iter().map(|&place| &self.tables[place]) {
+            let seat = table.state.to_move().unwrap_or_default();
+            positions.push(Position::at(rules, table, seat));
+            answers.push(Answer { rng: table.streams[seat].clone(), play: None });
+        }
+        let began = Instant::now();
+        let result = ask(seated, &positions, &mut answers, keep_going);
+        let time = began.elapsed();
+        match result {
+            // Only the hands that are at fault may be forfeited, so each is asked about alone.
+            Err(Stopped::Failed(Fault { is_fatal: false, .. }))
+                if places.len() > 1 && matches!(self.timing, Timing::Limit(_)) =>
+            {
+                let mut alone = places.chunks(1);
+                return alone.try_for_each(|one| self.ask_batch(one, seated, hands, keep_going));
+            }
+            Err(Stopped::Failed(fault)) => {
+                seated.clock += Clock { time, moves: 1 };
+                return forfeit(&mut self.tables[places[fault.row]], hands, fault.into());
+            }
+            other => other?,
+        }
+        seated.clock += Clock { time, moves: places.len() as u64 };
+        let is_overrun = is_late(self.timing, time / places.len() as u32);
+        for (&place, Answer { rng, play }) in places.iter().zip(answers) {
+            let table = &mut self.tables[place];
+            let seat = table.state.to_move().unwrap_or_default();
+            if is_overrun {
+                hands.overrun(table, seat)?;
+            }
+            table.streams[seat] = rng;
+            match play {
+                Some(play) => table.play(rules, play, true),
+                None => table.players[seat] = None,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// [`Player::choose`], where an illegal move is a fault.
+#[inline]
+fn ask(
+    seated: &mut Seated,
+    positions: &[Position],
+    answers: &mut [Answer],
+    keep_going: &mut dyn FnMut() -> bool,
+) -> Result<(), Stopped> {
+    seated.player.choose(positions, answers, keep_going)?;
+    for (row, (position, answer)) in positions.iter().zip(answers).enumerate() {
+        if let Some((play, choices)) = answer.play.zip(position.sight.choices)
+            && !(position.sight.hand.contains(play.cards()) && choices.allows(play))
+        {
+            let error = format!("{} is not a legal move", play.cards()).into();
+            return Err(Fault { error, row, is_fatal: false }.into());
+        }
+    }
+    Ok(())
+}
+
+/// Makes the seat to move forfeit the hand, if the run goes on after such an error.
+#[cold]
+fn forfeit(table: &mut Table, hands: &mut impl Hands, why: Stopped) -> Result<(), Stopped> {
+    let Stopped::Failed(fault @ Fault { is_fatal: false, .. }) = why else { return Err(why) };
+    let seat = table.state.to_move().unwrap_or_default();
+    hands.fault(table, seat, fault)?;
+    table.forfeited |= seat.alone();
+    Ok(())
+}
+
+fn is_late(timing: Timing, time: Duration) -> bool {
+    matches!(timing, Timing::Limit(limit) if time > limit)
+}
+
+/// The only legal move, if there is just one.
+pub fn forced(rules: &Rules, choices: &Choices) -> Option<Play> {
+    let singles = choices.singles(rules).len();
+    if singles + usize::from(choices.may_pass()) > 1 {
+        return None;
+    }
+    with_cpu!(|cpu| {
+        (choices.count(rules, cpu) == 1).then(|| match choices.may_pass() {
+            true => Play::PASS,
+            false => choices.pick(rules, &mut Rng::new(0)),
+        })
+    })
+}
+
+impl Seated<'_> {
+    /// Its move in one position, outside any run.
+    pub fn choose(
+        &mut self,
+        position: Position,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Play, Stopped> {
+        let choices = position.sight.choices.filter(|_| self.batch_size.is_some());
+        if let Some(play) = choices.and_then(|choices| forced(position.rules(), &choices)) {
+            return Ok(play);
+        }
+        let mut answers = [Answer { rng: rng.clone(), play: None }];
+        ask(self, &[position], &mut answers, keep_going)?;
+        let [answer] = answers;
+        *rng = answer.rng;
+        answer.play.ok_or_else(|| Stopped::failed("the player gave no move"))
+    }
+}

@@ -1,0 +1,127 @@
+//! What a player or an evaluator is asked about.
+
+use std::sync::Arc;
+
+use bigtwo_core::cpu::Cpu;
+use bigtwo_core::encode::{self, OBSERVATION_SIZE};
+use bigtwo_core::{CardSet, MAX_SEATS, Rules, Seat, Sight, State, Turn, View};
+
+use crate::Table;
+
+/// One table as its seat to move finds it. It gives away no true hidden card.
+#[derive(Clone, Copy, Debug)]
+pub struct Position<'a> {
+    /// The present moment, with the legal moves.
+    pub sight: Sight,
+    /// A number that is the same throughout a hand, and is never used for another.
+    pub table: u64,
+    /// These can include what the seat did not see: others' draws, and offers that they declined.
+    pub(crate) turns: &'a [Turn],
+    source: Source<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source<'a> {
+    View(&'a View),
+    /// The state is the table's own, or an earlier one.
+    Table(&'a Arc<Rules>, &'a Table, &'a State),
+}
+
+impl<'a> Position<'a> {
+    /// The position of a view whose seat is to move.
+    pub fn of(view: &'a View, table: u64) -> Position<'a> {
+        let turns = &view.transcript.turns;
+        Position { sight: view.sight, table, turns, source: Source::View(view) }
+    }
+
+    /// The position of a seat that is to move at a table.
+    #[inline(always)]
+    pub fn at(rules: &'a Arc<Rules>, table: &'a Table, seat: Seat) -> Position<'a> {
+        Position::earlier(rules, table, (&table.state, table.turns.len()), seat)
+    }
+
+    /// The same in the state that the table had after so many turns.
+    #[inline(always)]
+    pub(crate) fn earlier(
+        rules: &'a Arc<Rules>,
+        table: &'a Table,
+        (state, turns): (&'a State, usize),
+        seat: Seat,
+    ) -> Position<'a> {
+        Position {
+            sight: state.sight_to_move(rules, seat),
+            table: table.number,
+            turns: &table.turns[..turns],
+            source: Source::Table(rules, table, state),
+        }
+    }
+
+    /// The rules of the hand.
+    #[inline]
+    pub fn rules(&self) -> &'a Arc<Rules> {
+        match self.source {
+            Source::View(view) => &view.rules,
+            Source::Table(rules, ..) => rules,
+        }
+    }
+
+    /// All that the seat knows.
+    pub fn view(&self) -> View {
+        match self.source {
+            Source::View(view) => view.clone(),
+            Source::Table(rules, table, state) => {
+                View::of(rules, &table.deal, self.turns, state, self.sight.seat)
+            }
+        }
+    }
+
+    /// The seat and the cards of each turn that this seat saw. A pass has no cards.
+    #[inline]
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = (Seat, CardSet)> {
+        let is_seen = |turn: &&Turn| {
+            turn.seat == self.sight.seat || !(turn.out_of_turn && turn.play.is_pass())
+        };
+        self.turns.iter().filter(is_seen).map(|turn| (turn.seat, turn.play.cards()))
+    }
+
+    /// Every hand of a sampled deal, for a critic. None at a real table.
+    #[inline]
+    pub fn sampled_hands(&self) -> Option<&'a [CardSet; MAX_SEATS]> {
+        match self.source {
+            Source::Table(_, table, state) if table.is_sampled => Some(state.hands()),
+            _ => None,
+        }
+    }
+
+    /// Writes [`View::observation`], without making the view.
+    #[inline(always)]
+    pub fn write_observation(&self, cpu: impl Cpu, out: &mut [u8; OBSERVATION_SIZE]) {
+        match self.source {
+            Source::View(view) => *out = view.observation(),
+            Source::Table(rules, table, state) => {
+                let seat = self.sight.seat;
+                let mut seen = table.deal.known_to(rules, seat);
+                if !seen.is_empty() && rules.options().reshuffle {
+                    seen -= self.turns.iter().map(|turn| turn.reshuffled).collect();
+                }
+                encode::observation(cpu, rules, (state, seat), &state.known_hands(seat, seen), out);
+            }
+        }
+    }
+
+    /// The table with all its cards, for this project's own trainer and critic.
+    #[doc(hidden)]
+    #[inline]
+    pub fn open_table(&self) -> Option<&'a Table> {
+        match self.source {
+            Source::View(_) => None,
+            Source::Table(_, table, _) => Some(table),
+        }
+    }
+
+    /// The same moment with no past turns, as if it had been set up.
+    #[doc(hidden)]
+    pub fn without_history(self) -> Position<'a> {
+        Position { turns: &[], ..self }
+    }
+}

@@ -1,0 +1,134 @@
+//! One hand in the driver's care.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bigtwo_core::{
+    Deal, Game, MAX_SEATS, Play, Rng, Rules, SeatSet, State, Stock, Turn, derive_seed,
+};
+
+/// A number that no other hand of this process has.
+pub fn new_table_number() -> u64 {
+    new_table_numbers(1).start
+}
+
+/// So many such numbers.
+pub fn new_table_numbers(count: usize) -> Range<u64> {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    let first = NEXT.fetch_add(count as u64, Ordering::Relaxed);
+    first..first + count as u64
+}
+
+/// Each seat's player has a random stream of its own, which starts afresh with each hand.
+pub fn streams(seed: u64) -> [Rng; MAX_SEATS] {
+    [0, 1, 2, 3].map(|seat| Rng::new(derive_seed(seed, seat)))
+}
+
+/// A hand and its players. A table is used again for hand after hand, and keeps its memory.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// Where the hand stands.
+    pub state: State,
+    /// For each seat, its player's place in the driver's list. With none, the driver stops there.
+    pub players: [Option<u32>; MAX_SEATS],
+    /// The hand's place in its run.
+    pub index: usize,
+    /// See [`Position::table`](crate::Position::table).
+    pub number: u64,
+    /// See [`streams`].
+    pub streams: [Rng; MAX_SEATS],
+    /// Whether the hidden cards are a guess, which an evaluator may see.
+    pub is_sampled: bool,
+    /// Whether moves are added to `turns`. That costs time, so it is off if no one reads them.
+    pub keeps_turns: bool,
+    /// The turns so far, if they are kept.
+    pub turns: Vec<Turn>,
+    pub(crate) forfeited: SeatSet,
+    pub(crate) deal: Deal,
+    known_reshuffles: Vec<Stock>,
+}
+
+impl Table {
+    /// A table with no players, at some deal.
+    pub fn new(rules: &Rules, keeps_turns: bool) -> Table {
+        let deal = Deal::seeded(rules, 0);
+        Table {
+            state: State::new(rules, &deal),
+            players: [None; MAX_SEATS],
+            index: 0,
+            number: 0,
+            streams: streams(0),
+            is_sampled: false,
+            keeps_turns,
+            turns: Vec::new(),
+            forfeited: SeatSet::EMPTY,
+            deal,
+            known_reshuffles: Vec::new(),
+        }
+    }
+
+    /// Where its hand started.
+    pub fn deal(&self) -> &Deal {
+        &self.deal
+    }
+
+    /// Starts a hand, whose first reshuffles give those stocks.
+    #[inline]
+    pub fn start(&mut self, rules: &Rules, deal: &Deal, known_reshuffles: &[Stock]) {
+        self.resume(&State::new(rules, deal), known_reshuffles);
+        self.deal = *deal;
+    }
+
+    /// Goes on from a state with no past, for players that read no history.
+    #[inline]
+    pub fn resume(&mut self, state: &State, known_reshuffles: &[Stock]) {
+        self.state = *state;
+        self.turns.clear();
+        self.known_reshuffles.clear();
+        self.known_reshuffles.extend_from_slice(known_reshuffles);
+    }
+
+    /// Goes on from a game.
+    pub fn load(&mut self, game: &Game) {
+        self.resume(game.state(), game.known_reshuffles());
+        self.turns.extend_from_slice(game.history());
+        self.deal = *game.deal();
+    }
+
+    /// Goes on from the hand at another table.
+    #[inline]
+    pub fn copy_hand(&mut self, other: &Table) {
+        self.resume(&other.state, &other.known_reshuffles);
+        if self.keeps_turns {
+            self.turns.extend_from_slice(&other.turns);
+            self.deal = other.deal;
+        }
+    }
+
+    /// Makes a move that must be legal.
+    #[inline(always)]
+    pub fn play(&mut self, rules: &Rules, play: Play, announce: bool) {
+        if self.keeps_turns || !announce {
+            self.play_and_note(rules, play, announce);
+        } else {
+            self.state.advance(rules, play, &self.known_reshuffles);
+        }
+    }
+
+    fn play_and_note(&mut self, rules: &Rules, play: Play, announce: bool) {
+        let (seat, reshuffles) = (self.state.to_move().unwrap_or_default(), &self.known_reshuffles);
+        self.turns.push(Turn::take(&mut self.state, rules, seat, play, announce, reshuffles));
+    }
+
+    /// The hand so far. The table must have kept every turn since the deal.
+    pub fn game(&self, rules: &Arc<Rules>) -> Game {
+        let mut game =
+            Game::with_reshuffles(rules.clone(), self.deal, self.known_reshuffles.clone())
+                .expect("the deal has been played from");
+        for turn in &self.turns {
+            game.play(turn.play.cards(), !turn.missed_announcement).expect("the move was legal");
+        }
+        game
+    }
+}
