@@ -104,6 +104,14 @@ def test_records_may_mix_rules_matches_own_scoring_and_hands_in_play(tmp_path):
     assert found == expected + slowly(games[1])
 
 
+def test_a_hand_that_was_halved_later_has_the_payoffs_that_it_was_played_for(tmp_path):
+    match = bt.Match(bt.Rules(match={"halve_every": 2}), 1).run(["random"] * 4, hands=3)
+    assert any(row.halved is not None for row in match.sheet)
+    bt.save(match, tmp_path / "match.jsonl")
+    expected = [each for game in match.games[:3] for each in slowly(game)]
+    assert decisions(bt.load_steps(tmp_path / "match.jsonl", **ARRAYS)) == expected
+
+
 def changed(table, name, change):
     values = change(table[name].to_pylist())
     column = pa.array(values, table[name].type)

@@ -60,10 +60,8 @@ class Stepper:
         self, rules: Rules | None, replay: _core.Replay | None, fewest_turns: int
     ) -> Iterator[Decisions]:
         while rules and replay and len(replay) >= fewest_turns:
-            layout, room = (
-                self.layout._replace(players=rules.players),
-                min(self.tables, len(replay)),
-            )
+            layout = self.layout._replace(players=rules.players)
+            room = min(self.tables, len(replay))
             step, actions = layout.unfilled(room, 0), np.empty(room, np.int64)
             payoffs = np.empty((room, rules.players), np.int64)
             rows, moves = replay.write_tables(step, actions, payoffs)
@@ -100,7 +98,11 @@ def load_steps(
 def _records(path: str) -> Source:
     for played in load_all(path):
         if isinstance(played, Match):
-            hands = [*zip(played.games, (row.payoffs for row in played.sheet), strict=False)]
+            # The sheet has the payoffs of a user's scorer, but also any later halving.
+            hands = [
+                (game, (row if row.halved is None else game.score()).payoffs)
+                for game, row in zip(played.games, played.sheet, strict=False)
+            ]
         else:
             hands = [(played, played.score().payoffs)] if played.is_over else []
         for game, payoffs in hands:
