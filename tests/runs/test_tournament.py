@@ -3,12 +3,14 @@ import os
 import pickle
 import shutil
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from command_line import data, mistake, output, started
 from helpers import DATA
+from outside_players import zeros
 
 import bigtwo as bt
 
@@ -94,6 +96,47 @@ net = bt.Network(lambda step: PLACE * step.moves.astype(float))
     output(f"{line} 3")
     Path("mine.py").write_text(source.format(0))
     assert f"code of {player} have changed" in mistake(f"{line} 4")
+
+
+def resumed_with(player, path):
+    return bt.tournament({"mine": player, "plain": "greedy"}, "tiny", 2, save=path)
+
+
+@pytest.mark.parametrize("change", [{"temperature": 1}, {"history": 4}])
+def test_a_file_is_refused_once_a_networks_settings_have_changed(change, tmp_path):
+    path = tmp_path / "rated.json"
+    assert resumed_with(bt.Network(zeros), path) == resumed_with(bt.Network(zeros, tables=3), path)
+    with pytest.raises(bt.BigTwoError, match="of mine have changed"):
+        resumed_with(bt.Network(zeros, **change), path)
+
+
+class Agent:
+    def __init__(self, model):
+        self.model = model
+
+    def logits(self, step):
+        return logits_by(self.model, step)
+
+
+def logits_by(model, step):
+    return model(model.weight.new_tensor(step.moves[:, None].astype(float)))[:, 0]
+
+
+@pytest.mark.parametrize(
+    "function_of",
+    [
+        lambda model: lambda step: logits_by(model, step),
+        lambda model: partial(logits_by, model),
+        lambda model: Agent(model).logits,
+    ],
+)
+def test_a_file_is_refused_once_the_module_behind_a_function_has_changed(function_of, tmp_path):
+    model, path = pytest.importorskip("torch").nn.Linear(1, 1), tmp_path / "rated.json"
+    net = bt.Network(function_of(model))
+    assert resumed_with(net, path) == resumed_with(net, path)
+    model.weight.data *= -1
+    with pytest.raises(bt.BigTwoError, match="of mine have changed"):
+        resumed_with(net, path)
 
 
 def test_a_killed_command_resumes_to_the_same_numbers(tmp_path):

@@ -7,14 +7,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from bigtwo._players.batched import StepPlayer
+from bigtwo._players.batched import Network, StepPlayer
 from bigtwo._players.bots import Bot, Player, is_built_in
 from bigtwo._players.program import Program
 
 
 def content_digest(player: Player) -> str:
-    """A hash of its weights and of its code."""
+    """A hash of its weights, its code and the settings that change its moves."""
     digest = hashlib.sha256()
+    stepped = player._network if isinstance(player, Bot) else player
+    if isinstance(stepped, StepPlayer):
+        temperature = stepped._temperature if isinstance(stepped, Network) else None
+        digest.update(repr((stepped._arrays, temperature)).encode())
     if isinstance(player, Bot) and player._weights_digest is not None:
         digest.update(player._weights_digest)
     else:
@@ -24,10 +28,9 @@ def content_digest(player: Player) -> str:
     if (function := _function_of(player)) is not None:
         with suppress(OSError, TypeError):
             digest.update(inspect.getsource(_definition_of(function)).encode(errors="replace"))
-        owner = getattr(function, "__self__", function)
-        # A PyTorch module shows its weights.
-        for tensor in owner.state_dict().values() if hasattr(owner, "named_parameters") else ():
-            digest.update(tensor.detach().cpu().double().numpy().tobytes())
+        for module in filter(_is_torch_module, _held_by(player if stepped is None else stepped)):
+            for tensor in module.state_dict().values():
+                digest.update(tensor.detach().cpu().double().numpy().tobytes())
     return digest.hexdigest()
 
 
@@ -55,6 +58,29 @@ def _function_of(player: Any) -> Any:
     if isinstance(player, StepPlayer | partial):
         return _function_of(player.func if isinstance(player, partial) else player._function)
     return None if isinstance(player, Program) or player is None else inspect.unwrap(player)
+
+
+def _held_by(player: Any) -> list[Any]:
+    """A user's callable, its attributes, its given arguments, and the variables that it names."""
+    if isinstance(player, StepPlayer):
+        return _held_by(player._function)
+    if isinstance(player, partial):
+        return [*_held_by(player.func), *player.args, *player.keywords.values()]
+    function = inspect.unwrap(player)
+    owner = getattr(function, "__self__", function)
+    held = [owner, *getattr(owner, "__dict__", {}).values()]
+    if inspect.isfunction(function := getattr(function, "__func__", function)):
+        held += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+        # A variable that has no value yet raises.
+        with suppress(ValueError):
+            named = inspect.getclosurevars(function)
+            variables = {**named.globals, **named.nonlocals}
+            held += [variables[name] for name in sorted(variables)]
+    return held
+
+
+def _is_torch_module(value: object) -> bool:
+    return hasattr(type(value), "named_parameters")
 
 
 def _definition_of(function: Any) -> Any:

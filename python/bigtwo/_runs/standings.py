@@ -77,8 +77,8 @@ def read_standings(
         contents = zip(ours["players"], ours["contents"], theirs["contents"], strict=True)
         names = [name for (name, _), now, then in contents if now != then]
         raise BigTwoError(
-            f"the weights or the code of {listed(names, 'and')} have changed since {path} was"
-            " saved: save to a new file"
+            f"the settings, the weights or the code of {listed(names, 'and')} have changed since"
+            f" {path} was saved: save to a new file"
         )
     if changed := [key for key in ours if key != "contents" and ours[key] != theirs.get(key)]:
         raise BigTwoError(
