@@ -340,3 +340,38 @@ def test_the_built_in_values_predict_each_seats_payoff():
         payoffs += step.rewards
     assert np.corrcoef(early.ravel(), payoffs.ravel())[0, 1] > 0.5
     assert np.polyfit(early.ravel(), payoffs.ravel(), 1)[0] == pytest.approx(1, abs=0.3)
+
+
+@pytest.mark.parametrize("kind", [bt.Network, lambda function: function])
+@pytest.mark.parametrize("place", ["simulate", "rollout", "env"])
+def test_a_lack_of_memory_in_the_function_is_raised_as_it_is(place, kind):
+    def hungry(_):
+        raise MemoryError("the layer is too wide")
+
+    with pytest.raises(MemoryError, match="the layer is too wide"):
+        SEATS[place](kind(hungry))
+
+
+@pytest.mark.parametrize(
+    ("function", "error"), [(lambda step: [0], bt.BigTwoError), (lambda step: None, TypeError)]
+)
+def test_a_batched_players_wrong_answer_names_it(function, error):
+    with pytest.raises(error, match="mine gave a wrong answer: actions must"):
+        SEATS["simulate"](bt.Batched(function, name="mine"))
+
+
+@pytest.mark.parametrize("use", [bt.BatchEnv.reset, bt.BatchEnv.current, lambda env: env.game(0)])
+def test_a_player_cannot_use_the_environment_that_asks_it(use):
+    def meddling(step):
+        for each in uses:
+            each(env)
+        return zeros(step)
+
+    uses, net = [], bt.Network(meddling)
+    env = bt.BatchEnv("two-player", 20, bots={1: net})
+    before = env.reset()
+    uses.append(use)
+    for call in lambda: env.step([0] * 20), lambda: net.evaluate(env):
+        with pytest.raises(bt.BigTwoError, match=r"is asking it: use step.view\(i\)"):
+            call()
+    assert np.array_equal(env.current().observation, before.observation)

@@ -1,5 +1,6 @@
 """Who chooses the moves: the built-in bots, users' networks, search and outside players."""
 
+from bigtwo._players.adapters import raised_where
 from bigtwo._players.bots import (
     SEARCHING_BOTS,
     Aim,

@@ -10,12 +10,19 @@ from numpy.typing import NDArray
 from bigtwo import _core
 from bigtwo._base.arrays import whole_numbers
 from bigtwo._base.errors import BigTwoError, IllegalMoveError
-from bigtwo._base.text import quoted
+from bigtwo._base.text import counted, quoted
 from bigtwo._base.types import CardsLike
 from bigtwo._hand.game import View
 from bigtwo._hand.step import Step, StepLayout
 from bigtwo._rules.rules import Rules
 from bigtwo._rules.score_outcome import Scorer
+
+_NOTE = "in the function of "
+
+
+def raised_where(error: BaseException) -> str | None:
+    """The note that names the user's function which raised this error, if one did."""
+    return next((note for note in getattr(error, "__notes__", ()) if note.startswith(_NOTE)), None)
 
 
 class IllegalChoiceError(IllegalMoveError):
@@ -33,7 +40,11 @@ class ViewAdapter:
 
     def choose(self, rows: _core.Rows) -> _core.Move:
         view = View._of_row(self._rules, None, rows, 0)
-        move = self._function(view)
+        try:
+            move = self._function(view)
+        except Exception as error:
+            error.add_note(_NOTE + self._name)
+            raise
         try:
             return _core.legal_move(view, move)
         except (BigTwoError, TypeError) as error:
@@ -61,7 +72,7 @@ class _StepAdapter:
         try:
             return self._function(step)
         except Exception as error:
-            error.add_note(f"in the function of {self._name}, with a step of {tables:,} tables")
+            error.add_note(f"{_NOTE}{self._name}, with a step of {counted(tables, 'table')}")
             raise
 
 
@@ -75,6 +86,8 @@ class ActionAdapter(_StepAdapter):
         except OverflowError:
             fault = "made an illegal move: an action is a huge number, which is no move's index"
             raise IllegalChoiceError(self._name, fault) from None
+        except (BigTwoError, TypeError) as error:
+            raise type(error)(f"{self._name} gave a wrong answer: {error}") from None
 
     def no_such_move(self, action: int, moves: int) -> Exception:
         fault = f"the action is {action}, but the moves are numbered 0 to {moves - 1}"

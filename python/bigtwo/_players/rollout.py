@@ -10,6 +10,7 @@ from bigtwo._base.arrays import no_memory
 from bigtwo._base.checks import checked_seed, checked_threads, sequence, whole
 from bigtwo._base.types import CardsLike
 from bigtwo._hand.game import Game, View, view_to_move
+from bigtwo._players.adapters import raised_where
 from bigtwo._players.bots import Player
 from bigtwo._players.seating import players_by_seat, seating_of
 
@@ -59,5 +60,7 @@ def rollout(
     seed, threads = checked_seed(seed), checked_threads(threads)
     try:
         return _core.rollout(position, seating, n, seed, threads, moves).reshape(shape)
-    except MemoryError:
+    except MemoryError as error:
+        if raised_where(error):
+            raise
         raise no_memory(f"payoffs of shape {shape}", "make n smaller") from None

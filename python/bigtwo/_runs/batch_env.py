@@ -25,6 +25,7 @@ from bigtwo._base.errors import BigTwoError, IllegalMoveError
 from bigtwo._hand import Game, View, checked_game, checked_view
 from bigtwo._hand.deck import check_some_deal_is_played
 from bigtwo._hand.step import Step, StepLayout
+from bigtwo._players.adapters import raised_where
 from bigtwo._players.batched import Evaluation
 from bigtwo._players.bots import Player, as_player
 from bigtwo._players.seating import seating_of
@@ -43,7 +44,7 @@ class _Memory:
     def __enter__(self) -> None: ...
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if isinstance(error, MemoryError):
+        if isinstance(error, MemoryError) and not raised_where(error):
             raise no_memory("the tables", "use fewer, or ask for fewer arrays") from None
 
 
@@ -146,8 +147,9 @@ class BatchEnv:
             tables = tables[self._checked_mask("where", where)]
         first = self._checked_first_hands(tables, seed, seeds, games, view, views)
         with self._lock, _MEMORY:
+            old = None if self._native is None else self._ready()
             if seed is None:
-                seed = self._seed if self._native is None else _core.derive_seed(self._seed, 2**63)
+                seed = self._seed if old is None else _core.derive_seed(self._seed, 2**63)
             kept = self._ready().standing_still() if len(tables) < self._num_envs else None
             native = _core.BatchEnv(self._settings(), seed := checked_seed(seed), tables, first)
             if kept is not None:
@@ -255,7 +257,15 @@ class BatchEnv:
     def _ready(self) -> _core.BatchEnv:
         if self._native is None:
             raise BigTwoError("the tables have no cards yet: call reset() first")
-        self._native.roll_back()
+        try:
+            self._native.roll_back()
+        except RuntimeError as error:
+            # PyO3's words for a call within a call.
+            if str(error) != "Already borrowed":
+                raise
+            raise BigTwoError(
+                "a player cannot use the environment that is asking it: use step.view(i)"
+            ) from None
         return self._native
 
     def _settings(self) -> _core._EnvSettings:

@@ -19,6 +19,7 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.types import Masks
 from bigtwo._core import game_seeds
 from bigtwo._hand.game import Game
+from bigtwo._players.adapters import raised_where
 from bigtwo._players.bots import Player
 from bigtwo._players.seating import Seating, players_by_seat, seating_of
 from bigtwo._rules.rules import Rules, RulesLike, as_rules
@@ -275,7 +276,9 @@ def simulate(
     try:
         played = batch.play(0, games) if executor is None else _gathered(batch, games, executor)
         recorded = () if played.recording is None else (*played.recording, offsets(played.turns))
-    except MemoryError:
+    except MemoryError as error:
+        if raised_where(error):
+            raise
         megabytes = games * (4 + 1 + 8 * batch.rules.players) / 1e6
         size = "with their moves" if record else f"({megabytes:,.0f} MB)"
         raise no_memory(
