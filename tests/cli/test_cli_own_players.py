@@ -1,7 +1,9 @@
 """Users' weights, networks and functions, wherever a command takes a player."""
 
 import io
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,6 +29,9 @@ net = bt.Network(lambda step: asked(np.bitwise_count(step.moves)))
 batched = bt.Batched(lambda step: asked(np.zeros(len(step.seat), int)))
 play = lambda view: asked(view.legal_moves()[-1])
 broken = bt.Network(lambda step: 1 / 0)
+
+def failing(view):
+    raise KeyError("no plan")
 """
 
 
@@ -73,6 +78,34 @@ def test_a_player_that_fails_at_the_terminal_is_named():
     code, _, error = run("play --bots mine.py:broken --seed 1 --seat 1")
     assert (code, error.count("\n")) == (2, 1)
     assert "mine.py:broken failed with ZeroDivisionError" in error
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("simulate --bots mine.py:failing", "KeyError: 'no plan' (in the function of failing)"),
+        ("simulate --bots mine.py:broken", "ZeroDivisionError"),
+        ("review match.jsonl --bot mine.py:broken", "ZeroDivisionError"),
+        ("analyze match.jsonl --hand 1 --turn 1 --bot mine.py:broken", "ZeroDivisionError"),
+    ],
+)
+def test_an_error_in_a_users_function_gets_one_line(line, reason):
+    bt.save(bt.Match("two-player", 1).run(["greedy"] * 2, hands=1), "match.jsonl")
+    assert reason in mistake(line)
+
+
+def test_a_comma_in_a_path_or_a_command_does_not_part_players():
+    shutil.copy("mine.safetensors", "lr=3,width=8")
+    Path("last.py").write_text("""import json, sys
+assert sys.argv[1:] == ["1,2"]
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "move":
+        print(message["legal_moves"][-1], flush=True)
+""")
+    command = f"cmd:{shlex.quote(sys.executable)} last.py 1,2"
+    players = ["neural:weights=./lr=3,width=8", command, "greedy", "mine.py:play"]
+    assert data(f"simulate --games 1 --bots {shlex.quote(','.join(players))}")["bots"] == players
+    assert "did you mean" in mistake("simulate --bots mine.py:play,gredy --rules two-player")
 
 
 def test_a_network_advises_and_reviews():

@@ -20,6 +20,7 @@ PLAYER_FORMS = listed([*BOTS, "module:function", "file.py:function", "cmd:COMMAN
 
 _PROGRAM = "cmd:"
 _OPTION_STARTS = re.compile(r":(?=[\w ]+=)")
+_FREE_TEXT = re.compile(rf"^\s*{_PROGRAM}|:\s*weights\s*=")
 _OPTIONS = {"aim": str, "simulations": int, "seconds": float, "weights": str, "network": str}
 
 
@@ -81,9 +82,19 @@ def load_adviser(text: str) -> Bot:
 
 
 def split_players(text: str) -> list[str]:
-    """The players in a list with commas between them. Spaces will do between bare names."""
-    parts = [part.strip() for part in re.split("[,，、]", text)]
-    return [each for part in parts for each in ([part] if ":" in part else part.split())]
+    """The players in a list with commas between them. Spaces will do between bare names.
+
+    A comma in a command or a path of weights belongs to it, unless a player follows.
+    """
+    first, *rest = re.split("([,，、])", text)
+    parts = [first]
+    for comma, part in zip(rest[::2], rest[1::2], strict=True):
+        is_player = ":" in part or all(fold_name(word) in BOTS for word in part.split())
+        if not is_player and _FREE_TEXT.search(parts[-1]):
+            parts[-1] += comma + part
+        else:
+            parts.append(part)
+    return [each for part in parts for each in ([part.strip()] if ":" in part else part.split())]
 
 
 def player_name(text: str) -> str:

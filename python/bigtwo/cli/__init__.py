@@ -15,6 +15,7 @@ import typer
 
 from bigtwo import BigTwoError, __version__
 from bigtwo._base import printable
+from bigtwo._players import raised_where
 
 __all__ = ["main"]
 
@@ -75,6 +76,10 @@ def _run(arguments: Sequence[str] | None) -> int:
         return _report(error)
     except (BigTwoError, MemoryError, _UsageError) as error:
         return _report(error)
+    except Exception as error:
+        if not raised_where(error):
+            raise
+        return _report(error)
     return code if isinstance(code, int) else 0
 
 
@@ -107,6 +112,8 @@ def _report(error: Exception) -> int:
 
 
 def _reason(error: Exception) -> str:
+    if not isinstance(error, BigTwoError) and (where := raised_where(error)):
+        return f"{type(error).__name__}: {error} ({where})"
     if isinstance(error, MemoryError) and not isinstance(error, BigTwoError):
         return "out of memory"
     if isinstance(error, OSError) and error.strerror:
