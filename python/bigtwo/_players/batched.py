@@ -121,7 +121,7 @@ class Network(StepPlayer):
         move_features: Adds that array to each step, as in `BatchEnv`.
         history: Adds the last so many turns to each step, as in `BatchEnv`.
         all_hands: Adds that array, for a critic. It shows the sampled deal of a search or of a
-            rollout from a view, and is all 0 at a real table.
+            rollout from a view, and is all 0 when it plays at a real table.
         temperature: At 0 it makes the move with the highest logit. Above 0 it draws a move from the
             softmax of the logits over the temperature. A search's rollouts play the same way.
         seed: Fixes those draws when it is called with a view. A run uses its own seed instead.
@@ -162,7 +162,8 @@ class Network(StepPlayer):
         """Its checked logits and values for the present step of a `BatchEnv`, as `Bot.evaluate`.
 
         Its function gets the arrays that it asked for, whichever the environment's steps have, and
-        `all_hands` shows the tables' cards. A table that has finished has its payoffs as values.
+        `all_hands` shows the tables' cards. It is also asked about tables with one legal move. A
+        table that has finished has its payoffs as values.
         """
         return checked_env(env)._evaluated_by(self._native)
 
