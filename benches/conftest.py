@@ -96,8 +96,8 @@ def figure(benchmark):
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
-    write(f"\n{'work / baseline':<52}{'a second':>12}{'baseline':>26}{'ratio':>10}{'target':>8}")
+    write(f"\n{'work / baseline':<52}{'a second':>12}{'baseline':>26}{'ratio':>10}{'target':>10}")
     for name, rate, unit, baseline, ratio, target in ROWS:
         verdict = "" if ratio >= target else "  short"
         speeds = f"{rate:>12,.0f} {unit:<13}{baseline:>12,.0f}" if rate else " " * 38
-        write(f"{name:<52}{speeds}{ratio:>10.3g}{target:>8.3g}{verdict}")
+        write(f"{name:<52}{speeds}{ratio:>10.3g}{target:>10.3g}{verdict}")

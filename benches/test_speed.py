@@ -1,6 +1,8 @@
 """Benchmarks, not tests: nothing here fails for being slow. `conftest.py` prints the ratios."""
 
+import multiprocessing
 import random
+from concurrent.futures import ProcessPoolExecutor
 
 import pyspiel
 import pytest
@@ -57,20 +59,44 @@ def simulation(scale, _):
 
 
 def test_simulate(compare):
-    compare("simulate / yardstick games", work.simulate(games=200_000), "games", 2.2, rounds=15)
+    compare("simulate / yardstick games", work.simulate(games=200_000), "games", 2.6, rounds=15)
 
 
-def test_two_threads(compare):
-    two, one = work.simulate(games=1_000_000, threads=2), work.simulate(games=500_000)
-    compare("simulate on two threads / on one", two, one, 1.9)
+def test_simulate_without_pdep(compare, monkeypatch):
+    monkeypatch.setenv("BIGTWO_CPU", "avx2-no-pdep")
+    with processes(1) as pool:
+        workload = work.Workload(lambda: pool.submit(simulated, 1).result(), "games")
+        workload.run()
+        compare("simulate, without pdep / yardstick games", workload, "games", 2.0)
+
+
+def simulated(threads):
+    return len(bt.simulate(games=400_000 * threads, threads=threads))
+
+
+def rolled_out(threads):
+    return len(bt.rollout(bt.Game(seed=1).view(), 400_000 * threads, threads=threads))
+
+
+def processes(count):
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+
+
+@pytest.mark.parametrize(("name", "play"), [("simulate", simulated), ("rollout", rolled_out)])
+def test_two_threads(compare, name, play):
+    with processes(2) as pool:
+        apart = work.Workload(lambda: sum(pool.map(play, [1, 1])), "games")
+        apart.run()
+        threads = work.Workload(lambda: play(2), "games")
+        compare(f"{name} on two threads / in two processes", threads, apart, 0.95, rounds=15)
 
 
 def test_moves_batch(compare):
-    compare("moves_batch / yardstick leads", work.moves_batch(), "leads", 0.8)
+    compare("moves_batch / yardstick leads", work.moves_batch(), "leads", 1.3)
 
 
 def test_beats_batch(compare):
-    compare("beats_batch / yardstick games", work.beats_batch(), "games", 100)
+    compare("beats_batch / yardstick games", work.beats_batch(), "games", 250)
 
 
 def test_python_loop(compare):
@@ -78,12 +104,12 @@ def test_python_loop(compare):
 
 
 def test_batch_env(compare):
-    compare("BatchEnv, 4,096 tables / yardstick turns", work.batch_env(4096, 150), "turns", 0.3)
+    compare("BatchEnv, 4,096 tables / yardstick turns", work.batch_env(4096, 150), "turns", 0.4)
 
 
 def test_large_batch_env(compare):
     large, usual = work.batch_env(40_960, 40), work.batch_env(4096, 150)
-    compare("BatchEnv, 40,960 tables / 4,096 tables", large, usual, 0.5, rounds=5)
+    compare("BatchEnv, 40,960 tables / 4,096 tables", large, usual, 0.85, rounds=5)
 
 
 @pytest.mark.parametrize("sized", [card_text, rules_file, records, simulation])
@@ -103,5 +129,5 @@ def test_sample(compare):
 @pytest.mark.parametrize("name", RULES)
 def test_turns(compare, name):
     workload = work.simulate(RULES[name], 60_000, unit="turns")
-    target = 0.7 if RULES[name].jokers else 1.1
+    target = 0.5 if RULES[name].jokers or RULES[name].deck else 1.3
     compare(f"{name} / yardstick turns", workload, "turns", target, rounds=5)

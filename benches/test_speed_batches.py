@@ -13,7 +13,7 @@ from bigtwo.cli import _workloads as work
 from bigtwo.cli import main
 
 
-def rollouts(turns, from_view, threads=1, each=5000):
+def rollouts(turns, from_view, each=5000):
     """Random rollouts from 20 deals, each after so many random turns."""
     positions = []
     for seed in range(20):
@@ -23,7 +23,7 @@ def rollouts(turns, from_view, threads=1, each=5000):
         positions.append(game.view() if from_view else game)
 
     def run():
-        return sum(len(bt.rollout(position, each, threads=threads)) for position in positions)
+        return sum(len(bt.rollout(position, each)) for position in positions)
 
     return work.Workload(run, "rollouts")
 
@@ -60,16 +60,11 @@ def test_rollouts(compare, source, target, turns):
     compare(name, rollouts(turns, source == "view"), "games", target, rounds=5)
 
 
-def test_rollouts_on_two_threads(compare):
-    two, one = rollouts(0, False, 2, 20_000), rollouts(0, False, 1, 10_000)
-    compare("rollout on two threads / on one", two, one, 1.9, rounds=5)
-
-
 @pytest.mark.parametrize(
     ("name", "options", "target"),
     [
-        ("out=", {"reuses_arrays": True}, 0.3),
-        ("history=32", {"history": 32}, 0.2),
+        ("out=", {"reuses_arrays": True}, 0.4),
+        ("history=32", {"history": 32}, 0.3),
         ("move_features", {"move_features": True}, 0.06),
     ],
 )

@@ -1,8 +1,12 @@
 """What the bots' turns and the coach's reviews cost."""
 
+import io
+from contextlib import redirect_stdout
+
 import pytest
 
 import bigtwo as bt
+from bigtwo.cli import main
 from bigtwo.cli._workloads import Workload
 
 
@@ -15,16 +19,38 @@ def played(seed):
     return game, views
 
 
-@pytest.mark.parametrize("name", ["expert", "master"])
-def test_a_search(compare, name):
+@pytest.mark.parametrize(("name", "time"), [("expert", 2400), ("master", 1500)])
+def test_a_search(compare, name, time):
     views, bot = [view for seed in range(6) for view in played(seed)[1]], bt.bot(name)
     decisions = Workload(lambda: len([bot(view) for view in views]), "decisions")
-    compare(f"{name} / yardstick games", decisions, "games", 1 / 5000, rounds=7)
+    compare(f"{name} / yardstick games", decisions, "games", 1 / time, rounds=7)
 
 
-def test_neural(compare):
-    turns = Workload(lambda: int(bt.simulate("standard", 1000, "neural").turns.sum()), "turns")
-    compare("neural, in simulate / yardstick games", turns, "games", 1 / 20, rounds=5)
+@pytest.mark.parametrize(
+    ("name", "games", "time"),
+    [
+        ("random", 100_000, 0.0055),
+        ("greedy", 30_000, 0.032),
+        ("heuristic", 5000, 0.23),
+        ("expert", 2, 1300),
+        ("neural", 2000, 0.6),
+        ("master", 2, 800),
+    ],
+)
+def test_a_turn(compare, name, games, time):
+    turns = Workload(lambda: int(bt.simulate("standard", games, name).turns.sum()), "turns")
+    compare(f"a turn of {name}, in simulate / yardstick games", turns, "games", 1 / time, rounds=5)
+
+
+def test_training(compare, tmp_path_factory):
+    def run():
+        with redirect_stdout(io.StringIO()):
+            folder = str(tmp_path_factory.mktemp("run"))
+            assert main(["train", folder, "--start", "neural", "--hands", "7680"]) == 0
+        return 7680
+
+    run()
+    compare("bigtwo train / yardstick games", Workload(run, "hands"), "games", 1 / 95, rounds=3)
 
 
 def test_review(compare):

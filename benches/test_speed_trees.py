@@ -3,8 +3,12 @@
 The actions are drawn beforehand, so the baseline is the step alone.
 """
 
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
+from test_speed_bots import played
 
 import bigtwo as bt
 from bigtwo.cli import _workloads as work
@@ -63,3 +67,11 @@ def test_steps(compare):
     run = bt.simulate(games=5000, record=True)
     steps = work.Workload(lambda: sum(len(actions) for _, actions, _ in run.steps()), "turns")
     compare("run.steps() / BatchEnv", steps, work.batch_env(), 0.7)
+
+
+def test_the_example_of_a_tree_search(compare):
+    ismcts = runpy.run_path(Path(__file__).parents[1] / "examples/ismcts.py")["ismcts"]
+    views = [view for seed in range(40) for view in played(seed)[1] if view.seat == 0][:128]
+    guide = bt.bot("heuristic")
+    simulations = work.Workload(lambda: 200 * len(ismcts(views, guide, 200, 0)), "simulations")
+    compare("examples/ismcts.py, 128 roots / yardstick games", simulations, "games", 1 / 20, 3)

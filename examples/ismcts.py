@@ -87,7 +87,9 @@ def main(deals: int, iterations: int, guide: str, against: str, seed: int) -> No
         actions = np.zeros(len(step.seat), int)
         for seat in np.unique(step.seat):
             rows = np.flatnonzero(step.seat == seat)
-            actions[rows] = ismcts([*map(step.view, rows)], bt.bot(guide), iterations, seed)
+            actions[rows] = ismcts(
+                [*map(step.view, rows.tolist())], bt.bot(guide), iterations, seed
+            )
         return actions
 
     player = bt.Batched(choose, tables=128, name="ismcts")

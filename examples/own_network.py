@@ -4,6 +4,7 @@ It ends by comparing the search with the network's raw policy, each against `heu
 """
 
 import argparse
+import time
 from typing import Any
 
 import numpy as np
@@ -86,14 +87,15 @@ def main(imitation_steps: int, search_steps: int, simulations: int, deals: int) 
         learn(policy, optimizer, step, torch.from_numpy(found.policy), 2e-4 * (1 - done))
         step = env.step(found.actions)
 
+    print(f"Trained in {time.process_time():.0f} s of one core.", flush=True)
     searching = bt.bot("master", network=net, simulations=simulations)
     print(bt.compare(searching, net, field="heuristic", rules=RULES, deals=deals, seed=2))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--imitation-steps", type=int, default=40_000)
-    parser.add_argument("--search-steps", type=int, default=40)
+    parser.add_argument("--imitation-steps", type=int, default=36_000)
+    parser.add_argument("--search-steps", type=int, default=16)
     parser.add_argument("--simulations", type=int, default=100)
-    parser.add_argument("--deals", type=int, default=600)
+    parser.add_argument("--deals", type=int, default=500)
     main(**vars(parser.parse_args()))

@@ -2,11 +2,13 @@
 
 import multiprocessing
 import os
+import platform
 import random
 import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -138,23 +140,36 @@ for rules in [*bt.PRESETS.values(), *(random_rules(random.Random(n)) for n in ra
     results = [
         bt.simulate(rules, 100).payoffs,
         bt.simulate(rules, 1, "heuristic").payoffs,
+        bt.simulate(rules, 2, "neural").payoffs,
         rules.moves_batch(game.hands)[0],
         game.view(0).sample_batch(20, 0),
         bt.BatchEnv(rules, 5).reset().observation,
     ]
     digest.update(b"".join(array.tobytes() for array in results))
 digest.update(repr(bt.analyze(bt.Game(seed=1).view(), simulations=100)).encode())
+digest.update(bt.search([bt.Game(seed=1).view()]).values.tobytes())
 digest.update(repr(bt.solve(bt.Game(bt.Rules(players=2, hand_size=9), 1))).encode())
 print(bt._core.cpu_path(), digest.hexdigest())
 """
 
 
-def test_the_plain_cpu_path_gives_the_same_results():
-    best, plain = (
-        run_python(FINGERPRINT).split(),
-        run_python(FINGERPRINT, BIGTWO_CPU="plain").split(),
-    )
-    assert plain == ["plain", best[1]]
+def test_every_cpu_path_gives_the_same_results():
+    best, digest = run_python(FINGERPRINT).split()
+    for path in "plain", *["avx2-no-pdep"] * (best == "avx2"):
+        assert run_python(FINGERPRINT, BIGTWO_CPU=path).split() == [path, digest]
+
+
+@linux_only
+def test_the_cpu_path_is_the_one_that_the_processor_calls_for():
+    lines = Path("/proc/cpuinfo").read_text().split("\n\n")[0].splitlines()
+    facts = {
+        key.strip(): value.strip() for key, _, value in (each.partition(":") for each in lines)
+    }
+    expected = "neon" if platform.machine() == "aarch64" else "plain"
+    if {"avx2", "bmi1", "bmi2", "abm", "popcnt"} <= {*facts.get("flags", "").split()}:
+        is_old_amd = facts["vendor_id"] != "GenuineIntel" and int(facts["cpu family"]) < 25
+        expected = "avx2-no-pdep" if is_old_amd else "avx2"
+    assert run_python("print(bt._core.cpu_path())", BIGTWO_CPU="") == expected
 
 
 @linux_only

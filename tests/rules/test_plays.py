@@ -92,3 +92,15 @@ def test_greedy_against_random_gives_the_reference_means():
     run = bt.simulate("patwa-2026", 100_000, ["greedy", "random", "random", "random"])
     assert np.mean(run.winner == 0) == pytest.approx(0.59, abs=0.02)
     assert run.payoffs[:, 0].mean() == pytest.approx(5.8, abs=0.3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_huge_batch_of_comparisons_gives_what_small_ones_do(seed):
+    rules, rng = random_rules(random.Random(seed)), np.random.default_rng(seed)
+    hands = [hand for deal in range(150) for hand in bt.Game(rules, deal).hands]
+    plays = rules.moves_batch(hands)[0]
+    # Among them are sets of cards that make no play, or that a small deck lacks.
+    others = [plays[:2000] ^ 1, plays[:2000] | 2**53, np.zeros(20, np.uint64)]
+    a, b = rng.choice(np.concatenate([plays, *others]), (2, 300_000))
+    in_halves = [*map(rules.beats_batch, np.split(a, 2), np.split(b, 2))]
+    assert (rules.beats_batch(a, b) == np.concatenate(in_halves)).all()

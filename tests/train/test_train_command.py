@@ -1,10 +1,12 @@
 import csv
 import errno
 import os
+import shutil
 import signal
 
 import pytest
 from command_line import data, mistake, output, run, started
+from helpers import DATA
 
 import bigtwo as bt
 
@@ -178,3 +180,11 @@ def test_rules_that_leave_no_choice_can_be_trained_for(tmp_path):
 def test_a_mistake_leaves_no_folder(tmp_path, flags, message):
     assert message in mistake(f"train '{tmp_path / 'run'}' {flags}")
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_run_of_the_last_release_goes_on(tmp_path):
+    folder = shutil.copytree(DATA / "0.2.0/training", tmp_path / "run")
+    flags = "--width 8 --imitate 384 --every 384 --rules two-player --seed 1"
+    report = data(f"train '{folder}' {flags} --hands 1100")
+    assert [row["hands"] for row in report["log"]] == [384, 768, 1152]
+    assert report["log"][1]["payoff"] == -7.2

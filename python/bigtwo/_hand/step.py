@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -55,17 +54,22 @@ class Step:
     tables: NDArray[np.int64]
     keys: NDArray[np.uint64] | None = None
 
-    def __post_init__(self) -> None:
-        # The longer arrays that `out=` has made for the fields whose length varies.
-        self._buffers: dict[str, NDArray[Any]] | None = None
-        self._view: Callable[[int], Any] | None = None
-        # What was last written to the arrays. Steps that share their arrays share this list.
-        self._contents: list[object] = []
+    # These are no fields, and are set only where they are needed, to keep a plain step quick.
+    # The longer arrays that `out=` has made for the fields whose length varies.
+    _buffers = cast("dict[str, NDArray[Any]] | None", None)
+    # What was last written to the arrays. Steps that share their arrays share this list.
+    _contents = cast("list[object] | None", None)
+    _view = cast("Any", None)  # A function from a row to its view.
 
     def _described(self, moment: object) -> list[object]:
         """The `_contents` of this step, if it describes an environment at that moment."""
         histories = self.history_moves, self.history_seats
         return [moment, self.observation, self.all_hands, *histories, self.keys]
+
+    def _mark(self, moment: object) -> None:
+        if self._contents is None:
+            self._contents = []
+        self._contents += self._described(moment)
 
     def view(self, row: int) -> Any:
         """That table as a `View`, in a step that was given to a `Batched` or a `Network`.
@@ -127,7 +131,8 @@ class StepLayout(NamedTuple):
         )
         if out is not None:
             step._buffers, step._contents = buffers, out._contents
-            step._contents.clear()
+            if step._contents:
+                step._contents.clear()
         return step
 
 

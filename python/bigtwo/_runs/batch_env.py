@@ -155,7 +155,8 @@ class BatchEnv:
             if kept is not None:
                 kept.put(tables, native)
                 native = kept
-            step = self._step_of(native, moment := object())
+            step = self._step_of(native)
+            step._mark(moment := object())
             # In one call, which Ctrl-C cannot split.
             vars(self).update(_native=native, _seed=seed, _moment=moment)
         return step
@@ -187,14 +188,18 @@ class BatchEnv:
                 is_latest = all(map(is_, out._contents, out._described(self._moment)))
             native.advance(indices, moving)
             self._moment = object()
-            step = self._step_of(native, self._moment, out, is_latest)
+            step = self._step_of(native, out, is_latest)
+            if moving is not None:
+                step._mark(self._moment)
             native.commit()
         return step
 
     def current(self) -> Step:
         """The present step again, with no move made. Raises `BigTwoError` before any reset."""
         with self._lock, _MEMORY:
-            return self._step_of(self._ready(), self._moment)
+            step = self._step_of(self._ready())
+            step._mark(self._moment)
+        return step
 
     def take(self, rows: ArrayLike) -> Self:
         """An environment like this one, with copies of those tables. `current` gives its step.
@@ -275,15 +280,10 @@ class BatchEnv:
         return *self._flags, [seat for seat, bot in enumerate(self._bots) if bot is not None]
 
     def _step_of(
-        self,
-        native: _core.BatchEnv,
-        moment: object,
-        out: Step | None = None,
-        is_latest: bool = False,
+        self, native: _core.BatchEnv, out: Step | None = None, is_latest: bool = False
     ) -> Step:
         step = self._layout.unfilled(*native.step_size(), out)
         native.describe(step, is_latest)
-        step._contents += step._described(moment)
         return step
 
     def _checked_actions(self, actions: ArrayLike) -> NDArray[np.int64]:

@@ -6,6 +6,7 @@
 mod env;
 mod line_ups;
 mod parallel;
+mod play_table;
 pub mod plays;
 mod recording;
 mod rollout;

@@ -71,7 +71,7 @@ impl LineUps {
             }
             let player = Box::new(Threaded { bot, rules, threads, idle: Mutex::default() });
             let batch_size = Some(POSITIONS_A_THREAD * threads);
-            Seated { player, batch_size, clock: Default::default() }
+            Seated::new(player, batch_size)
         };
         let driver = Driver::new(rules, keeps_turns || self.reads_history(), timing);
         (driver, self.players.iter().map(seated).collect())

@@ -4,8 +4,12 @@ use bigtwo_core::{CardSet, Choices, Play, Rules, on_cpu, with_cpu};
 
 use bigtwo_search::Interrupted;
 
+pub use crate::play_table::PlayTable;
+use crate::{Stopped, front};
+
 /// Even the largest hands take only some milliseconds each.
-const HANDS_PER_CHECK: usize = 16;
+const HANDS_PER_CHECK: usize = 32;
+const PLAYS_PER_COPY: usize = 512;
 const COMPARISONS_PER_CHECK: usize = 4096;
 
 /// Hands, each with a table that must be a play or no cards. Without tables they all lead.
@@ -39,7 +43,13 @@ impl Hands<'_> {
         with_cpu!(|cpu| {
             let mut total = 0;
             for (index, end) in ends.iter_mut().enumerate() {
-                total += self.choices(index, keep_going)?.count(self.rules, cpu) as usize;
+                let choices = self.choices(index, keep_going)?;
+                total += match self.tables {
+                    None => {
+                        Choices::count_leads(self.rules, cpu, self.hands[index] & self.rules.deck())
+                    }
+                    Some(_) => choices.count(self.rules, cpu),
+                } as usize;
                 *end = total as i64;
             }
             Ok(total)
@@ -49,21 +59,18 @@ impl Hands<'_> {
     /// Writes the mask of every play, hand after hand, into room for as many as were counted.
     pub fn list(
         &self,
-        masks: &mut [u64],
+        mut masks: &mut [u64],
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(), Interrupted> {
+    ) -> Result<(), Stopped> {
+        let mut plays = Vec::new();
         with_cpu!(|cpu| {
-            let mut written = 0;
             for index in 0..self.hands.len() {
-                self.choices(index, keep_going)?.each(
-                    self.rules,
-                    cpu,
-                    #[inline(always)]
-                    |cards| {
-                        masks[written] = cards.mask();
-                        written += 1;
-                    },
-                );
+                self.choices(index, keep_going)?.append(self.rules, cpu, &mut plays)?;
+                if plays.len() >= PLAYS_PER_COPY || index + 1 == self.hands.len() {
+                    let cells = front(&mut masks, plays.len());
+                    cells.iter_mut().zip(&plays).for_each(|(cell, cards)| *cell = cards.mask());
+                    plays.clear();
+                }
             }
             Ok(())
         })
@@ -77,32 +84,33 @@ pub fn beats(rules: &Rules, a: CardSet, b: CardSet) -> bool {
     rules.beats(rules.read(a), table) & !table.is_pass()
 }
 
-/// Writes [`beats`] for each pair of masks. One with stray bits is no play.
+/// Writes [`beats`] for each pair of masks. It returns false if one has stray bits. The
+/// table must be of these rules, and changes only the speed.
 pub fn beats_each(
-    rules: &Rules,
+    (rules, table): (&Rules, Option<&PlayTable>),
     a: &[u64],
     b: &[u64],
     results: &mut [bool],
     keep_going: &mut dyn FnMut() -> bool,
-) -> Result<(), Interrupted> {
+) -> Result<bool, Interrupted> {
+    let (mut are_cards, deck) = (true, rules.deck());
     let chunks = a.chunks(COMPARISONS_PER_CHECK).zip(b.chunks(COMPARISONS_PER_CHECK));
     for ((a, b), results) in chunks.zip(results.chunks_mut(COMPARISONS_PER_CHECK)) {
         if !keep_going() {
             return Err(Interrupted);
         }
         with_cpu!(|cpu| for ((&a, &b), result) in a.iter().zip(b).zip(results) {
-            *result = match (CardSet::new(a), CardSet::new(b)) {
-                // The same call twice: with what this test tells it, the first compiles to far less.
-                (Some(a), Some(b)) if is_plain_five(a) && is_plain_five(b) => beats(rules, a, b),
-                (Some(a), Some(b)) => on_cpu!(cpu, beats(rules, a, b)),
-                _ => false,
+            *result = match table.and_then(|table| table.equal_of(a).zip(table.equal_of(b))) {
+                Some((a, b)) => rules.beats(a, b),
+                None => {
+                    let both = CardSet::new(a).zip(CardSet::new(b));
+                    are_cards &= both.is_some();
+                    both.is_some_and(|(a, b)| {
+                        deck.contains(a | b) && on_cpu!(cpu, beats(rules, a, b))
+                    })
+                }
             };
         });
     }
-    Ok(())
-}
-
-#[inline]
-fn is_plain_five(cards: CardSet) -> bool {
-    cards.jokers().is_empty() && cards.len() == 5
+    Ok(are_cards)
 }

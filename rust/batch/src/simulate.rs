@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use bigtwo_bots::{Clock, Fault, Hands, Seated, Table, Timing, streams};
 use bigtwo_core::{
-    CardSet, Deal, MAX_SEATS, Rng, Rules, Seat, State, View, derive_seed, on_cpu, with_cpu,
+    CardSet, Deal, MAX_SEATS, Rng, Rules, Seat, State, derive_seed, on_cpu, with_cpu,
 };
 use bigtwo_search::Interrupted;
 
@@ -193,14 +193,14 @@ impl Hands for DealtHands<'_, '_> {
         let Simulation { rules, line_ups, recorded, .. } = self.simulation;
         self.results.write_end(table.index - self.first_row, rules, &table.state);
         if *recorded {
-            table.turns.iter().for_each(|turn| self.recording.push(turn.seat, turn.play.cards()));
+            table.turns.iter().for_each(|turn| self.recording.push(turn.seat(), turn.cards()));
             self.joiner.lock().or(Err(Interrupted))?.add(table.index, self.recording)?;
         }
         for seat in rules.seats().iter() {
             if let Some(player) = table.players[seat].map(|player| player as usize)
                 && line_ups.players[player].name().is_none()
             {
-                let view = || View::of(rules, table.deal(), &table.turns, &table.state, seat);
+                let view = || table.view(rules, table.turns.len(), seat);
                 players[player].player.hand_ended(&view, payoffs(rules, &table.state))?;
             }
         }

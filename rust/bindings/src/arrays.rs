@@ -19,8 +19,8 @@ pub fn unfilled<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_,
     Ok(EMPTY.import(py, "numpy", "empty")?.call1((length, numpy::dtype::<T>(py)))?.cast_into()?)
 }
 
-/// An array of masks, or a list of hands, as a flat array whose masks have been checked.
-pub fn borrow_masks<'py>(
+/// An array of masks, or a list of hands, as a flat array.
+pub fn unchecked_masks<'py>(
     name: &str,
     value: &Bound<'py, PyAny>,
 ) -> PyResult<PyReadonlyArray1<'py, u64>> {
@@ -57,12 +57,14 @@ pub fn borrow_masks<'py>(
     let plain = py
         .import("numpy")?
         .call_method1("require", (array, numpy::dtype::<u64>(py), ["C", "A"]))?;
-    let plain = plain.cast_into::<PyArray1<u64>>()?.try_readonly()?;
-    let masks = plain.as_slice()?;
+    Ok(plain.cast_into::<PyArray1<u64>>()?.try_readonly()?)
+}
+
+pub fn check_masks(name: &str, masks: &[u64]) -> PyResult<()> {
     let has_stray_bits = CardSet::new(masks.iter().fold(0, |all, mask| all | mask)).is_none();
     let find_stray = || masks.iter().position(|&mask| CardSet::new(mask).is_none());
     match has_stray_bits.then(find_stray).flatten() {
-        None => Ok(plain),
+        None => Ok(()),
         Some(index) => Err(NotationError::new_err(format!(
             "{name}[{index}] is {:#x}, which has bits that are no cards; cards are bits 0 to 53",
             masks[index]
@@ -70,9 +72,10 @@ pub fn borrow_masks<'py>(
     }
 }
 
-/// A copy of [`borrow_masks`], which no other thread can change between two passes over it.
+/// A checked copy of the masks, which no other thread can change between two passes over it.
 pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>> {
-    let masks = borrow_masks(name, value)?;
+    let masks = unchecked_masks(name, value)?;
+    check_masks(name, masks.as_slice()?)?;
     copy_of(masks.as_slice()?.iter().map(|&mask| CardSet::new(mask).unwrap_or_default()))
 }
 

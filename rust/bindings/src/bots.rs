@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bigtwo_batch::LineUps;
-use bigtwo_bots::{Aim, BOTS, Budget, Position, softmax};
+use bigtwo_bots::{Aim, BOTS, Budget, Position};
 use bigtwo_core::{CardSet, IllegalMove, Rng};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -155,14 +155,14 @@ impl Bot {
                 let positions: Vec<_> = rows.iter().map(|row| row.0).collect();
                 let scores = policy.scores(&positions, keep_going)?;
                 for (row, (_, plays, first)) in rows.iter().enumerate() {
-                    softmax(scores.row_mut(row), 1.0);
                     let scored = scores.row_mut(row);
                     scored.sort_unstable_by_key(|each| each.0);
-                    // In double precision, so that they add up to 1 as closely as they can.
-                    let total: f64 = scored.iter().map(|each| f64::from(each.1)).sum();
+                    let best = scored.iter().map(|each| each.1).fold(f32::MIN, f32::max);
+                    let weight = |each: &(_, f32)| (f64::from(each.1) - f64::from(best)).exp();
+                    let total: f64 = scored.iter().map(weight).sum();
                     for (play, chance) in plays.iter().zip(&mut chances[*first..]) {
                         let place = scored.binary_search_by_key(play, |each| each.0);
-                        *chance = place.map_or(0.0, |place| f64::from(scored[place].1) / total);
+                        *chance = place.map_or(0.0, |place| weight(&scored[place]) / total);
                     }
                 }
             }

@@ -72,10 +72,10 @@ mod _core {
         bigtwo_core::derive_seed(seed, index)
     }
 
-    /// Which of the two builds of the hot code this process uses.
+    /// Which build of the hot code this process uses.
     #[pyfunction]
     fn cpu_path() -> &'static str {
-        if bigtwo_core::cpu::detect().is_some() { "avx2" } else { "plain" }
+        bigtwo_core::cpu::name()
     }
 
     #[pymodule_init]

@@ -54,7 +54,7 @@ impl Weights {
 
     fn matrices<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f32>>>> {
         let array = |matrix: Matrix| PyArray1::from_vec(py, matrix.values).reshape(matrix.shape);
-        self.0.matrices().into_iter().map(array).collect()
+        self.0.matrices().iter().cloned().map(array).collect()
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {

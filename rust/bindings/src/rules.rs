@@ -1,6 +1,6 @@
 //! Compiled rules, and the questions about plays that need no game.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bigtwo_batch::plays;
 use bigtwo_core::options::{DealSizes, Options};
@@ -10,15 +10,19 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
 use pythonize::depythonize;
 
-use crate::arrays::{borrow_masks, read_masks, same_length, unfilled};
+use crate::arrays::{check_masks, read_masks, same_length, unchecked_masks, unfilled};
 use crate::cards::Move;
 use crate::interrupt::interruptible;
 use crate::python::{IllegalMoveError, RulesError, refused, wrong_type};
+use crate::runs::stoppable;
 use crate::score::Described;
 use crate::written::{read_cards, read_together};
 
 #[pyclass(frozen, module = "bigtwo._core")]
-pub struct Rules(pub Arc<bigtwo_core::Rules>);
+pub struct Rules(pub Arc<bigtwo_core::Rules>, OnceLock<plays::PlayTable>);
+
+/// So many comparisons repay the making of a [`plays::PlayTable`].
+const COMPARISONS_FOR_A_TABLE: usize = 250_000;
 
 fn invalid(faults: InvalidOptions) -> PyErr {
     RulesError::new_err(faults.to_string())
@@ -80,7 +84,7 @@ impl Rules {
     fn new(options: &Bound<'_, PyAny>, terms: &Bound<'_, PyAny>) -> PyResult<Rules> {
         let scoring = Scoring::new(depythonize(terms)?).map_err(invalid)?;
         let rules = bigtwo_core::Rules::new(depythonize(options)?).map_err(invalid)?;
-        Ok(Rules(Arc::new(rules.with_scoring(scoring))))
+        Ok(Rules(Arc::new(rules.with_scoring(scoring)), OnceLock::new()))
     }
 
     /// Each fault of some options: the options that it depends on, and its message.
@@ -99,12 +103,6 @@ impl Rules {
 
     fn is_clockwise(&self, hand: u64) -> bool {
         self.0.rotation_of_hand(hand) == Rotation::Clockwise
-    }
-
-    fn sees_spares(&self, seat: &Bound<'_, PyAny>, holder: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(self
-            .0
-            .sees_spares(read_seat(&self.0, "seat", seat)?, read_seat(&self.0, "holder", holder)?))
     }
 
     /// The points and the payoffs.
@@ -171,7 +169,7 @@ impl Rules {
         let moves = unfilled::<u64>(py, total)?;
         let mut masks = moves.readwrite();
         let masks = masks.as_slice_mut()?;
-        interruptible(py, |keep_going| batch.list(masks, keep_going).ok())?;
+        stoppable(py, |keep_going| batch.list(masks, keep_going))?;
         Ok((moves, offsets))
     }
 
@@ -180,19 +178,22 @@ impl Rules {
         a: &Bound<'py, PyAny>,
         b: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let (py, a, b) = (a.py(), borrow_masks("a", a)?, borrow_masks("b", b)?);
+        let (py, a, b) = (a.py(), unchecked_masks("a", a)?, unchecked_masks("b", b)?);
         let (a, b) = (a.as_slice()?, b.as_slice()?);
         same_length("a and b", a.len(), b.len())?;
         let results = unfilled(py, a.len())?;
         let mut cells = results.readwrite();
         let cells = cells.as_slice_mut()?;
         cells.fill(false);
-        interruptible(py, |keep_going| plays::beats_each(&self.0, a, b, cells, keep_going).ok())?;
-        if !self.0.options().deck.is_empty() {
-            let outside = !self.0.deck().mask();
-            for (cell, (a, b)) in cells.iter_mut().zip(a.iter().zip(b)) {
-                *cell &= (a | b) & outside == 0;
+        let are_cards = interruptible(py, |keep_going| {
+            if a.len() >= COMPARISONS_FOR_A_TABLE {
+                self.1.get_or_init(|| plays::PlayTable::new(&self.0));
             }
+            plays::beats_each((&self.0, self.1.get()), a, b, cells, keep_going).ok()
+        })?;
+        if !are_cards {
+            check_masks("a", a)?;
+            check_masks("b", b)?;
         }
         Ok(results.clone())
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bigtwo_core::{Game, MAX_SEATS, Rules};
 
 use crate::neural::Weights;
+use crate::player::Checked;
 use crate::policy::Caution;
 use crate::registry::Method;
 use crate::search::{Search, Tuning};
@@ -221,6 +222,11 @@ impl Bot {
             (Kind::BuiltIn(Entry { method: Method::Baseline(make), .. }), _) => make(),
             _ => Box::new(self.policy(rules).expect("every other bot has an evaluator")),
         };
-        Seated { player, batch_size: self.batch_size(), clock: Default::default() }
+        let (is_own, batch_size) = (self.evaluated_by().entry().is_none(), self.batch_size());
+        let player = if is_own { Box::new(Checked(player)) } else { player };
+        // `random` takes a word at every turn, as the loop for random play does.
+        let hears_forced =
+            batch_size.is_none() && (matches!(self.kind, Kind::Player(_)) || self.is_random());
+        Seated { hears_forced, ..Seated::new(player, batch_size) }
     }
 }

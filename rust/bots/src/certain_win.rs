@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::ControlFlow;
 
 use bigtwo_core::options::{DrawOnPass, Passing, StraightFlush};
-use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, SeatSet, Sight};
+use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, SeatSet, Sight, with_cpu};
 
 /// Only a hand that has drawn much of the deck has more plays. The rest are not examined.
 const MOST_PLAYS: usize = 20_000;
@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 2_000_000;
 pub fn keep_certain_win(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32)>) -> bool {
     let Some(choices) = sight.choices.filter(|_| sight.order[0].is_none()) else { return false };
     let finder = Finder { rules, sight, plays: OnceCell::new(), steps: Cell::new(0) };
-    if finder.has_two_lone_losers() {
+    if with_cpu!(|_cpu| finder.has_two_lone_losers()) {
         return false;
     }
     let mut found = None;
@@ -33,6 +33,7 @@ pub fn keep_certain_win(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32
 }
 
 /// Has each unpaired card that a play of five or more could take, from a hand with no joker.
+#[inline(always)]
 fn unpaired_in_fives(rules: &Rules, hand: CardSet) -> CardSet {
     if !rules.may_make_five(hand) {
         return CardSet::EMPTY;
@@ -66,9 +67,11 @@ impl Finder<'_> {
         self.steps.get() <= MOST_STEPS
     }
 
+    #[inline(always)]
     fn most_cards(&self, seats: SeatSet) -> usize {
-        let others = (seats - self.sight.seat.alone()).iter();
-        others.map(|seat| self.sight.counts[seat]).max().unwrap_or(0).into()
+        let others = (seats - self.sight.seat.alone()).mask();
+        let count = |seat: usize| self.sight.counts[seat] * (others >> seat & 1);
+        count(0).max(count(1)).max(count(2).max(count(3))).into()
     }
 
     /// Whether a seat that holds at most so many of the cards could beat the play.
@@ -82,6 +85,7 @@ impl Finder<'_> {
     }
 
     /// A quick no: two cards can only go as singles, and any other seat might beat them.
+    #[inline(always)]
     fn has_two_lone_losers(&self) -> bool {
         let (rules, sight) = (self.rules, self.sight);
         let most_cards = self.most_cards(sight.trick.contenders);

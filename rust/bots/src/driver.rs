@@ -6,13 +6,16 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bigtwo_core::{Choices, Play, Rng, Rules, Seat, SeatSet, with_cpu};
+use bigtwo_core::cpu::Cpu;
+use bigtwo_core::{Choices, Kind, Play, Rng, Rules, Seat, SeatSet, on_cpu, with_cpu};
 
 use crate::stopped::check;
 use crate::{Answer, Fault, Player, Position, Stopped, Table, new_table_number};
 
 /// However many players take batches, no more than so many full batches are in play.
 const MOST_BATCHES: usize = 4;
+/// A batch's tables are too many for the cache, so each is fetched so many tables before its move.
+const TABLES_AHEAD: usize = 8;
 
 /// A run of hands: where each starts, and what becomes of it.
 pub trait Hands {
@@ -45,11 +48,19 @@ pub trait Hands {
 pub struct Seated<'a> {
     /// Who chooses the moves.
     pub player: Box<dyn Player + 'a>,
-    /// The most tables to ask it about at once; it is then spared the forced moves. With none, it
-    /// is asked about each turn as that comes.
+    /// The most tables to ask it about at once. With none, it is asked about each turn as that comes.
     pub batch_size: Option<usize>,
+    /// Whether it is asked about a turn with one legal move. A player that takes batches never is.
+    pub hears_forced: bool,
     /// What its moves have taken, if they are timed.
     pub clock: Clock,
+}
+
+impl<'a> Seated<'a> {
+    /// A player that is not asked about forced moves.
+    pub fn new(player: Box<dyn Player + 'a>, batch_size: Option<usize>) -> Seated<'a> {
+        Seated { player, batch_size, hears_forced: false, clock: Clock::default() }
+    }
 }
 
 /// The time that a player took, and the moves that it made, forced ones included.
@@ -120,14 +131,21 @@ impl<'a> Driver<'a> {
                     self.free.push(place);
                     break;
                 }
-                self.advance(place, players, hands, keep_going)?;
+                self.advance(place, None, players, hands, keep_going)?;
             }
             let Some((player, size)) = self.fullest_batch(players) else { return Ok(()) };
             check(keep_going)?;
             let places: Vec<usize> = self.queues[player].drain(..size).collect();
-            self.ask_batch(&places, &mut players[player], hands, keep_going)?;
-            for place in places {
-                self.advance(place, players, hands, keep_going)?;
+            let plays = self.ask_batch(&places, &mut players[player], hands, keep_going)?;
+            for (row, (&place, play)) in places.iter().zip(plays).enumerate() {
+                if let Some([near, .., far]) = places[row..]
+                    .first_chunk::<TABLES_AHEAD>()
+                    .map(|ahead| &ahead[TABLES_AHEAD / 2..])
+                {
+                    self.tables[*far].fetch();
+                    self.tables[*near].fetch_next_turns();
+                }
+                self.advance(place, play, players, hands, keep_going)?;
             }
         }
     }
@@ -151,10 +169,12 @@ impl<'a> Driver<'a> {
         fullest.map(|(player, waiting, size)| (player, waiting.min(size)))
     }
 
-    /// Plays at one table until it must wait for a batch, or its hand is finished.
+    /// Makes a move at one table if it is given, and plays on until the table must wait for a batch,
+    /// or its hand is finished.
     fn advance(
         &mut self,
         place: usize,
+        mut next: Option<Play>,
         players: &mut [Seated],
         hands: &mut impl Hands,
         keep_going: &mut dyn FnMut() -> bool,
@@ -163,27 +183,31 @@ impl<'a> Driver<'a> {
         // Reading the time costs as much as a quick bot's move, so the end of one move is taken as
         // the start of the next.
         let mut last_reading = None;
-        while let Some(seat) = table.state.to_move()
-            && let Some(player) = table.players[seat]
-            && !hands.is_done(table)
-        {
+        let waits_for = with_cpu!(|cpu| loop {
+            if let Some(play) = next.take() {
+                table.play(rules, play, true);
+            }
+            let Some(seat) = table.state.to_move() else { return Ok::<_, Stopped>(None) };
+            let Some(player) = table.players[seat].filter(|_| !hands.is_done(table)) else {
+                return Ok(None);
+            };
             let seated = &mut players[player as usize];
-            let play = if table.forfeited.contains(seat) {
+            next = if table.forfeited.contains(seat) {
                 table.state.choices(rules).map(|choices| choices.sorted(rules)[0])
-            } else if seated.batch_size.is_some() {
-                let Some(play) = table.state.choices(rules).and_then(|all| forced(rules, &all))
-                else {
-                    self.queues[player as usize].push_back(place);
-                    return Ok(());
-                };
+            } else if !seated.hears_forced
+                && let Some(choices) = table.state.choices(rules)
+                && let Some(play) = forced_on(cpu, rules, &choices)
+            {
                 seated.clock.moves += 1;
                 Some(play)
+            } else if seated.batch_size.is_some() {
+                return Ok(Some(player as usize));
             } else {
                 let began =
                     (timing != Timing::Off).then(|| last_reading.unwrap_or_else(Instant::now));
                 let mut answers = [Answer { rng: table.streams[seat].clone(), play: None }];
                 let positions = [Position::at(rules, table, seat)];
-                let result = ask(seated, &positions, &mut answers, keep_going);
+                let result = seated.player.choose(&positions, &mut answers, keep_going);
                 let time = began.map(|began| *last_reading.insert(Instant::now()) - began);
                 seated.clock += Clock { time: time.unwrap_or_default(), moves: 1 };
                 if let Err(why) = result {
@@ -199,82 +223,75 @@ impl<'a> Driver<'a> {
                 table.streams[seat] = rng;
                 play
             };
-            let Some(play) = play else { break };
-            table.play(rules, play, true);
+            if next.is_none() {
+                return Ok(None);
+            }
+        })?;
+        if let Some(player) = waits_for {
+            self.queues[player].push_back(place);
+            return Ok(());
         }
         self.free.push(place);
         hands.finish(table, players)
     }
 
-    /// Asks one player about some tables, and makes its moves.
+    /// Asks one player about some tables, and returns the moves that it gave.
     fn ask_batch(
         &mut self,
         places: &[usize],
         seated: &mut Seated,
         hands: &mut impl Hands,
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(), Stopped> {
+    ) -> Result<Vec<Option<Play>>, Stopped> {
         let (rules, mut positions, mut answers) = (self.rules, Vec::new(), Vec::new());
         positions.try_reserve_exact(places.len())?;
         answers.try_reserve_exact(places.len())?;
-        for table in places.iter().map(|&place| &self.tables[place]) {
+        with_cpu!(|_cpu| for (row, &place) in places.iter().enumerate() {
+            if let Some(&later) = places.get(row + TABLES_AHEAD) {
+                self.tables[later].fetch();
+            }
+            let table = &self.tables[place];
             let seat = table.state.to_move().unwrap_or_default();
             positions.push(Position::at(rules, table, seat));
             answers.push(Answer { rng: table.streams[seat].clone(), play: None });
-        }
+        });
         let began = Instant::now();
-        let result = ask(seated, &positions, &mut answers, keep_going);
+        let result = seated.player.choose(&positions, &mut answers, keep_going);
         let time = began.elapsed();
         match result {
             // Only the hands that are at fault may be forfeited, so each is asked about alone.
             Err(Stopped::Failed(Fault { is_fatal: false, .. }))
                 if places.len() > 1 && matches!(self.timing, Timing::Limit(_)) =>
             {
-                let mut alone = places.chunks(1);
-                return alone.try_for_each(|one| self.ask_batch(one, seated, hands, keep_going));
+                let mut plays = Vec::new();
+                for one in places.chunks(1) {
+                    plays.extend(self.ask_batch(one, seated, hands, keep_going)?);
+                }
+                return Ok(plays);
             }
             Err(Stopped::Failed(fault)) => {
                 seated.clock += Clock { time, moves: 1 };
-                return forfeit(&mut self.tables[places[fault.row]], hands, fault.into());
+                forfeit(&mut self.tables[places[fault.row]], hands, fault.into())?;
+                return Ok(vec![None; places.len()]);
             }
             other => other?,
         }
         seated.clock += Clock { time, moves: places.len() as u64 };
         let is_overrun = is_late(self.timing, time / places.len() as u32);
-        for (&place, Answer { rng, play }) in places.iter().zip(answers) {
+        let take = |(&place, Answer { rng, play }): (&usize, Answer)| {
             let table = &mut self.tables[place];
             let seat = table.state.to_move().unwrap_or_default();
             if is_overrun {
                 hands.overrun(table, seat)?;
             }
             table.streams[seat] = rng;
-            match play {
-                Some(play) => table.play(rules, play, true),
-                None => table.players[seat] = None,
+            if play.is_none() {
+                table.players[seat] = None;
             }
-        }
-        Ok(())
+            Ok(play)
+        };
+        places.iter().zip(answers).map(take).collect()
     }
-}
-
-/// [`Player::choose`], where an illegal move is a fault.
-#[inline]
-fn ask(
-    seated: &mut Seated,
-    positions: &[Position],
-    answers: &mut [Answer],
-    keep_going: &mut dyn FnMut() -> bool,
-) -> Result<(), Stopped> {
-    seated.player.choose(positions, answers, keep_going)?;
-    for (row, (position, answer)) in positions.iter().zip(answers).enumerate() {
-        if let Some((play, choices)) = answer.play.zip(position.sight.choices)
-            && !(position.sight.hand.contains(play.cards()) && choices.allows(play))
-        {
-            let error = format!("{} is not a legal move", play.cards()).into();
-            return Err(Fault { error, row, is_fatal: false }.into());
-        }
-    }
-    Ok(())
 }
 
 /// Makes the seat to move forfeit the hand, if the run goes on after such an error.
@@ -293,16 +310,19 @@ fn is_late(timing: Timing, time: Duration) -> bool {
 
 /// The only legal move, if there is just one.
 pub fn forced(rules: &Rules, choices: &Choices) -> Option<Play> {
-    let singles = choices.singles(rules).len();
-    if singles + usize::from(choices.may_pass()) > 1 {
+    with_cpu!(|cpu| forced_on(cpu, rules, choices))
+}
+
+#[inline(always)]
+fn forced_on(cpu: impl Cpu, rules: &Rules, choices: &Choices) -> Option<Play> {
+    let simple = choices.singles(rules).len() + usize::from(choices.may_pass());
+    let larger = choices.at_least(Kind::Pair);
+    if simple > 1
+        || !larger.is_void() && simple + on_cpu!(cpu, larger.count(rules, cpu)) as usize != 1
+    {
         return None;
     }
-    with_cpu!(|cpu| {
-        (choices.count(rules, cpu) == 1).then(|| match choices.may_pass() {
-            true => Play::PASS,
-            false => choices.pick(rules, &mut Rng::new(0)),
-        })
-    })
+    Some(if choices.may_pass() { Play::PASS } else { choices.pick(rules, &mut Rng::new(0)) })
 }
 
 impl Seated<'_> {
@@ -313,12 +333,12 @@ impl Seated<'_> {
         rng: &mut Rng,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Play, Stopped> {
-        let choices = position.sight.choices.filter(|_| self.batch_size.is_some());
+        let choices = position.sight.choices.filter(|_| !self.hears_forced);
         if let Some(play) = choices.and_then(|choices| forced(position.rules(), &choices)) {
             return Ok(play);
         }
         let mut answers = [Answer { rng: rng.clone(), play: None }];
-        ask(self, &[position], &mut answers, keep_going)?;
+        self.player.choose(&[position], &mut answers, keep_going)?;
         let [answer] = answers;
         *rng = answer.rng;
         answer.play.ok_or_else(|| Stopped::failed("the player gave no move"))

@@ -1,8 +1,10 @@
 //! Scoring moves without search.
 
-use bigtwo_core::{Kind, MAX_SEATS, Play, Rng, Rules, Seat, Sight, State, on_cpu, with_cpu};
+use std::hint::select_unpredictable;
 
-use crate::{Position, Stopped};
+use bigtwo_core::{Kind, MAX_SEATS, Play, Rules, Seat, Sight, State, on_cpu, with_cpu};
+
+use crate::{Answer, Position, Stopped};
 
 /// How many moves are worth scoring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,14 +59,12 @@ pub type Values = [f32; MAX_SEATS];
 pub fn legal_moves(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32)>) {
     if let Some(choices) = &sight.choices {
         with_cpu!(|cpu| {
-            if choices.at_least(Kind::Pair).is_void() {
-                let singles = choices.singles(rules).iter();
-                moves.extend(singles.map(|card| (rules.single(card.alone()), 0.0)));
-                moves.extend(choices.may_pass().then_some((Play::PASS, 0.0)));
-            } else {
-                choices
-                    .each(rules, cpu, |cards| on_cpu!(cpu, moves.push((rules.read(cards), 0.0))));
+            let (singles, larger) = (choices.singles(rules).iter(), choices.at_least(Kind::Pair));
+            moves.extend(singles.map(|card| (rules.single(card.alone()), 0.0)));
+            if !larger.is_void() {
+                larger.each(rules, cpu, |cards| on_cpu!(cpu, moves.push((rules.read(cards), 0.0))));
             }
+            moves.extend(choices.may_pass().then_some((Play::PASS, 0.0)));
         });
     }
 }
@@ -77,6 +77,8 @@ pub struct Scores {
     /// One for each row, in the rules' payoff units; or none, if the evaluator has no values.
     pub values: Vec<Values>,
     ends: Vec<usize>,
+    /// Room for a weight for each move.
+    weights: Vec<f32>,
 }
 
 impl Scores {
@@ -118,6 +120,34 @@ impl Scores {
         row.checked_sub(1).map_or(0, |before| self.ends[before])
     }
 
+    /// Gives each row's answer its best move or, at a temperature above 0, one drawn by its chance.
+    #[inline]
+    pub(crate) fn pick(&mut self, temperature: f32, answers: &mut [Answer]) {
+        if temperature == 0.0 {
+            let rows = answers.iter_mut().enumerate();
+            return rows.for_each(|(row, answer)| answer.play = Some(best(self.row(row)).0));
+        }
+        let mut weights = std::mem::take(&mut self.weights);
+        weights.clear();
+        for moves in (0..answers.len()).map(|row| self.row(row)) {
+            let best = highest(moves);
+            weights.extend(moves.iter().map(|(_, logit)| best - logit));
+        }
+        // Over all rows at once, so that it is vectorised.
+        with_cpu!(|_cpu| weights.iter_mut().for_each(|gap| *gap = weight(*gap, temperature)));
+        for (row, answer) in answers.iter_mut().enumerate() {
+            let (moves, weights) = (self.row(row), &weights[self.start(row)..self.ends[row]]);
+            let (mut ticket, mut passed) = (answer.rng.unit() * weights.iter().sum::<f32>(), 0);
+            // Counting has no branch that depends on the draw.
+            for weight in weights {
+                ticket -= weight;
+                passed += usize::from(ticket >= 0.0);
+            }
+            answer.play = Some(moves.get(passed).map_or_else(|| best(moves).0, |each| each.0));
+        }
+        self.weights = weights;
+    }
+
     /// Scores each row that has a choice, for an evaluator that takes one position at a time.
     #[inline(always)]
     pub fn score_each(
@@ -136,50 +166,48 @@ impl Scores {
 /// The first of the moves with the highest logit.
 #[inline]
 pub(crate) fn best(moves: &[(Play, f32)]) -> (Play, f32) {
-    let better = |best: (Play, f32), next: (Play, f32)| if next.1 > best.1 { next } else { best };
-    moves.iter().copied().reduce(better).unwrap_or((Play::PASS, 0.0))
+    let (mut place, mut most) = (0, f32::NEG_INFINITY);
+    for (index, &(_, logit)) in moves.iter().enumerate() {
+        place = select_unpredictable(logit > most, index, place);
+        most = if logit > most { logit } else { most };
+    }
+    moves.get(place).copied().unwrap_or((Play::PASS, 0.0))
 }
 
-/// The best move or, at a temperature above 0, one drawn by its chance. It overwrites the logits.
 #[inline]
-pub(crate) fn pick(moves: &mut [(Play, f32)], temperature: f32, rng: &mut Rng) -> Play {
-    if temperature == 0.0 || moves.len() == 1 {
-        return best(moves).0;
-    }
-    let total = weigh(moves, temperature);
-    let mut ticket = rng.unit() * total;
-    let is_drawn = |&&(_, weight): &&(Play, f32)| {
-        ticket -= weight;
-        ticket < 0.0
-    };
-    moves.iter().find(is_drawn).map_or_else(|| best(moves).0, |&(play, _)| play)
+fn highest(moves: &[(Play, f32)]) -> f32 {
+    moves.iter().fold(f32::MIN, |most, &(_, logit)| if logit > most { logit } else { most })
 }
 
 /// Turns logits into chances that add up to 1. A higher temperature evens them out.
 #[inline]
 pub fn softmax(moves: &mut [(Play, f32)], temperature: f32) {
-    let total = weigh(moves, temperature);
+    let (best, mut total) = (highest(moves), 0.0);
+    for (_, logit) in moves.iter_mut() {
+        *logit = weight(best - *logit, temperature);
+        total += *logit;
+    }
     moves.iter_mut().for_each(|(_, chance)| *chance /= total);
 }
 
-/// [`softmax`] before its division. Returns the sum of the weights.
-#[inline]
-fn weigh(moves: &mut [(Play, f32)], temperature: f32) -> f32 {
-    let (best, mut total) = (best(moves).1, 0.0);
-    for (_, logit) in moves.iter_mut() {
-        *logit =
-            if *logit == f32::NEG_INFINITY { 0.0 } else { decay((best - *logit) / temperature) };
-        total += *logit;
+/// The chance that [`softmax`] would give one of the moves, at each of some temperatures.
+#[inline(always)]
+pub(crate) fn softmax_at<const N: usize>(
+    moves: &[(Play, f32)],
+    index: usize,
+    temperatures: [f32; N],
+) -> [f32; N] {
+    let (best, mut totals) = (highest(moves), [0.0; N]);
+    for (_, logit) in moves {
+        (0..N).for_each(|each| totals[each] += decay((best - logit) / temperatures[each]));
     }
-    total
+    std::array::from_fn(|each| decay((best - moves[index].1) / temperatures[each]) / totals[each])
 }
 
-/// The chance that [`softmax`] would give one of the moves.
-#[inline]
-pub(crate) fn softmax_at(moves: &[(Play, f32)], index: usize, temperature: f32) -> f32 {
-    let best = best(moves).1;
-    let weight = |&(_, logit): &(Play, f32)| decay((best - logit) / temperature);
-    weight(&moves[index]) / moves.iter().map(weight).sum::<f32>()
+/// A move's chance over the best move's, if its logit is so much lower.
+#[inline(always)]
+fn weight(gap: f32, temperature: f32) -> f32 {
+    if gap == f32::INFINITY { 0.0 } else { decay(gap / temperature) }
 }
 
 /// A logit this far below the best has next to no chance.
@@ -188,8 +216,8 @@ pub const NEGLIGIBLE_LOGIT: f32 = -40.0;
 /// Close to `exp(-gap)`, in plain arithmetic that is the same on every platform.
 #[inline]
 fn decay(gap: f32) -> f32 {
-    let step = gap.min(-NEGLIGIBLE_LOGIT) / 16.0;
-    let mut value = 1.0 / (1.0 + step * (1.0 + step * (0.5 + step / 6.0)));
+    let step = if gap < -NEGLIGIBLE_LOGIT { gap } else { -NEGLIGIBLE_LOGIT } / 16.0;
+    let mut value = 1.0 / (1.0 + step * (1.0 + step * (0.5 + step * (1.0 / 6.0))));
     for _ in 0..4 {
         value *= value;
     }

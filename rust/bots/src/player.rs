@@ -2,7 +2,7 @@
 
 use bigtwo_core::{MAX_SEATS, Play, Rng, View};
 
-use crate::{Position, Stopped};
+use crate::{Fault, Position, Stopped};
 
 /// A player's answer for one position.
 #[derive(Clone, Debug)]
@@ -31,5 +31,36 @@ pub trait Player: Send {
         _payoffs: [i64; MAX_SEATS],
     ) -> Result<(), Stopped> {
         Ok(())
+    }
+}
+
+/// A user's player, whose illegal move is a fault.
+pub(crate) struct Checked<'a>(pub Box<dyn Player + 'a>);
+
+impl Player for Checked<'_> {
+    fn choose(
+        &mut self,
+        positions: &[Position],
+        answers: &mut [Answer],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        self.0.choose(positions, answers, keep_going)?;
+        for (row, (position, answer)) in positions.iter().zip(answers).enumerate() {
+            if let Some((play, choices)) = answer.play.zip(position.sight.choices.as_ref())
+                && !(position.sight.hand.contains(play.cards()) && choices.allows(play))
+            {
+                let error = format!("{} is not a legal move", play.cards()).into();
+                return Err(Fault { error, row, is_fatal: false }.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn hand_ended(
+        &mut self,
+        view: &dyn Fn() -> View,
+        payoffs: [i64; MAX_SEATS],
+    ) -> Result<(), Stopped> {
+        self.0.hand_ended(view, payoffs)
     }
 }

@@ -3,7 +3,6 @@
 use bigtwo_core::{Play, Rules, Sight, State};
 
 use crate::certain_win::keep_certain_win;
-use crate::evaluator::pick;
 use crate::{Answer, Breadth, Evaluator, Player, Position, Scores, Stopped, Values};
 
 /// The moves that a player rules out, whatever their logits.
@@ -33,20 +32,28 @@ impl PolicyPlayer<'_> {
         positions: &[Position],
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<&mut Scores, Stopped> {
-        let PolicyPlayer { rules, evaluator, caution, scores, listed, .. } = self;
+        let PolicyPlayer { rules, evaluator, caution, scores, listed: spare, .. } = self;
         scores.clear();
         for Position { sight, .. } in positions {
             if *caution == Caution::None {
                 evaluator.candidates(rules, sight, Breadth::Wide, &mut scores.moves);
             } else {
-                listed.clear();
+                // The first row is worked on in place.
+                let is_first = scores.moves.is_empty();
+                let listed = if is_first { &mut scores.moves } else { &mut *spare };
                 evaluator.candidates(rules, sight, Breadth::Wide, listed);
                 let is_safe = |&(play, _): &(Play, f32)| !risks_liability(rules, sight, play);
                 let is_won = keep_certain_win(rules, sight, listed);
-                if *caution == Caution::AvoidLiability && !is_won && listed.iter().any(is_safe) {
+                if *caution == Caution::AvoidLiability
+                    && !is_won
+                    && rules.options().last_card.has_liability()
+                    && listed.iter().any(is_safe)
+                {
                     listed.retain(is_safe);
                 }
-                scores.moves.extend_from_slice(listed);
+                if !is_first {
+                    scores.moves.append(spare);
+                }
             }
             scores.end_row();
         }
@@ -80,10 +87,7 @@ impl Player for PolicyPlayer<'_> {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let temperature = self.temperature;
-        let scores = self.scores(positions, keep_going)?;
-        for (row, answer) in answers.iter_mut().enumerate() {
-            answer.play = Some(pick(scores.row_mut(row), temperature, &mut answer.rng));
-        }
+        self.scores(positions, keep_going)?.pick(temperature, answers);
         Ok(())
     }
 }

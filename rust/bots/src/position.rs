@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::encode::{self, OBSERVATION_SIZE};
-use bigtwo_core::{CardSet, MAX_SEATS, Rules, Seat, Sight, State, Turn, View};
+use bigtwo_core::{CardSet, MAX_SEATS, Rules, Seat, Sight, State, View};
 
-use crate::Table;
+use crate::{LoggedTurn, Table};
 
 /// One table as its seat to move finds it. It gives away no true hidden card.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +15,8 @@ pub struct Position<'a> {
     pub sight: Sight,
     /// A number that is the same throughout a hand, and is never used for another.
     pub table: u64,
-    /// These can include what the seat did not see: others' draws, and offers that they declined.
-    pub(crate) turns: &'a [Turn],
+    /// How many of its source's turns came before it.
+    pub(crate) turns: usize,
     source: Source<'a>,
 }
 
@@ -30,7 +30,7 @@ enum Source<'a> {
 impl<'a> Position<'a> {
     /// The position of a view whose seat is to move.
     pub fn of(view: &'a View, table: u64) -> Position<'a> {
-        let turns = &view.transcript.turns;
+        let turns = view.transcript.turns.len();
         Position { sight: view.sight, table, turns, source: Source::View(view) }
     }
 
@@ -51,7 +51,7 @@ impl<'a> Position<'a> {
         Position {
             sight: state.sight_to_move(rules, seat),
             table: table.number,
-            turns: &table.turns[..turns],
+            turns,
             source: Source::Table(rules, table, state),
         }
     }
@@ -69,19 +69,24 @@ impl<'a> Position<'a> {
     pub fn view(&self) -> View {
         match self.source {
             Source::View(view) => view.clone(),
-            Source::Table(rules, table, state) => {
-                View::of(rules, &table.deal, self.turns, state, self.sight.seat)
-            }
+            Source::Table(rules, table, _) => table.view(rules, self.turns, self.sight.seat),
         }
+    }
+
+    /// The turns from number `first` on. They can include offers that other seats declined.
+    #[inline(always)]
+    pub(crate) fn turns_from(&self, first: usize) -> impl DoubleEndedIterator<Item = LoggedTurn> {
+        (first..self.turns).map(|number| match self.source {
+            Source::View(view) => (&view.transcript.turns[number]).into(),
+            Source::Table(_, table, _) => table.turns[number],
+        })
     }
 
     /// The seat and the cards of each turn that this seat saw. A pass has no cards.
     #[inline]
     pub fn history(&self) -> impl DoubleEndedIterator<Item = (Seat, CardSet)> {
-        let is_seen = |turn: &&Turn| {
-            turn.seat == self.sight.seat || !(turn.out_of_turn && turn.play.is_pass())
-        };
-        self.turns.iter().filter(is_seen).map(|turn| (turn.seat, turn.play.cards()))
+        let seen = self.turns_from(0).filter(|turn| turn.is_seen_by(self.sight.seat));
+        seen.map(|turn| (turn.seat(), turn.cards()))
     }
 
     /// Every hand of a sampled deal, for a critic. None at a real table.
@@ -100,9 +105,15 @@ impl<'a> Position<'a> {
             Source::View(view) => *out = view.observation(),
             Source::Table(rules, table, state) => {
                 let seat = self.sight.seat;
-                let mut seen = table.deal.known_to(rules, seat);
-                if !seen.is_empty() && rules.options().reshuffle {
-                    seen -= self.turns.iter().map(|turn| turn.reshuffled).collect();
+                let seen = if table.has_shown_cards {
+                    table.deal.known_to(rules, seat)
+                } else {
+                    CardSet::EMPTY
+                };
+                if !seen.is_empty() && state.reshuffling().0 > 0 {
+                    // Only the turns in full say which of those cards were reshuffled.
+                    *out = self.view().observation();
+                    return;
                 }
                 encode::observation(cpu, rules, (state, seat), &state.known_hands(seat, seen), out);
             }
@@ -122,6 +133,6 @@ impl<'a> Position<'a> {
     /// The same moment with no past turns, as if it had been set up.
     #[doc(hidden)]
     pub fn without_history(self) -> Position<'a> {
-        Position { turns: &[], ..self }
+        Position { turns: 0, ..self }
     }
 }

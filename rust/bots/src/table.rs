@@ -4,9 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bigtwo_core::cpu::prefetch;
 use bigtwo_core::{
-    Deal, Game, MAX_SEATS, Play, Rng, Rules, SeatSet, State, Stock, Turn, derive_seed,
+    Deal, Game, MAX_SEATS, Play, Rng, Rules, Seat, SeatSet, State, Stock, Turn, View, derive_seed,
 };
+
+use crate::LoggedTurn;
 
 /// A number that no other hand of this process has.
 pub fn new_table_number() -> u64 {
@@ -27,6 +30,7 @@ pub fn streams(seed: u64) -> [Rng; MAX_SEATS] {
 
 /// A hand and its players. A table is used again for hand after hand, and keeps its memory.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct Table {
     /// Where the hand stands.
     pub state: State,
@@ -43,10 +47,12 @@ pub struct Table {
     /// Whether moves are added to `turns`. That costs time, so it is off if no one reads them.
     pub keeps_turns: bool,
     /// The turns so far, if they are kept.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<LoggedTurn>,
     pub(crate) forfeited: SeatSet,
-    pub(crate) deal: Deal,
+    /// Whether its deal showed some seat cards of another hand.
+    pub(crate) has_shown_cards: bool,
     known_reshuffles: Vec<Stock>,
+    pub(crate) deal: Deal,
 }
 
 impl Table {
@@ -63,21 +69,24 @@ impl Table {
             keeps_turns,
             turns: Vec::new(),
             forfeited: SeatSet::EMPTY,
+            has_shown_cards: true,
             deal,
             known_reshuffles: Vec::new(),
         }
-    }
-
-    /// Where its hand started.
-    pub fn deal(&self) -> &Deal {
-        &self.deal
     }
 
     /// Starts a hand, whose first reshuffles give those stocks.
     #[inline]
     pub fn start(&mut self, rules: &Rules, deal: &Deal, known_reshuffles: &[Stock]) {
         self.resume(&State::new(rules, deal), known_reshuffles);
-        self.deal = *deal;
+        self.set_deal(deal);
+    }
+
+    /// Gives a hand that was [resumed](Table::resume) its deal. Its turns go in `turns`.
+    #[inline]
+    pub fn set_deal(&mut self, deal: &Deal) {
+        (self.deal, self.has_shown_cards) =
+            (*deal, deal.spares.is_some() || deal.tribute.is_some());
     }
 
     /// Goes on from a state with no past, for players that read no history.
@@ -92,8 +101,8 @@ impl Table {
     /// Goes on from a game.
     pub fn load(&mut self, game: &Game) {
         self.resume(game.state(), game.known_reshuffles());
-        self.turns.extend_from_slice(game.history());
-        self.deal = *game.deal();
+        self.turns.extend(game.history().iter().map(LoggedTurn::from));
+        self.set_deal(game.deal());
     }
 
     /// Goes on from the hand at another table.
@@ -102,23 +111,50 @@ impl Table {
         self.resume(&other.state, &other.known_reshuffles);
         if self.keeps_turns {
             self.turns.extend_from_slice(&other.turns);
-            self.deal = other.deal;
+            self.set_deal(&other.deal);
         }
     }
 
     /// Makes a move that must be legal.
     #[inline(always)]
     pub fn play(&mut self, rules: &Rules, play: Play, announce: bool) {
-        if self.keeps_turns || !announce {
-            self.play_and_note(rules, play, announce);
-        } else {
-            self.state.advance(rules, play, &self.known_reshuffles);
+        if !announce {
+            return self.play_unannounced(rules, play);
         }
+        if self.keeps_turns {
+            self.turns.push(LoggedTurn::in_state(&self.state, play.cards()));
+        }
+        self.state.advance(rules, play, &self.known_reshuffles);
     }
 
-    fn play_and_note(&mut self, rules: &Rules, play: Play, announce: bool) {
+    #[cold]
+    fn play_unannounced(&mut self, rules: &Rules, play: Play) {
         let (seat, reshuffles) = (self.state.to_move().unwrap_or_default(), &self.known_reshuffles);
-        self.turns.push(Turn::take(&mut self.state, rules, seat, play, announce, reshuffles));
+        let turn = Turn::take(&mut self.state, rules, seat, play, false, reshuffles);
+        self.turns.push((&turn).into());
+    }
+
+    /// What a seat knew after so many turns. The table must have kept every turn since the deal.
+    pub fn view(&self, rules: &Arc<Rules>, turns: usize, seat: Seat) -> View {
+        let mut state = State::new(rules, &self.deal);
+        let take = |turn: &LoggedTurn| {
+            let (play, announce) = (rules.read(turn.cards()), turn.is_announced());
+            Turn::take(&mut state, rules, turn.seat(), play, announce, &self.known_reshuffles)
+        };
+        let turns: Vec<Turn> = self.turns[..turns].iter().map(take).collect();
+        View::of(rules, &self.deal, &turns, &state, seat)
+    }
+
+    /// Asks for what a turn reads to be brought into the cache.
+    #[inline]
+    pub(crate) fn fetch(&self) {
+        prefetch(std::ptr::from_ref(self).addr(), std::mem::offset_of!(Table, deal));
+    }
+
+    /// The same for where its next turns go.
+    #[inline]
+    pub(crate) fn fetch_next_turns(&self) {
+        prefetch(self.turns.as_ptr_range().end.addr(), 1);
     }
 
     /// The hand so far. The table must have kept every turn since the deal.
@@ -127,7 +163,7 @@ impl Table {
             Game::with_reshuffles(rules.clone(), self.deal, self.known_reshuffles.clone())
                 .expect("the deal has been played from");
         for turn in &self.turns {
-            game.play(turn.play.cards(), !turn.missed_announcement).expect("the move was legal");
+            game.play(turn.cards(), turn.is_announced()).expect("the move was legal");
         }
         game
     }

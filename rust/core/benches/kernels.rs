@@ -9,27 +9,6 @@ use criterion::{Criterion, criterion_group, criterion_main};
 /// Enough different inputs that the branch predictor cannot learn them.
 const DEALS: u64 = 4096;
 
-/// The faster instructions, but only where the compiler chooses them.
-#[derive(Clone, Copy)]
-struct NoIntrinsics<C>(C);
-
-impl<C: Cpu> Cpu for NoIntrinsics<C> {
-    #[inline(always)]
-    fn nth_bit(self, mask: u64, n: u32) -> u64 {
-        Plain.nth_bit(mask, n)
-    }
-
-    #[inline(always)]
-    fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]) {
-        Plain.write_plane(cards, plane);
-    }
-
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        self.0.run(work)
-    }
-}
-
 fn playout(criterion: &mut Criterion, path: &str, cpu: impl Cpu, rules: &Rules) {
     let mut rng = Rng::new(0);
     criterion.bench_function(&format!("deal and play out/{path}"), |bencher| {
@@ -84,8 +63,6 @@ fn kernels(criterion: &mut Criterion) {
     generator(criterion, "plain", Plain, &rules);
     planes(criterion, "plain", Plain);
     if let Some(cpu) = detect() {
-        playout(criterion, "fast without intrinsics", NoIntrinsics(cpu), &rules);
-        planes(criterion, "fast without intrinsics", NoIntrinsics(cpu));
         planes(criterion, "fast", cpu);
         playout(criterion, "fast", cpu, &rules);
         generator(criterion, "fast", cpu, &rules);

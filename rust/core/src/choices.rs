@@ -150,6 +150,15 @@ impl Choices {
 
     #[doc(hidden)]
     #[inline(always)]
+    pub fn count_leads(rules: &Rules, cpu: impl Cpu, hand: CardSet) -> u32 {
+        if rules.is_ordinary(hand) {
+            return Leads::of(rules, cpu, hand).count();
+        }
+        on_cpu!(cpu, Choices::plays(rules, hand, Play::PASS).count(rules, cpu))
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
     pub fn count(&self, rules: &Rules, cpu: impl Cpu) -> u32 {
         let mut count = Count(self.may_pass.into());
         let _ = self.generate(rules, cpu, &mut count);

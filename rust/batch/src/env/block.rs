@@ -110,7 +110,7 @@ impl Block {
     }
 
     /// Adds a copy of another block's table, with a number of its own if one is given.
-    #[inline]
+    #[inline(always)]
     pub fn add_copy(
         &mut self,
         (other, its_row): (&Block, usize),
@@ -124,7 +124,7 @@ impl Block {
             self.decisions.push(self.decisions[row - 1]);
         } else {
             let (turns, moves) = (other.log.turns(its_row), other.moves_of(decision));
-            self.log.inherit(row, turns.len(), |all| turns.append_to(all))?;
+            self.log.inherit(row, turns.len(), |all| turns.append_last(turns.len(), all))?;
             self.decisions.push(Decision { first_move: self.moves.len() as u32, ..*decision });
             self.moves.try_reserve(moves.len())?;
             self.moves.extend_from_slice(moves);
@@ -137,6 +137,24 @@ impl Block {
             *keys = other.log.keys[its_row];
         }
         other.ended.payoffs(its_row).map_or(Ok(()), |payoffs| self.ended.add(row, payoffs))
+    }
+
+    /// Asks for what [`Block::fetch_to_copy`] reads to be brought into the cache.
+    #[inline]
+    pub fn fetch_places(&self, row: usize) {
+        prefetch(self.decisions.as_ptr().wrapping_add(row).addr(), 1);
+        self.log.fetch_places(row);
+    }
+
+    /// Asks for what a copy of one table reads to be brought into the cache.
+    #[inline]
+    pub fn fetch_to_copy(&self, row: usize) {
+        prefetch(std::ptr::from_ref(&self.slots[row]).addr(), size_of::<Slot>());
+        prefetch(
+            self.moves.as_ptr().wrapping_add(self.decisions[row].first_move as usize).addr(),
+            1,
+        );
+        self.log.turns(row).fetch();
     }
 
     #[inline]
@@ -209,19 +227,23 @@ impl Block {
         let [mut waiting, mut plays, mut larger, mut over] = [Rows::default(); 4];
         // Where a pass would end the trick, and where the move empties a hand.
         let [mut closing, mut going_out] = [Rows::default(); 2];
-        for row in self.moved {
-            let (decision, action) = (&self.decisions[row], actions[row]);
-            if decision.seat.is_some() {
-                let cards = self.moves[decision.first_move as usize + action as usize];
-                let state = &self.slots[row].state;
-                waiting.add_if(row, true);
-                closing.add_if(row, state.trick().waiting.len() == 1);
-                going_out.add_if(row, state.hands()[state.trick().next] == cards);
-                plays.add_if(row, !cards.is_empty());
-                larger.add_if(row, cards.len() > 1);
-                chosen[row % MOST_TABLES] = cards;
-            }
-        }
+        self.moved.each(
+            self.slots.len(),
+            #[inline(always)]
+            |row| {
+                let (decision, action) = (&self.decisions[row], actions[row]);
+                if decision.seat.is_some() {
+                    let cards = self.moves[decision.first_move as usize + action as usize];
+                    let state = &self.slots[row].state;
+                    waiting.add_if(row, true);
+                    closing.add_if(row, state.trick().waiting.len() == 1);
+                    going_out.add_if(row, state.hands()[state.trick().next] == cards);
+                    plays.add_if(row, !cards.is_empty());
+                    larger.add_if(row, cards.len() > 1);
+                    chosen[row % MOST_TABLES] = cards;
+                }
+            },
+        );
         macro_rules! play_at {
             ($rows:expr, |$cards:pat_param| $play:expr) => {
                 for row in $rows {
@@ -297,13 +319,17 @@ impl Block {
         let before = moves.len();
         with_cpu!(|cpu| {
             let [mut leads, mut singles, mut pairs, mut larger] = [Rows::default(); 4];
-            for row in listed {
-                let size = self.slots[row].state.trick().table.cards().len();
-                leads.add_if(row, size == 0);
-                singles.add_if(row, size == 1);
-                pairs.add_if(row, size == 2);
-                larger.add_if(row, size > 2);
-            }
+            listed.each(
+                self.slots.len(),
+                #[inline(always)]
+                |row| {
+                    let size = self.slots[row].state.trick().table.cards().len();
+                    leads.add_if(row, size == 0);
+                    singles.add_if(row, size == 1);
+                    pairs.add_if(row, size == 2);
+                    larger.add_if(row, size > 2);
+                },
+            );
             for row in singles {
                 upcoming.fetch_to_play(row);
                 let (state, first_move) = (&self.slots[row].state, moves.len());

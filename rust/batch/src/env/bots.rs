@@ -47,7 +47,7 @@ impl Hands for BotTurns<'_> {
     fn finish(&mut self, table: &Table, _: &mut [Seated]) -> Result<(), Stopped> {
         let (index, row) = (table.index / MOST_TABLES, table.index % MOST_TABLES);
         let block = &mut self.blocks[index];
-        block.slots[row].take_back(table, (&mut block.log, row))?;
+        block.slots[row].take_back(&self.options.rules, table, (&mut block.log, row))?;
         block.play_on(row, self.options)?;
         if block.for_bots.contains(row) {
             self.first_waiting = self.first_waiting.min(index);

@@ -3,12 +3,15 @@
 use std::collections::TryReserveError;
 
 use bigtwo_bots::{check, new_table_numbers};
-use bigtwo_core::{IllegalMove, MAX_SEATS, Rng};
+use bigtwo_core::{IllegalMove, MAX_SEATS, Rng, with_cpu};
 
 use super::block::Block;
 use super::slot::play_turns;
 use super::{BatchEnv, Dealer, EnvOptions, LoggedTurn};
 use crate::{Stopped, room_for};
+
+/// The tables to copy lie all over, so each is fetched this many before it is read.
+const TABLES_AHEAD: usize = 4;
 
 /// All that it takes to set a table up again.
 #[derive(Clone, Debug)]
@@ -40,12 +43,23 @@ impl BatchEnv {
     ) -> Result<BatchEnv, Stopped> {
         let size = self.options.block_size();
         let mut blocks = room_for(tables.len().div_ceil(size))?;
-        for tables in tables.chunks(size) {
+        let later = |place: usize| {
+            let is_new = |table: &&usize| tables[place - 1] != **table;
+            tables.get(place).filter(is_new).map(|&table| self.place_of(table))
+        };
+        for first in (0..tables.len()).step_by(size) {
             check(keep_going)?;
-            let mut block = Block::new(tables.len(), &self.options)?;
-            for (&table, number) in tables.iter().zip(new_table_numbers(tables.len())) {
-                block.add_copy(self.place_of(table), Some(number))?;
-            }
+            let places = first..tables.len().min(first + size);
+            let mut block = Block::new(places.len(), &self.options)?;
+            with_cpu!(|_cpu| {
+                for (place, number) in places.clone().zip(new_table_numbers(places.len())) {
+                    later(place + 2 * TABLES_AHEAD)
+                        .inspect(|(source, row)| source.fetch_places(*row));
+                    later(place + TABLES_AHEAD).inspect(|(source, row)| source.fetch_to_copy(*row));
+                    block.add_copy(self.place_of(tables[place]), Some(number))?;
+                }
+                Ok::<_, TryReserveError>(())
+            })?;
             blocks.push(block);
         }
         Ok(BatchEnv::of(self.options.clone(), blocks))

@@ -1,64 +1,22 @@
-//! The turns of a block's tables, in eight bytes each, since an environment keeps millions.
+//! The turns of a block's tables.
 
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-use bigtwo_core::{CardSet, MAX_SEATS, Seat, Turn};
+pub use bigtwo_bots::LoggedTurn;
+use bigtwo_core::cpu::prefetch;
 
 use super::keys::Keys;
 use crate::filled;
 
-const SEAT_SHIFT: u32 = 56;
-const DECLINED_OFFER: u64 = 1 << 58;
-const MISSED_ANNOUNCEMENT: u64 = 1 << 59;
-
-/// A move's cards, with its seat and its flags in the bits above them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LoggedTurn(pub u64);
-
-impl LoggedTurn {
-    #[inline]
-    pub(crate) fn new(seat: Seat, cards: CardSet, out_of_turn: bool) -> LoggedTurn {
-        let declined = u64::from(out_of_turn & cards.is_empty()) * DECLINED_OFFER;
-        LoggedTurn(cards.mask() | (seat.index() as u64) << SEAT_SHIFT | declined)
-    }
-
-    /// No cards for a pass.
-    #[inline]
-    pub fn cards(self) -> CardSet {
-        CardSet::new(self.0 & CardSet::ALL.mask()).unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn seat(self) -> Seat {
-        Seat::new((self.0 >> SEAT_SHIFT) as usize % MAX_SEATS, MAX_SEATS).unwrap_or_default()
-    }
-
-    /// Only the seat itself knows that it declined to bomb out of turn.
-    #[inline]
-    pub fn is_public(self) -> bool {
-        self.0 & DECLINED_OFFER == 0
-    }
-
-    #[inline]
-    pub fn is_seen_by(self, seat: Seat) -> bool {
-        self.is_public() || self.seat() == seat
-    }
-
-    pub(crate) fn is_announced(self) -> bool {
-        self.0 & MISSED_ANNOUNCEMENT == 0
-    }
-}
-
-impl From<&Turn> for LoggedTurn {
-    fn from(turn: &Turn) -> LoggedTurn {
-        let missed = u64::from(turn.missed_announcement) * MISSED_ANNOUNCEMENT;
-        LoggedTurn(LoggedTurn::new(turn.seat, turn.play.cards(), turn.out_of_turn).0 | missed)
-    }
-}
-
 /// The first room for each table's turns. It doubles whenever a table needs more.
-const FIRST_DEPTH: usize = 4;
+const FIRST_DEPTH: usize = RUN;
+/// The turns that fill a cache line.
+const RUN: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Line([LoggedTurn; RUN]);
 
 /// Which of a table's turns are kept, by their numbers since it joined the block.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,12 +27,12 @@ pub(super) struct Span {
     end: usize,
 }
 
-/// A ring of turns for each table, interleaved. Tables move in step, so one step's turns are
-/// neighbours in memory; a list for each table would cost a cache miss at every turn.
+/// A ring of turns for each table, interleaved a line at a time. Tables move in step, so one step's
+/// turns are near each other in memory, and one table's are in few lines.
 #[derive(Debug)]
 pub(super) struct Log {
     spans: Vec<Span>,
-    cells: Vec<LoggedTurn>,
+    lines: Vec<Line>,
     /// The length of a ring, a power of two.
     depth: usize,
     /// The turns that the tables came with, end to end, and which are whose. They go before turn 0.
@@ -89,7 +47,7 @@ impl Log {
     pub fn new(tables: usize, keys: bool) -> Result<Log, TryReserveError> {
         Ok(Log {
             spans: filled(tables)?,
-            cells: filled(tables * FIRST_DEPTH)?,
+            lines: filled(tables)?,
             depth: FIRST_DEPTH,
             inherited: Vec::new(),
             inherited_ranges: filled(tables)?,
@@ -97,7 +55,7 @@ impl Log {
         })
     }
 
-    /// Gives a new table the `count` turns that its hand has had.
+    /// Gives a new table the `count` turns that its hand has had, which `append` leaves at the end.
     #[inline]
     pub fn inherit(
         &mut self,
@@ -105,11 +63,12 @@ impl Log {
         count: usize,
         append: impl FnOnce(&mut Vec<LoggedTurn>),
     ) -> Result<(), TryReserveError> {
-        let start = self.inherited.len();
         // At first, room for as many at every table.
-        self.inherited.try_reserve(if start == 0 { count * self.spans.len() } else { count })?;
+        let tables = if self.inherited.is_empty() && count > 0 { self.spans.len() } else { 1 };
+        self.inherited.try_reserve(tables * (count + 2 * RUN))?;
         append(&mut self.inherited);
-        self.inherited_ranges[row] = start as u32..self.inherited.len() as u32;
+        let end = self.inherited.len() as u32;
+        self.inherited_ranges[row] = end - count as u32..end;
         Ok(())
     }
 
@@ -120,7 +79,7 @@ impl Log {
 
     #[inline]
     fn place(&self, row: usize, number: usize) -> usize {
-        (number & (self.depth - 1)) * self.spans.len() + row
+        (number & (self.depth - 1)) / RUN * self.spans.len() + row
     }
 
     #[inline(always)]
@@ -130,15 +89,15 @@ impl Log {
             self.deepen()?;
         }
         let place = self.place(row, end);
-        (self.cells[place], self.spans[row].end) = (turn, end + 1);
+        (self.lines[place].0[end % RUN], self.spans[row].end) = (turn, end + 1);
         Ok(())
     }
 
     /// A turn's new place is its old one in one half or the other, so both get a copy.
     #[cold]
     fn deepen(&mut self) -> Result<(), TryReserveError> {
-        self.cells.try_reserve_exact(self.cells.len())?;
-        self.cells.extend_from_within(..);
+        self.lines.try_reserve_exact(self.lines.len())?;
+        self.lines.extend_from_within(..);
         self.depth *= 2;
         Ok(())
     }
@@ -149,10 +108,17 @@ impl Log {
         Turns { log: self, row }
     }
 
-    /// The addresses of the spans, and of the cells for the next turns of tables that move in step.
+    /// The addresses of the spans, and of the lines for the next turns of tables that move in step.
     pub fn addresses(&self) -> (usize, usize) {
-        let next_turns = &self.cells[self.place(0, self.spans[0].end)..];
+        let next_turns = &self.lines[self.place(0, self.spans[0].end)..];
         (self.spans.as_ptr().addr(), next_turns.as_ptr().addr())
+    }
+
+    /// Asks for where a table's turns are to be brought into the cache.
+    #[inline]
+    pub fn fetch_places(&self, row: usize) {
+        prefetch(self.spans.as_ptr().wrapping_add(row).addr(), 1);
+        prefetch(self.inherited_ranges.as_ptr().wrapping_add(row).addr(), 1);
     }
 
     /// The number of the table's next turn.
@@ -202,10 +168,29 @@ impl<'a> Turns<'a> {
         self.inherited().len() + self.made().len()
     }
 
+    /// Leaves the last `count` turns, or all if they are fewer, at the end of a list. It copies whole
+    /// lines, so some other turns may come before them.
+    #[inline(always)]
+    pub fn append_last(self, count: usize, turns: &mut Vec<LoggedTurn>) {
+        let (Turns { log, row }, Span { first, end, .. }) = (self, self.log.spans[self.row]);
+        if let inherited @ [_, ..] = self.inherited() {
+            turns.extend_from_slice(
+                &inherited[(inherited.len() + end).saturating_sub(count).min(inherited.len())..],
+            );
+        }
+        for line in first.max(end.saturating_sub(count)) / RUN..end.div_ceil(RUN) {
+            turns.extend_from_slice(&log.lines[log.place(row, line * RUN)].0);
+        }
+        turns.truncate(turns.len() - end.wrapping_neg() % RUN);
+    }
+
+    /// Asks for the turns to be brought into the cache.
     #[inline]
-    pub fn append_to(self, turns: &mut Vec<LoggedTurn>) {
-        turns.extend_from_slice(self.inherited());
-        turns.extend(self.made());
+    pub fn fetch(self) {
+        let (Turns { log, row }, Span { first, end, .. }) = (self, self.log.spans[self.row]);
+        for line in first / RUN..end.div_ceil(RUN) {
+            prefetch(std::ptr::from_ref(&log.lines[log.place(row, line * RUN)]).addr(), 1);
+        }
     }
 
     #[inline]
@@ -218,6 +203,6 @@ impl<'a> Turns<'a> {
     #[inline]
     fn made(self) -> impl DoubleEndedIterator<Item = LoggedTurn> + ExactSizeIterator {
         let (Turns { log, row }, span) = (self, self.log.spans[self.row]);
-        (span.first..span.end).map(move |number| log.cells[log.place(row, number)])
+        (span.first..span.end).map(move |number| log.lines[log.place(row, number)].0[number % RUN])
     }
 }

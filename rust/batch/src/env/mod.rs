@@ -44,8 +44,9 @@ pub struct EnvOptions {
 }
 
 impl EnvOptions {
+    /// A power of two.
     fn block_size(&self) -> usize {
-        self.line_ups.hands_per_task().min(rows::MOST_TABLES)
+        1 << self.line_ups.hands_per_task().min(rows::MOST_TABLES).ilog2()
     }
 
     fn has_bots(&self) -> bool {
@@ -120,7 +121,7 @@ impl BatchEnv {
     /// A table's block, and its row there.
     #[inline]
     fn place_of(&self, table: usize) -> (&Block, usize) {
-        (&self.blocks[table / self.block_size], table % self.block_size)
+        (&self.blocks[table >> self.block_size.ilog2()], table & (self.block_size - 1))
     }
 
     /// The rows of a block that a mask over all tables picks. With no mask, that is all.
@@ -143,15 +144,14 @@ impl BatchEnv {
             return Err(InvalidActions::Count { tables: self.tables, given: actions.len() });
         }
         for (block, first) in self.blocks.iter().zip((0..).step_by(self.block_size)) {
-            for row in BatchEnv::picked(block, first, moving) {
+            let mut wrong = Rows::default();
+            BatchEnv::picked(block, first, moving).each(block.slots.len(), |row| {
+                let moves = block.decisions[row].move_count;
+                wrong.add_if(row, (actions[first + row] as u64 >= moves.into()) & (moves > 0));
+            });
+            if let Some(row) = wrong.next() {
                 let (table, moves) = (first + row, block.decisions[row].move_count);
-                if actions[table] as u64 >= moves.into() && moves > 0 {
-                    return Err(InvalidActions::NoSuchMove {
-                        table,
-                        action: actions[table],
-                        moves,
-                    });
-                }
+                return Err(InvalidActions::NoSuchMove { table, action: actions[table], moves });
             }
         }
         Ok(())

@@ -107,6 +107,7 @@ impl Replay {
     ) -> Result<StepSize, NotReplayed> {
         let Replay { rules, skip_forced, hands, turns, slot: begun, log, moves, rows } = self;
         let (rules, players) = (&**rules, rules.players());
+        let latest = &mut Vec::new();
         moves.clear();
         rows.clear();
         with_cpu!(|cpu| {
@@ -144,7 +145,14 @@ impl Replay {
                         let payoffs = targets.payoffs[row * players..][..players].iter_mut();
                         payoffs.zip(hand.payoffs).for_each(|(cell, payoff)| *cell = payoff);
                         arrays.write_observation(cpu, rules, row, (slot, Some(seat)));
-                        arrays.write_optional(cpu, rules, row, (slot, Some(seat)), (log, 0));
+                        arrays.write_optional(
+                            cpu,
+                            rules,
+                            row,
+                            (slot, Some(seat)),
+                            (log, 0),
+                            latest,
+                        );
                     }
                     match turn.is_announced() {
                         true if cards.is_empty() => slot.play(rules, (log, 0), Play::PASS),

@@ -30,6 +30,20 @@ impl Rows {
         rows
     }
 
+    /// Visits them, out of so many rows. A count is quicker than the bits if they are all.
+    #[inline(always)]
+    pub fn each(self, rows: usize, mut visit: impl FnMut(usize)) {
+        if self == Rows::first(rows) {
+            for row in 0..rows {
+                visit(row);
+            }
+        } else {
+            for row in self {
+                visit(row);
+            }
+        }
+    }
+
     #[inline]
     pub fn add_if(&mut self, row: usize, condition: bool) {
         self.0 |= u64::from(condition) << row;

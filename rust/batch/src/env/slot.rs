@@ -4,6 +4,7 @@ use std::collections::TryReserveError;
 use std::sync::Arc;
 
 use bigtwo_bots::{Table, new_table_number, streams};
+use bigtwo_core::options::DrawOnPass;
 use bigtwo_core::{
     CardSet, Deal, Game, IllegalMove, MAX_SEATS, Play, Rng, Rules, Seat, State, Turn,
 };
@@ -105,8 +106,10 @@ impl Slot {
         (log, row): (&mut Log, usize),
         play: Play,
     ) -> Result<(), TryReserveError> {
-        let (seat, offers) = (self.state.to_move().unwrap_or_default(), self.state.offers());
-        let turn = LoggedTurn::new(seat, play.cards(), !offers.is_empty());
+        let (seat, turn) = (
+            self.state.to_move().unwrap_or_default(),
+            LoggedTurn::in_state(&self.state, play.cards()),
+        );
         log.push(row, turn)?;
         let reshuffles =
             if rules.options().reshuffle { self.dealer.known_reshuffles() } else { &[] };
@@ -128,28 +131,17 @@ impl Slot {
         let (seat, reshuffles) =
             (self.state.to_move().unwrap_or_default(), self.dealer.known_reshuffles());
         let turn = Turn::take(&mut self.state, rules, seat, play, false, reshuffles);
-        self.note_turn(&turn, (log, row))
-    }
-
-    fn note_turn(
-        &mut self,
-        turn: &Turn,
-        (log, row): (&mut Log, usize),
-    ) -> Result<(), TryReserveError> {
-        log.push(row, turn.into())?;
-        self.follow(turn.into(), turn.drawn, log.keys.get_mut(row));
+        log.push(row, (&turn).into())?;
+        self.follow((&turn).into(), turn.drawn, log.keys.get_mut(row));
         Ok(())
     }
 
     /// Sets a driver's table up with this hand and, if `with_history`, with its turns.
     pub fn lend(&self, rules: &Rules, turns: Turns, with_history: bool, table: &mut Table) {
+        table.resume(&self.state, self.dealer.known_reshuffles());
         if with_history {
-            table.start(rules, &self.dealer.deal(rules), self.dealer.known_reshuffles());
-            for turn in turns.iter() {
-                table.play(rules, rules.read(turn.cards()), turn.is_announced());
-            }
-        } else {
-            table.resume(&self.state, self.dealer.known_reshuffles());
+            table.set_deal(&self.dealer.deal(rules));
+            table.turns.extend(turns.iter());
         }
         (table.number, table.streams) = (self.table_number, self.streams.clone());
     }
@@ -157,12 +149,19 @@ impl Slot {
     /// Takes the hand back from a table that it was [lent](Slot::lend) to.
     pub fn take_back(
         &mut self,
+        rules: &Rules,
         table: &Table,
         (log, row): (&mut Log, usize),
     ) -> Result<(), TryReserveError> {
         let made = (table.state.turns() - self.state.turns()) as usize;
-        for turn in &table.turns[table.turns.len() - made..] {
-            self.note_turn(turn, (log, row))?;
+        for &turn in &table.turns[table.turns.len() - made..] {
+            if self.is_followed && rules.options().draw_on_pass != DrawOnPass::Off {
+                // Only making the move again shows what it drew.
+                self.play(rules, (log, row), rules.read(turn.cards()))?;
+            } else {
+                log.push(row, turn)?;
+                self.follow(turn, CardSet::EMPTY, log.keys.get_mut(row));
+            }
         }
         (self.state, self.streams) = (table.state, table.streams.clone());
         Ok(())

@@ -7,7 +7,7 @@ use bigtwo_core::{CardSet, MAX_SEATS, Rules, Seat, with_cpu};
 use bigtwo_search::{Interrupted, Partitioner};
 
 use super::block::Block;
-use super::log::Log;
+use super::log::{Log, LoggedTurn};
 use super::rows::Rows;
 use super::slot::Slot;
 use super::upcoming::Upcoming;
@@ -129,8 +129,9 @@ impl<'a> StepArrays<'a> {
             }
         });
         if self.history > 0 || !self.all_hands.is_empty() || !self.keys.is_empty() {
+            let latest = &mut Vec::new();
             with_cpu!(|cpu| for row in changed {
-                self.write_optional(cpu, rules, row, table(row), (&block.log, row));
+                self.write_optional(cpu, rules, row, table(row), (&block.log, row), latest);
             });
         }
         let rows = block.slots.iter().zip(&block.decisions).map(|(slot, decision)| {
@@ -170,7 +171,7 @@ impl<'a> StepArrays<'a> {
         }
     }
 
-    /// Writes one table's row of `all_hands`, the histories and `keys`.
+    /// Writes one table's row of `all_hands`, the histories and `keys`. `latest` is room to work in.
     #[inline(always)]
     pub(super) fn write_optional(
         &mut self,
@@ -179,6 +180,7 @@ impl<'a> StepArrays<'a> {
         row: usize,
         (slot, to_move): (&Slot, Option<Seat>),
         (log, row_in_log): (&Log, usize),
+        latest: &mut Vec<LoggedTurn>,
     ) {
         if let Some(key) = self.keys.get_mut(row) {
             *key = to_move.map_or([0; 2], |seat| log.keys[row_in_log].of_seat(seat));
@@ -193,6 +195,12 @@ impl<'a> StepArrays<'a> {
         }
         match to_move {
             _ if self.history == 0 => {}
+            Some(_) if !rules.options().bombs_out_of_turn => {
+                let turns = log.turns(row_in_log);
+                latest.clear();
+                turns.append_last(self.history, latest);
+                self.write_latest(row, &latest[latest.len() - turns.len().min(self.history)..]);
+            }
             Some(seat) => {
                 let seen = log.turns(row_in_log).iter().filter(|turn| turn.is_seen_by(seat));
                 self.write_history(row, seen.map(|turn| (turn.seat(), turn.cards())));
@@ -224,6 +232,22 @@ impl<'a> StepArrays<'a> {
             }
             Ok(())
         })
+    }
+
+    /// [`StepArrays::write_history`] for turns that all are seen and fit.
+    #[inline(always)]
+    fn write_latest(&mut self, row: usize, turns: &[LoggedTurn]) {
+        let moves = &mut self.history_moves[row * self.history..][..self.history];
+        let seats = &mut self.history_seats[row * self.history..][..self.history];
+        prefetch(moves.as_ptr().wrapping_add(ROWS_AHEAD * self.history).addr(), size_of_val(moves));
+        let padding = self.history - turns.len();
+        if padding > 0 {
+            moves.fill(0);
+            seats.fill(-1);
+        }
+        moves[padding..].iter_mut().zip(turns).for_each(|(cell, turn)| *cell = turn.cards().mask());
+        let seats = seats[padding..].iter_mut();
+        seats.zip(turns).for_each(|(cell, turn)| *cell = turn.seat().index() as i8);
     }
 
     /// The latest turn comes last, and the row is padded at its start.

@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use bigtwo_core::cpu::prefetch;
 
 use super::block::{Block, Decision};
-use super::log::{LoggedTurn, Span};
+use super::log::{Line, Span};
 use super::slot::Slot;
 
 /// About what a table's moves take, on average.
@@ -50,6 +50,6 @@ impl Upcoming {
     pub fn fetch_to_play(&self, row: usize) {
         self.fetch_to_read(row);
         prefetch(self.spans + row * size_of::<Span>(), 1);
-        prefetch(self.next_turns + row * size_of::<LoggedTurn>(), 1);
+        prefetch(self.next_turns + row * size_of::<Line>(), 1);
     }
 }

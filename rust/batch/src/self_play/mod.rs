@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bigtwo_bots::neural::{NeuralPolicy, Skill, Weights};
 use bigtwo_bots::{
     Aim, Answer, Bot, Breadth, Evaluator, Hands, Player, PolicyPlayer, Position, Seated, Table,
-    Timing, forced, softmax, streams,
+    Timing, softmax, streams,
 };
 use bigtwo_core::{Deal, Play, Rng, Rules, State, derive_seed};
 pub use experience::Experience;
@@ -58,11 +58,7 @@ impl SelfPlay<'_> {
         let teacher = self.teacher.and_then(|bot| bot.policy(rules));
         let learner =
             Learner { policy: &mut policy, teacher, hands: &mut hands, moves: Vec::new() };
-        players.push(Seated {
-            player: Box::new(learner),
-            batch_size: None,
-            clock: Default::default(),
-        });
+        players.push(Seated::new(Box::new(learner), None));
         let mut dealt = Dealt { rules, line_up, seed, started: 0, ends: vec![None; tables] };
         driver.run(&mut players, &mut dealt, keep_going)?;
         drop(players);
@@ -133,10 +129,7 @@ impl Player for Learner<'_, '_> {
     ) -> Result<(), Stopped> {
         let Learner { policy, teacher, hands, moves } = self;
         for (position, answer) in positions.iter().zip(answers) {
-            answer.play = position.sight.choices.and_then(|all| forced(position.rules(), &all));
-            let Some(table) = position.open_table().filter(|_| answer.play.is_none()) else {
-                continue;
-            };
+            let Some(table) = position.open_table() else { continue };
             moves.clear();
             policy.candidates(position.rules(), &position.sight, Breadth::Wide, moves);
             let (hand, mut made) = (&mut hands[table.index], 0);

@@ -7,6 +7,7 @@ use bigtwo_core::{CardSet, Choices, MAX_SEATS, Play, Rules, Seat, State, with_cp
 use bigtwo_search::plan::Planner;
 
 use super::inputs::{TABLE_INPUTS, table_inputs};
+use super::layer::quantise;
 use super::outlook::{LastFive, OUTLOOK_INPUTS, Outlook};
 use super::policy::NeuralPolicy;
 use super::rivals::Rivals;
@@ -46,28 +47,38 @@ pub struct Appraisal {
 impl NeuralPolicy<'_> {
     /// The critic's opinion of a state in which the seat to move has a choice.
     pub fn appraise(&mut self, state: &State, skills: &[Skill; MAX_SEATS]) -> Appraisal {
-        let seats =
-            self.rules.turn_order(state.to_move().unwrap_or_default(), state.trick().rotation);
-        let [.., first, second, last] = &self.weights.layers;
-        let hands = OpenHands { rules: self.rules, stakes: &self.stakes, state, seats };
+        let (layers, hands) =
+            (&self.weights.layers, OpenHands::new(self.rules, &self.stakes, state));
+        let (seats, mut values) = (hands.seats, [0.0; MAX_SEATS]);
         let inputs = with_cpu!(|cpu| hands.describe(cpu, &mut self.planner, skills));
-        let outputs = self.activations.enter(first, &inputs).then(second).then(last).outputs();
-        let mut values = [0.0; MAX_SEATS];
-        seats.into_iter().zip(outputs).for_each(|(seat, &value)| values[seat] = value);
+        let [row, seen, judged] = &mut self.critic_lines;
+        with_cpu!(|cpu| {
+            quantise(&inputs, row);
+            layers.critic_in.apply(cpu, (row, false), &layers.critic_in.biases, seen);
+            layers.critic_mid.apply(cpu, (seen, true), &layers.critic_mid.biases, judged);
+            for (output, seat) in seats.into_iter().enumerate() {
+                values[seat] = layers.critic_out.output(output, judged);
+            }
+        });
         Appraisal { inputs, seats, values }
     }
 }
 
-struct OpenHands<'a> {
+pub(super) struct OpenHands<'a> {
     rules: &'a Rules,
     stakes: &'a Stakes<'a>,
     state: &'a State,
     seats: [Seat; MAX_SEATS],
 }
 
-impl OpenHands<'_> {
+impl<'a> OpenHands<'a> {
+    pub fn new(rules: &'a Rules, stakes: &'a Stakes<'a>, state: &'a State) -> OpenHands<'a> {
+        let seats = rules.turn_order(state.to_move().unwrap_or_default(), state.trick().rotation);
+        OpenHands { rules, stakes, state, seats }
+    }
+
     #[inline(always)]
-    fn describe(
+    pub fn describe(
         &self,
         cpu: impl Cpu,
         planner: &mut Planner,

@@ -1,6 +1,8 @@
 //! What each seat's turns so far say of its hand.
 
-use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Sight, Turn};
+use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Sight};
+
+use crate::LoggedTurn;
 
 /// Singles, pairs, triples and larger plays are 0 to 3.
 #[inline(always)]
@@ -24,14 +26,15 @@ pub struct Record {
 
 pub struct History {
     pub records: [Record; MAX_SEATS],
-    /// False for a position that was set up without the turns that led to it.
-    pub is_whole: bool,
+    played: CardSet,
+    /// The last play.
+    table: Play,
+    /// How many turns it has taken in.
+    pub turns: usize,
 }
 
 impl History {
-    /// Offers of a bomb are left out, since only the seat itself knows that it declined one.
-    #[inline(always)]
-    pub fn of(sight: &Sight, turns: &[Turn]) -> History {
+    pub fn new() -> History {
         let blank = Record {
             weakest_passed: [Play::PASS; 4],
             last_passed_single: Play::PASS,
@@ -40,11 +43,25 @@ impl History {
             held_back: 0,
             passes: 0,
         };
-        let (mut records, mut played) = ([blank; MAX_SEATS], CardSet::EMPTY);
-        for &Turn { seat, play, table, out_of_turn, .. } in turns {
-            let record = &mut records[seat];
-            played |= play.cards();
+        History { records: [blank; MAX_SEATS], played: CardSet::EMPTY, table: Play::PASS, turns: 0 }
+    }
+
+    /// False for a position that was set up without the turns that led to it.
+    #[inline(always)]
+    pub fn is_whole(&self, sight: &Sight) -> bool {
+        self.played.contains(sight.played.into_iter().collect())
+    }
+
+    /// Offers of a bomb are left out, since only the seat itself knows that it declined one.
+    #[inline(always)]
+    pub fn add(&mut self, rules: &Rules, turns: impl Iterator<Item = LoggedTurn>) {
+        for turn in turns {
+            let (record, play) = (&mut self.records[turn.seat()], rules.read(turn.cards()));
+            let table = if turn.is_lead() { Play::PASS } else { self.table };
+            self.turns += 1;
+            self.played |= play.cards();
             if !play.is_pass() {
+                self.table = play;
                 if table.is_pass() {
                     record.last_lead = play;
                 }
@@ -55,7 +72,7 @@ impl History {
                 if play.kind() == Kind::Single {
                     record.last_single = (play, table);
                 }
-            } else if !out_of_turn && !table.is_pass() {
+            } else if turn.is_public() && !table.is_pass() {
                 record.passes += 1;
                 let passed = &mut record.weakest_passed[size_class(table)];
                 if passed.is_pass() || table.power() < passed.power() {
@@ -66,6 +83,5 @@ impl History {
                 }
             }
         }
-        History { records, is_whole: played.contains(sight.played.into_iter().collect()) }
     }
 }

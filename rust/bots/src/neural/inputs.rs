@@ -1,7 +1,7 @@
 //! The policy's inputs: a row for the position, and a row for each move.
 
 use bigtwo_core::options::LastCard;
-use bigtwo_core::{CardSet, Kind, Play, Rules, Seat, Sight, Turn};
+use bigtwo_core::{CardSet, Kind, Play, Rules, Seat, Sight};
 use bigtwo_search::plan::Plan;
 
 use super::history::{History, size_class};
@@ -51,7 +51,7 @@ pub struct Situation<'a> {
     rules: &'a Rules,
     stakes: &'a Stakes<'a>,
     sight: &'a Sight,
-    history: History,
+    history: &'a History,
     /// The next seat, the one after it, and the one before this seat. With two others there is no
     /// second, and with one there is only the next.
     opponents: [Option<Opponent>; 3],
@@ -71,7 +71,7 @@ impl<'a> Situation<'a> {
         rules: &'a Rules,
         stakes: &'a Stakes<'a>,
         sight: &'a Sight,
-        turns: &[Turn],
+        history: &'a History,
         plan: &'a Plan,
     ) -> Situation<'a> {
         let (cards, holders) = (sight.unseen(rules), sight.holders() - sight.seat.alone());
@@ -91,7 +91,7 @@ impl<'a> Situation<'a> {
             before: Outlook::new(rules, &unseen, sight.hand, plan, &mut last_five),
             table_answers: if table.is_pass() { 0.0 } else { unseen.to_play(table) },
             loss: stakes.left_with(sight.hand, sight.played[sight.seat].is_empty()),
-            history: History::of(sight, turns),
+            history,
             rules,
             stakes,
             sight,
@@ -137,7 +137,7 @@ impl<'a> Situation<'a> {
             self.unseen.five_power / 2.0,
         ]);
         row.flags([
-            !self.history.is_whole,
+            !self.history.is_whole(sight),
             sight.out_of_turn,
             !trick.table.is_pass() && trick.owner == sight.seat,
             sight.order[0].is_some(),
@@ -183,7 +183,7 @@ impl<'a> Situation<'a> {
 
     /// `plan` is that of the cards left after the move.
     #[inline(always)]
-    pub fn of_move(&mut self, play: Play, plan: &Plan) -> [f32; MOVE_INPUTS] {
+    pub fn of_move(&mut self, play: Play, plan: &Plan, inputs: &mut [f32; MOVE_INPUTS]) {
         let (rules, sight, before) = (self.rules, self.sight, &self.before);
         let (cards, left) = (play.cards(), sight.hand - play.cards());
         let mut row = Row::new();
@@ -197,7 +197,8 @@ impl<'a> Situation<'a> {
         if play.is_pass() {
             row.skip(MOVE_INPUTS - 8 - OUTLOOK_INPUTS);
             row.put(before.inputs);
-            return row.finish();
+            *inputs = row.finish();
+            return;
         }
 
         let after = Outlook::new(rules, &self.unseen, left, plan, &mut self.last_five);
@@ -239,6 +240,6 @@ impl<'a> Situation<'a> {
         }
         row.put([lets_out]);
         row.put(after.inputs);
-        row.finish()
+        *inputs = row.finish();
     }
 }

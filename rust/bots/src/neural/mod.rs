@@ -2,8 +2,10 @@
 //!
 //! The policy reads the position once. What it makes of it is added to both hidden layers of a
 //! smaller network, which gives each move's logit. A critic that sees all hands stands beside it.
-//! Inputs and sums use only arithmetic that is the same on every platform.
+//! The layers work in 16-bit integers, and the inputs use only arithmetic that is the same on every
+//! platform.
 
+mod calibration;
 mod candidates;
 mod critic;
 mod history;
@@ -14,7 +16,6 @@ mod policy;
 mod rivals;
 mod row;
 mod stakes;
-mod vector;
 mod weights;
 
 pub use critic::{Appraisal, CRITIC_INPUTS, Skill};

@@ -4,9 +4,11 @@ use bigtwo_core::{MAX_SEATS, Outcome, Play, Rules, Seat, Sight, State, on_cpu, w
 use bigtwo_search::plan::Planner;
 
 use super::candidates::Candidates;
-use super::critic::Skill;
+use super::critic::{CRITIC_INPUTS, Skill};
+use super::history::History;
 use super::inputs::{MOVE_INPUTS, POSITION_INPUTS, Situation};
-use super::layer::Activations;
+use super::layer::{Line, lines, quantise};
+use super::outlook::OUTLOOK_INPUTS;
 use super::stakes::Stakes;
 use super::weights::Weights;
 use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, Values};
@@ -19,9 +21,14 @@ pub struct NeuralPolicy<'a> {
     pub(super) rules: &'a Rules,
     pub(super) stakes: Stakes<'a>,
     pub(super) planner: Planner<'a>,
-    pub(super) activations: Activations,
-    /// What the position adds to each of a move's two hidden layers.
-    context: Activations,
+    /// The position's inputs, what the trunk makes of them, and what that adds to each of a move's
+    /// two hidden layers.
+    position_lines: [Vec<Line>; 4],
+    /// The inputs and the two hidden layers, of a move and of the critic.
+    move_lines: [Vec<Line>; 3],
+    pub(super) critic_lines: [Vec<Line>; 3],
+    /// That of the last position, and the number of its table if its turns can only grow.
+    history: (History, Option<u64>),
     candidates: Candidates,
     listed: Vec<(Play, f32)>,
     position_inputs: [f32; POSITION_INPUTS],
@@ -31,13 +38,16 @@ pub struct NeuralPolicy<'a> {
 impl<'a> NeuralPolicy<'a> {
     /// A policy that plays for the aim under these rules.
     pub fn new(weights: &'a Weights, rules: &'a Rules, aim: Aim) -> NeuralPolicy<'a> {
+        let [wide, narrow, critic_wide, critic_narrow] = weights.units();
         NeuralPolicy {
             weights,
             rules,
             stakes: Stakes::new(rules, aim),
             planner: Planner::new(rules, PLANS_REMEMBERED_BITS),
-            activations: Activations::default(),
-            context: Activations::default(),
+            position_lines: [POSITION_INPUTS, wide, wide, narrow].map(lines),
+            move_lines: [MOVE_INPUTS, wide, narrow].map(lines),
+            critic_lines: [CRITIC_INPUTS, critic_wide, critic_narrow].map(lines),
+            history: (History::new(), None),
             candidates: Candidates::new(),
             listed: Vec::new(),
             position_inputs: [0.0; POSITION_INPUTS],
@@ -45,7 +55,8 @@ impl<'a> NeuralPolicy<'a> {
         }
     }
 
-    /// The rows of the position and the moves that were [scored](NeuralPolicy::score) last.
+    /// The rows of the position and the moves that were [scored](NeuralPolicy::score) last. Stale
+    /// rows may follow those moves'.
     pub fn inputs(&self) -> (&[f32; POSITION_INPUTS], &[[f32; MOVE_INPUTS]]) {
         (&self.position_inputs, &self.move_inputs)
     }
@@ -75,22 +86,53 @@ impl<'a> NeuralPolicy<'a> {
 
     /// Sets the logits of some legal moves.
     pub fn score(&mut self, position: &Position, moves: &mut [(Play, f32)]) {
-        let [trunk, context, of_move, mix, logit, ..] = &self.weights.layers;
-        let hand = position.sight.hand;
-        self.move_inputs.clear();
+        self.describe(position, moves);
+        let layers = &self.weights.layers;
+        let ([row, read, early, late], [move_row, first, second]) =
+            (&mut self.position_lines, &mut self.move_lines);
         with_cpu!(|cpu| {
-            let plan = self.planner.plan(cpu, hand);
-            let mut situation =
-                Situation::new(self.rules, &self.stakes, &position.sight, position.turns, &plan);
+            quantise(&self.position_inputs, row);
+            layers.trunk.apply(cpu, (row, false), &layers.trunk.biases, read);
+            layers.early.apply(cpu, (read, true), &layers.early.biases, early);
+            layers.late.apply(cpu, (read, true), &layers.late.biases, late);
+            // A move changes few of the hand's measures, so what they are now is multiplied only once.
+            let mut standing = [0.0; MOVE_INPUTS];
+            if moves.len() > 2 {
+                standing[MOVE_INPUTS - OUTLOOK_INPUTS..]
+                    .copy_from_slice(&self.position_inputs[..OUTLOOK_INPUTS]);
+                quantise(&standing, move_row);
+                layers.of_move.apply(cpu, (move_row, false), early, first);
+                std::mem::swap(early, first);
+            }
+            for ((_, logit), inputs) in moves.iter_mut().zip(&self.move_inputs) {
+                let mut changes = *inputs;
+                changes.iter_mut().zip(&standing).for_each(|(input, before)| *input -= before);
+                quantise(&changes, move_row);
+                layers.of_move.apply(cpu, (move_row, false), early, first);
+                layers.mix.apply(cpu, (first, true), late, second);
+                *logit = layers.logit.output(0, second);
+            }
+        });
+    }
+
+    /// Sets the inputs.
+    fn describe(&mut self, position: &Position, moves: &[(Play, f32)]) {
+        let ((history, table), sight) = (&mut self.history, &position.sight);
+        let number = position.open_table().map(|table| table.number);
+        if number.is_none() || number != *table || position.turns < history.turns {
+            (*history, *table) = (History::new(), number);
+        }
+        if self.move_inputs.len() < moves.len() {
+            self.move_inputs.resize(moves.len(), [0.0; MOVE_INPUTS]);
+        }
+        with_cpu!(|cpu| {
+            history.add(self.rules, position.turns_from(history.turns));
+            let plan = self.planner.plan(cpu, sight.hand);
+            let mut situation = Situation::new(self.rules, &self.stakes, sight, history, &plan);
             self.position_inputs = situation.position();
-            let shared = self.context.enter(trunk, &self.position_inputs).then(context).outputs();
-            let (early, late) = shared[..context.outputs()].split_at(of_move.outputs());
-            for (play, score) in moves.iter_mut() {
-                let after = self.planner.after(cpu, hand, &plan, play.cards());
-                let inputs = on_cpu!(cpu, situation.of_move(*play, &after));
-                let hidden = self.activations.enter(of_move, &inputs).plus(early);
-                *score = hidden.then(mix).plus(late).then(logit).outputs()[0];
-                self.move_inputs.push(inputs);
+            for ((play, _), inputs) in moves.iter().zip(&mut self.move_inputs) {
+                let after = self.planner.after(cpu, sight.hand, &plan, play.cards());
+                on_cpu!(cpu, situation.of_move(*play, &after, inputs));
             }
         });
     }

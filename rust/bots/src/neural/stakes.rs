@@ -1,5 +1,7 @@
 //! What the rules and the aim put at stake, found by scoring a few made-up hands.
 
+use std::cell::Cell;
+
 use bigtwo_core::options::{
     Bombs, DrawOnPass, FiveCardReplies, Flush, LastCard, Passing, StraightFlush,
 };
@@ -22,6 +24,8 @@ pub struct Stakes<'a> {
     pub scale: f32,
     /// By a loser's cards, up to 18: what they bring the winner, beyond the usual four.
     gains: [f32; 19],
+    /// If the scoring goes by counts, [`Stakes::left_with`] by size and 2s, or NaN until it is needed.
+    losses: Vec<[[Cell<f32>; 2]; 5]>,
     pub inputs: [f32; RULE_INPUTS],
 }
 
@@ -49,6 +53,7 @@ impl<'a> Stakes<'a> {
             usual,
             scale: 1.0,
             gains: [0.0; 19],
+            losses: Vec::new(),
             inputs: [0.0; RULE_INPUTS],
         };
         let (last, mut gaps) = (rules.players() - 1, 0.0);
@@ -98,6 +103,10 @@ impl<'a> Stakes<'a> {
             options.players == 3,
         ]);
         stakes.inputs = row.finish();
+        if stakes.scoring().goes_by_counts() {
+            let unknown = [(); 5].map(|()| [(); 2].map(|()| Cell::new(f32::NAN)));
+            stakes.losses = vec![unknown; CardSet::ALL.len() + 1];
+        }
         stakes
     }
 
@@ -117,7 +126,19 @@ impl<'a> Stakes<'a> {
     }
 
     /// The payoff of a seat that loses with these cards.
+    #[inline(always)]
     pub fn left_with(&self, hand: CardSet, is_unplayed: bool) -> f32 {
+        let Some(losses) = self.losses.get(hand.len()) else {
+            return self.scored(hand, is_unplayed);
+        };
+        let loss = &losses[(hand & CardSet::TWOS).len()][usize::from(is_unplayed)];
+        if loss.get().is_nan() {
+            loss.set(self.scored(hand, is_unplayed));
+        }
+        loss.get()
+    }
+
+    fn scored(&self, hand: CardSet, is_unplayed: bool) -> f32 {
         let last = self.rules.players() - 1;
         self.supposing(|end| {
             end.remaining[last] = hand;

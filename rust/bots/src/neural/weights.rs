@@ -7,7 +7,8 @@ use bigtwo_core::MAX_SEATS;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use super::layer::Layer;
+use super::calibration;
+use super::layer::{Head, INPUT_SCALE, Layer};
 use super::{CRITIC_INPUTS, MOVE_INPUTS, POSITION_INPUTS};
 
 /// The file's `format`. Its number goes up whenever an input or a layer changes its meaning.
@@ -43,10 +44,53 @@ pub struct Matrix {
 }
 
 /// A trained network. One serves all rules and both aims.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Weights {
     /// In the order of [`LAYERS`].
-    pub(super) layers: [Layer; LAYERS.len()],
+    matrices: [Matrix; LAYERS.len()],
+    pub(super) layers: Layers,
+}
+
+/// The matrices, in fixed point.
+#[derive(Clone)]
+pub(super) struct Layers {
+    pub trunk: Layer,
+    /// The two parts of `context`, with the biases of the layers that they are added to.
+    pub early: Layer,
+    pub late: Layer,
+    pub of_move: Layer,
+    pub mix: Layer,
+    pub logit: Head,
+    pub critic_in: Layer,
+    pub critic_mid: Layer,
+    pub critic_out: Head,
+}
+
+impl Layers {
+    fn new(matrices: &[Matrix; LAYERS.len()]) -> Layers {
+        let [trunk, context, of_move, mix, logit, critic_in, critic_mid, critic_out] = matrices;
+        let (most, fits) = (calibration::scales(matrices), Layer::largest_scale);
+        let read = most[0].min(fits(trunk, INPUT_SCALE));
+        let first = most[1].min(fits(of_move, INPUT_SCALE)).min(fits(context, read));
+        let second = most[2].min(fits(mix, first)).min(fits(context, read));
+        let seen = most[3].min(fits(critic_in, INPUT_SCALE));
+        let judged = most[4].min(fits(critic_mid, seen));
+        let whole = |matrix: &Matrix, scales| Layer::new(matrix, 0..matrix.shape[1], scales);
+        let mut layers = Layers {
+            trunk: whole(trunk, [INPUT_SCALE, read]),
+            early: Layer::new(context, 0..of_move.shape[1], [read, first]),
+            late: Layer::new(context, of_move.shape[1]..context.shape[1], [read, second]),
+            of_move: whole(of_move, [INPUT_SCALE, first]),
+            mix: whole(mix, [first, second]),
+            logit: Head::new(logit, second),
+            critic_in: whole(critic_in, [INPUT_SCALE, seen]),
+            critic_mid: whole(critic_mid, [seen, judged]),
+            critic_out: Head::new(critic_out, judged),
+        };
+        layers.early.add_biases(&layers.of_move);
+        layers.late.add_biases(&layers.mix);
+        layers
+    }
 }
 
 impl Weights {
@@ -99,17 +143,17 @@ impl Weights {
                 ));
             }
         }
-        Ok(Weights {
-            layers: matrices.each_ref().map(|each| Layer::new(&each.values, each.shape[1])),
-        })
+        Ok(Weights { matrices: matrices.clone(), layers: Layers::new(matrices) })
     }
 
     /// What [`Weights::new`] takes.
-    pub fn matrices(&self) -> [Matrix; LAYERS.len()] {
-        self.layers.each_ref().map(|layer| Matrix {
-            shape: [layer.inputs() + 1, layer.outputs()],
-            values: layer.values().collect(),
-        })
+    pub fn matrices(&self) -> &[Matrix; LAYERS.len()] {
+        &self.matrices
+    }
+
+    /// The units of the policy's wide and narrow hidden layers, and of the critic's.
+    pub(super) fn units(&self) -> [usize; 4] {
+        [0, 3, 5, 6].map(|layer| self.matrices[layer].shape[1])
     }
 
     /// Reads a safetensors file.
@@ -143,8 +187,8 @@ impl Weights {
 
     /// The safetensors file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let layers = self.matrices().map(|Matrix { shape, values }| {
-            (shape, values.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<u8>>())
+        let layers = self.matrices.each_ref().map(|Matrix { shape, values }| {
+            (*shape, values.iter().copied().flat_map(f32::to_le_bytes).collect::<Vec<u8>>())
         });
         let mut checksum = crc32fast::Hasher::new();
         layers.iter().for_each(|(_, bytes)| checksum.update(bytes));
@@ -160,6 +204,6 @@ impl Weights {
 
 impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Weights{:?}", self.layers.each_ref().map(Layer::outputs))
+        write!(f, "Weights{:?}", self.units())
     }
 }

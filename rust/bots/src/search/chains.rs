@@ -7,7 +7,9 @@
 
 use std::sync::Arc;
 
-use bigtwo_core::{CardSet, MAX_SEATS, Play, Rng, Rules, SeatSet, State, View, derive_seed};
+use bigtwo_core::{
+    CardSet, MAX_SEATS, Play, Rng, Rules, SeatSet, State, View, derive_seed, with_cpu,
+};
 use bigtwo_search::{Placing, Sampler};
 
 use super::model::{ByStyle, CERTAIN, Evidence, Model, draw_good_seats, likelihood, multiply};
@@ -92,6 +94,7 @@ impl Chain {
     }
 
     /// Takes steps until one needs the model, or none is left.
+    #[inline(always)]
     fn walk(&mut self, view: &View, sampler: &mut Sampler) -> Result<(), Stopped> {
         while self.unweighed.is_empty() && self.steps_left > 0 {
             self.steps_left -= 1;
@@ -115,6 +118,7 @@ impl Chain {
 
     /// Plays the proposal up to the present. A turn that is made from the same hand as in the current
     /// deal keeps its chances.
+    #[inline(always)]
     fn replay(&mut self, view: &View, sampler: &Sampler) {
         let (rules, turns) = (&*view.rules, &view.transcript.turns);
         let Link { table, turns: weighed, evidence, .. } = &mut self.proposal;
@@ -240,7 +244,7 @@ pub fn sample(
         }
         for &(view, place) in &walking {
             let Chains { view, sampler, chains, .. } = &mut *all[view];
-            chains[place].walk(view, sampler)?;
+            with_cpu!(|_cpu| chains[place].walk(view, sampler))?;
         }
         walking.retain(|&(view, place)| !all[view].chains[place].unweighed.is_empty());
         if walking.is_empty() {
@@ -312,7 +316,7 @@ mod tests {
         }
         let (view, seat) = (view_of(&game), game.history()[19].seat);
         let (mut search, mut deals) = (Search::new(&master, &rules).unwrap(), Vec::new());
-        search.sample(&view, 4000, 0, |hands| deals.push((*hands, 1.0)), &mut || true).unwrap();
+        search.sample(&view, 8000, 0, |hands| deals.push((*hands, 1.0)), &mut || true).unwrap();
         let chained = shares(seat, deals.into_iter());
 
         let (mut sampler, table) =
@@ -330,12 +334,12 @@ mod tests {
             let state = sampler.state(Plain, rng, weigh).unwrap();
             (*state.hands(), likelihood(&evidence))
         };
-        let deals: Vec<_> = (0..60_000).map(&mut weighted_deal).collect();
+        let deals: Vec<_> = (0..200_000).map(&mut weighted_deal).collect();
         let weighted = shares(seat, deals.iter().copied());
         let uniform = shares(seat, deals.iter().map(|&(hands, _)| (hands, 1.0)));
         let gap = |other: [f64; 52]| {
             (0..52).map(|card| (other[card] - weighted[card]).abs()).fold(0.0, f64::max)
         };
-        assert!(gap(chained) < 0.06 && gap(uniform) > 0.15, "{} {}", gap(chained), gap(uniform));
+        assert!(gap(chained) < 0.04 && gap(uniform) > 0.12, "{} {}", gap(chained), gap(uniform));
     }
 }

@@ -30,10 +30,18 @@ struct NoiseModel {
 impl NoiseModel {
     const LOOSE: NoiseModel = NoiseModel { temperature: 2.5, epsilon: 0.2 };
 
-    /// Their chance of making one of some scored moves.
-    fn chance(self, moves: &[(Play, f32)], made: usize) -> f64 {
-        let followed = softmax_at(moves, made, self.temperature);
-        ((1.0 - self.epsilon) * followed + self.epsilon / moves.len() as f32).into()
+    /// For players of some models, the chance of making one of some scored moves.
+    #[inline(always)]
+    fn chances<const N: usize>(
+        models: [NoiseModel; N],
+        moves: &[(Play, f32)],
+        made: usize,
+    ) -> [f64; N] {
+        let followed = softmax_at(moves, made, models.map(|model| model.temperature));
+        std::array::from_fn(|each| {
+            let epsilon = models[each].epsilon;
+            ((1.0 - epsilon) * followed[each] + epsilon / moves.len() as f32).into()
+        })
     }
 }
 
@@ -105,8 +113,10 @@ impl Model<'_> {
                 let moves = scores.row(row);
                 chances.push(match place_of(play, moves).filter(|_| moves.len() > 1) {
                     None => CERTAIN,
-                    Some(made) if self.is_loose => [NoiseModel::LOOSE.chance(moves, made); 4],
-                    Some(made) => STYLES.map(|style| style.noise.chance(moves, made)),
+                    Some(made) if self.is_loose => {
+                        [NoiseModel::chances([NoiseModel::LOOSE], moves, made)[0]; 4]
+                    }
+                    Some(made) => NoiseModel::chances(STYLES.map(|style| style.noise), moves, made),
                 });
             }
         }
@@ -156,7 +166,9 @@ impl<'a> Ordinary<'a> {
         }
         plain.clone_from(good);
         self.policy.score_beside(heuristic::network(), sight, good, plain);
-        STYLES.map(|style| style.noise.chance(if style.is_good { good } else { plain }, made))
+        let models = STYLES.map(|style| style.noise);
+        let [plain, good] = [plain, good].map(|moves| NoiseModel::chances(models, moves, made));
+        std::array::from_fn(|style| if STYLES[style].is_good { good[style] } else { plain[style] })
     }
 }
 

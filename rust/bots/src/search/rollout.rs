@@ -6,7 +6,6 @@ use bigtwo_core::{MAX_SEATS, Play, Rules, Seat, SeatSet};
 
 use super::model::Model;
 use super::race::{Rewards, objective};
-use crate::evaluator::pick;
 use crate::{
     Aim, Answer, Breadth, Driver, Hands, Player, Position, Scorer, Seated, Stopped, Table, streams,
 };
@@ -51,7 +50,7 @@ pub fn play_out(
     let rewards = vec![Rewards::default(); rollouts.len()];
     let mut hands = RolloutHands { rules, judge, rollouts, started: 0, rewards };
     let player = RolloutPlayer { model, temperature, judge, rollouts, opinions: &mut opinions };
-    let player = Seated { player: Box::new(player), batch_size, clock: Default::default() };
+    let player = Seated::new(Box::new(player), batch_size);
     driver.run(&mut [player], &mut hands, keep_going)?;
 
     let judged = judge.judged_turns.len() as f64;
@@ -168,15 +167,14 @@ impl Player for RolloutPlayer<'_, '_> {
             scores.end_row();
         }
         evaluator.evaluate(positions, scores, keep_going)?;
+        scores.pick(self.temperature, answers);
         for (row, (position, answer)) in positions.iter().zip(answers).enumerate() {
             let values = self.model.scores.values.get(row).filter(|_| self.judge.trusts_values);
             if let Some((&values, table)) = values.zip(position.open_table())
                 && self.add_opinion(table, values[self.rollouts[table.index].viewer])
             {
-                continue;
+                answer.play = None;
             }
-            let moves = self.model.scores.row_mut(row);
-            answer.play = Some(pick(moves, self.temperature, &mut answer.rng));
         }
         Ok(())
     }

@@ -30,13 +30,25 @@ fn add_rows<const UNITS: usize, const INPUTS: usize>(
     rows: &[[f32; UNITS]],
     inputs: &[f32; INPUTS],
 ) -> [f32; UNITS] {
-    let mut sums = *sums;
-    for (row, &input) in rows[..INPUTS].iter().zip(inputs) {
-        for unit in 0..UNITS {
-            sums[unit] += row[unit] * input;
+    const { assert!(INPUTS.is_multiple_of(4)) };
+    let (mut sums, rows) = ([*sums, [0.0; UNITS], [0.0; UNITS], [0.0; UNITS]], &rows[..INPUTS]);
+    // With few units, one sum would wait for each of its terms in turn.
+    let chains = if UNITS <= LANES { 4 } else { 1 };
+    for group in 0..INPUTS / chains {
+        for chain in 0..chains {
+            let (row, input) = (&rows[group * chains + chain], inputs[group * chains + chain]);
+            for unit in 0..UNITS {
+                sums[chain][unit] += row[unit] * input;
+            }
         }
     }
-    sums
+    let [mut total, b, c, d] = sums;
+    if chains > 1 {
+        for unit in 0..UNITS {
+            total[unit] = (total[unit] + b[unit]) + (c[unit] + d[unit]);
+        }
+    }
+    total
 }
 
 // Each step is compiled out of line: among the features' code the compiler does not vectorise it.

@@ -45,10 +45,8 @@ struct Tally {
 impl Tally {
     #[inline(always)]
     fn of(cards: CardSet) -> Tally {
-        let mut sum = 0;
-        for &two_ranks in &cards.0.to_le_bytes()[..7] {
-            sum += TALLIES[usize::from(two_ranks)];
-        }
+        let at = |byte: u32| TALLIES[(cards.0 >> (8 * byte)) as usize & 255];
+        let sum = (at(0) + at(1)) + (at(2) + at(3)) + ((at(4) + at(5)) + at(6));
         let [d, c, h, s, rest @ ..] = sum.to_le_bytes();
         let [pairs, triples, clashes, fours] = rest.map(u32::from);
         Tally { suits: [d, c, h, s], pairs, triples, clashes: 3 * clashes, fours }

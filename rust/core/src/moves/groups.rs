@@ -1,5 +1,6 @@
 //! Groups of plays that can be counted, and indexed, without being listed.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use super::list::Append;
@@ -134,11 +135,12 @@ impl Group for Pairs {
 
     #[inline(always)]
     fn nth(self, cpu: impl Cpu, n: u32) -> CardSet {
-        // With no neighbour left at `n` the first is 0; before that, an index of 63 makes the second 0.
-        let neighbour = cpu.nth_bit(self.neighbours, n.min(63));
-        let opposite =
-            cpu.nth_bit(self.opposites, n.wrapping_sub(self.neighbours.count_ones()).min(63));
-        CardSet(neighbour | suit_up(neighbour) | (opposite * 5))
+        let neighbours = self.neighbours.count_ones();
+        let is_opposite = n >= neighbours;
+        let pairs = select_unpredictable(is_opposite, self.opposites, self.neighbours);
+        let card =
+            cpu.nth_bit(pairs, select_unpredictable(is_opposite, n.wrapping_sub(neighbours), n));
+        CardSet(card | select_unpredictable(is_opposite, card << 2, suit_up(card)))
     }
 
     #[inline(always)]
@@ -248,7 +250,7 @@ impl<const N: usize> Group for Spread<N> {
         for pool in self.0 {
             let suits = pool.count_ones();
             let rest = (n * RECIPROCAL[suits as usize % 8]) >> 16;
-            cards |= cpu.nth_bit(pool, n - rest * suits);
+            cards |= cpu.nth_of_four(pool, n - rest * suits);
             n = rest;
         }
         CardSet(cards)
@@ -263,11 +265,32 @@ impl<const N: usize> Group for Spread<N> {
             for (wheel, pool) in wheels.iter_mut().zip(self.0) {
                 let shown = *wheel & wheel.wrapping_neg();
                 cards |= shown;
-                let rest = *wheel ^ std::hint::select_unpredictable(turning, shown, 0);
+                let rest = *wheel ^ select_unpredictable(turning, shown, 0);
                 turning = rest == 0;
-                *wheel = std::hint::select_unpredictable(turning, pool, rest);
+                *wheel = select_unpredictable(turning, pool, rest);
             }
             visit(CardSet(cards))?;
+        }
+        GO_ON
+    }
+
+    /// Each card beyond the lowest of its rank repeats the sets so far, in that one's place.
+    #[inline(always)]
+    fn append_to(self, list: &mut Append) -> Flow {
+        let (first, mut lowest, mut others) = (list.moves.len(), 0, 0);
+        if self.0.contains(&0) {
+            return GO_ON;
+        }
+        for pool in self.0 {
+            (lowest, others) = (lowest | pool & pool.wrapping_neg(), others | pool & (pool - 1));
+        }
+        list.push(CardSet(lowest))?;
+        let (mut count, mut replaced) = (1, 0);
+        for card in bits(others) {
+            let its_lowest = lowest & CardSet(card).ranks().cards().0;
+            count = select_unpredictable(its_lowest == replaced, count, list.moves.len() - first);
+            replaced = its_lowest;
+            list.repeat(first, count, card | its_lowest)?;
         }
         GO_ON
     }
@@ -314,13 +337,14 @@ impl Group for Subsets {
     }
 
     #[inline(always)]
-    fn nth(self, cpu: impl Cpu, mut n: u32) -> CardSet {
+    fn nth(self, _: impl Cpu, mut n: u32) -> CardSet {
         // The combinatorial number system, read from the last card of the pool down.
-        let (mut cards, mut wanted) = (0, self.1);
+        let (mut cards, mut pool, mut wanted) = (0, self.0.0, self.1);
         for position in (0..self.0.len()).rev() {
             let without = choose(position, wanted);
             let taken = n >= without;
-            cards |= cpu.nth_bit(self.0.0, position as u32) * u64::from(taken);
+            let last = 1 << (pool | 1).ilog2();
+            (cards, pool) = (cards | select_unpredictable(taken, last, 0), pool ^ last);
             n -= without * u32::from(taken);
             wanted -= usize::from(taken);
         }
@@ -330,15 +354,15 @@ impl Group for Subsets {
     #[inline(always)]
     fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
         let (pool, size) = (self.0.0, self.1);
-        let mut cards = 0;
+        // The lowest so many cards of the pool.
+        let (mut cards, mut lowest, mut rest) = (0, [0; 8], pool);
+        for each in &mut lowest {
+            (*each, rest) = (pool ^ rest, rest & rest.wrapping_sub(1));
+        }
         for _ in 0..self.count() {
             // Gosper's step within a mask: carry past the lowest block, and refill from the bottom.
             cards = (cards | !pool).wrapping_add(cards & u64::wrapping_neg(cards)) & pool;
-            let mut unfilled = pool;
-            for _ in cards.count_ones() as usize..size {
-                unfilled &= unfilled.wrapping_sub(1);
-            }
-            cards |= pool ^ unfilled;
+            cards |= lowest[size.wrapping_sub(cards.count_ones() as usize) % 8];
             visit(CardSet(cards))?;
         }
         GO_ON

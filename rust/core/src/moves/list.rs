@@ -44,6 +44,22 @@ impl Append<'_> {
         }
     }
 
+    /// Appends the `count` moves from `first` on again, each with the cards `change` added or removed.
+    #[inline(always)]
+    pub fn repeat(&mut self, first: usize, count: usize, change: u64) -> Flow {
+        const RUN: usize = 4;
+        let end = self.moves.len() + count;
+        self.make_room(count + 2 * RUN)?;
+        for start in (first..first + count).step_by(RUN) {
+            let last = self.moves.len() - 1;
+            let run: [CardSet; RUN] =
+                std::array::from_fn(|step| CardSet(self.moves[last.min(start + step)].0 ^ change));
+            self.moves.extend_from_slice(&run);
+        }
+        self.moves.truncate(end);
+        GO_ON
+    }
+
     #[inline(always)]
     fn make_room(&mut self, more: usize) -> Flow {
         if self.moves.capacity() - self.moves.len() < more {

@@ -51,6 +51,17 @@ pub enum Fact {
 }
 
 impl Fact {
+    /// Whether it depends on more of the hands that are left than their sizes and their 2s.
+    pub(super) fn reads_cards_left(self) -> bool {
+        use Fact::*;
+        match self {
+            Blamed | HoldsTopCard | HoldsQuads | HoldsStraightFlush => true,
+            Won | Unplayed | TwosHeld | HoldsAnyTwo | FinishTwos | FinishAnyTwo | FinishAllTwos
+            | FinishDecidingTwo | FinishHonourHand | FinishLowestCard | Unbeaten(_)
+            | WonWith(_) | WonWithPlainTwos | WonWithoutTwos => false,
+        }
+    }
+
     /// How many times it holds for each seat.
     #[inline]
     pub fn count(self, rules: &Rules, outcome: &Outcome) -> [u8; MAX_SEATS] {

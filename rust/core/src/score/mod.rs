@@ -97,14 +97,21 @@ impl Scoring {
         self.terms.rank_points != [0; 3]
     }
 
+    /// Whether a hand that is left counts only by its size and its number of 2s.
+    pub fn goes_by_counts(&self) -> bool {
+        let Terms { card_values, bonuses, multipliers, .. } = &self.terms;
+        let facts = bonuses.iter().map(|each| each.0).chain(multipliers.iter().map(|each| each.0));
+        card_values[..12].iter().chain(&card_values[13..]).all(|&value| value == card_values[0])
+            && !facts.into_iter().any(Fact::reads_cards_left)
+    }
+
     /// The score of a hand. Without [places](Scoring::has_places), it is final once a seat is out.
-    #[inline]
     pub fn score(&self, rules: &Rules, outcome: &Outcome) -> Score {
-        self.score_amended(rules, outcome, Amendments::default())
+        crate::with_cpu!(|_cpu| self.score_amended(rules, outcome, Amendments::default()))
     }
 
     /// [`Scoring::score`], for a score sheet.
-    #[inline]
+    #[inline(always)]
     pub fn score_amended(&self, rules: &Rules, outcome: &Outcome, amended: Amendments) -> Score {
         let (terms, players) = (&self.terms, rules.players());
         let liable = |how| outcome.liable.filter(|_| terms.liability == how);
@@ -143,7 +150,7 @@ impl Scoring {
         Score { points, payoffs }
     }
 
-    #[inline]
+    #[inline(always)]
     fn points(
         &self,
         rules: &Rules,

@@ -1,0 +1,92 @@
+//! The scales at which a network's numbers fit 16 bits, found by running it in floats on a few turns.
+
+use std::sync::{Arc, LazyLock};
+
+use bigtwo_core::cpu::Plain;
+use bigtwo_core::{Deal, Options, Rng, Rules};
+use bigtwo_search::plan::Planner;
+
+use super::critic::{OpenHands, Skill};
+use super::history::History;
+use super::inputs::Situation;
+use super::layer::TINY;
+use super::stakes::Stakes;
+use super::{CRITIC_INPUTS, LAYERS, MOVE_INPUTS, Matrix, POSITION_INPUTS};
+use crate::{Aim, Table};
+
+/// A layer's numbers saturate at so many times the largest that it gave on those turns.
+const HEADROOM: f32 = 4.0;
+
+struct Sample {
+    position: [f32; POSITION_INPUTS],
+    play: [f32; MOVE_INPUTS],
+    state: [f32; CRITIC_INPUTS],
+}
+
+/// Every third turn of a random hand for two, three and four players.
+static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
+    let (mut samples, rng) = (Vec::new(), &mut Rng::new(0));
+    for players in 2..=4 {
+        let rules = Rules::new(Options { players, ..Options::default() });
+        let rules = &Arc::new(rules.expect("any number of players will do"));
+        let (stakes, planner) = (Stakes::new(rules, Aim::Win), &mut Planner::new(rules, 0));
+        let mut table = Table::new(rules, true);
+        table.start(rules, &Deal::seeded(rules, rng.word()), &[]);
+        while let Some((seat, choices)) = table.state.to_move().zip(table.state.choices(rules)) {
+            let (play, sight) = (choices.pick(rules, rng), &table.state.sight(rules, seat));
+            if table.turns.len().is_multiple_of(3) {
+                let (plan, mut history) = (planner.plan(Plain, sight.hand), History::new());
+                history.add(rules, table.turns.iter().copied());
+                let mut situation = Situation::new(rules, &stakes, sight, &history, &plan);
+                let after = planner.after(Plain, sight.hand, &plan, play.cards());
+                let hands = OpenHands::new(rules, &stakes, &table.state);
+                let mut row = [0.0; MOVE_INPUTS];
+                situation.of_move(play, &after, &mut row);
+                samples.push(Sample {
+                    position: situation.position(),
+                    play: row,
+                    state: hands.describe(Plain, planner, &[Skill::Network; 4]),
+                });
+            }
+            table.play(rules, play, true);
+        }
+    }
+    samples
+});
+
+fn product(matrix: &Matrix, inputs: &[f32], rectifies: bool) -> Vec<f32> {
+    let mut rows = matrix.values.chunks(matrix.shape[1]);
+    let mut sums = rows.next_back().unwrap_or_default().to_vec();
+    for (row, &input) in
+        rows.zip(inputs).filter(|each| *each.1 > 0.0 || !rectifies && *each.1 < 0.0)
+    {
+        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * input);
+    }
+    sums
+}
+
+/// The largest scales for the outputs of `position`, `move`, `mix`, `critic_in` and `critic_mid`.
+pub fn scales(matrices: &[Matrix; LAYERS.len()]) -> [f32; 5] {
+    let [trunk, context, of_move, mix, _, critic_in, critic_mid, _] = matrices;
+    let mut largest = [TINY; 5];
+    let mut note = |layer: usize, values: &[f32]| {
+        largest[layer] = values.iter().fold(largest[layer], |most, value| most.max(value.abs()));
+    };
+    for Sample { position, play, state } in SAMPLES.iter() {
+        let read = product(trunk, position, false);
+        note(0, &read);
+        let shared = product(context, &read, true);
+        let (early, late) = shared.split_at(of_move.shape[1]);
+        let mut hidden = play.to_vec();
+        for (layer, matrix, offsets) in [(1, of_move, early), (2, mix, late)] {
+            hidden = product(matrix, &hidden, layer == 2);
+            hidden.iter_mut().zip(offsets).for_each(|(sum, offset)| *sum += offset);
+            note(layer, offsets);
+            note(layer, &hidden);
+        }
+        let seen = product(critic_in, state, false);
+        note(3, &seen);
+        note(4, &product(critic_mid, &seen, true));
+    }
+    largest.map(|largest| f32::from(i16::MAX) / (HEADROOM * largest))
+}
