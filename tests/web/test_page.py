@@ -220,11 +220,29 @@ def test_a_finishing_order_that_is_left_blank_is_asked_for_again(page):
 
 
 @pytest.mark.parametrize(
-    ("language", "reason"), [("zh-Hant", "第一手必須包含 3♦"), ("ja", "最初の手には 3♦")]
+    ("locale", "language", "reason"),
+    [
+        ("zh-TW", "zh-Hant", "第一手必須包含 3♦"),
+        ("zh-CN", "zh-Hans", "第一手必须包含 3♦"),
+        ("ja-JP", "ja", "最初の手には 3♦"),
+    ],
 )
-def test_the_table_speaks_the_chosen_language(page, language, reason):
-    page.locator("footer select").select_option(language)
-    sit_down(page, bt.Match(seed=5))
-    pick(page, "4D")
-    expect(page.get_by_role("status")).to_contain_text(reason)
-    assert page.locator("html").get_attribute("lang") == language
+def test_the_table_speaks_the_browsers_language(chromium, address, locale, language, reason):
+    with chromium.new_context(locale=locale) as context:
+        (page := context.new_page()).goto(address)
+        sit_down(page, bt.Match(seed=5))
+        pick(page, "4D")
+        expect(page.get_by_role("status")).to_contain_text(reason)
+        assert page.locator("html").get_attribute("lang") == language
+
+
+@pytest.mark.parametrize("direction", ["anticlockwise", "clockwise"])
+def test_in_chinese_the_seat_that_plays_next_is_called_so(page, direction):
+    page.locator("footer select").select_option("zh-Hant")
+    sit_down(
+        page, bt.Game(bt.Rules(direction=direction), hands=["3D 4D", "5D 5C", "6D 6C", "7D 7C"])
+    )
+    pick(page, "3D")
+    button(page, "出牌").click()
+    for turn, name in enumerate(["下家", "對家", "上家"], 2):
+        expect(page.locator(".log li", has_text=f"{turn}{name}")).to_be_visible()

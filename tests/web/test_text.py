@@ -28,7 +28,15 @@ def test_the_scripts_and_their_translations_have_the_same_phrases():
     assert set(re.findall(r'\bt\(\s*"([^"]*)"', scripts)) == set(entries("page"))
     for english, translations in entries("page").items():
         slots = [sorted(re.findall(r"\{\d\}", text)) for text in (english, *translations)]
-        assert slots == [slots[0]] * 3, english
+        assert slots == [slots[0]] * 4, english
+
+
+def test_each_word_has_one_meaning():
+    for name in "page", "names", "rules", "messages", "coach":
+        for english, (*_, traditional, simplified, japanese) in entries(name).items():
+            if "點數" in traditional or "点数" in simplified:
+                assert re.search("rank|run|counts it round|six pairs", english, re.I), english
+            assert not re.search("控制牌|抉擇|貪心|リード", traditional + japanese), english
 
 
 def test_all_that_there_is_to_choose_has_a_name():
@@ -37,14 +45,13 @@ def test_all_that_there_is_to_choose_has_a_name():
         "bot": bt.BOTS,
         "preset": bt.PRESETS,
         "fact": FACTS,
-        "grade": GRADES,
         "section": choices["categories"],
         "option": [option["name"] for option in choices["options"]],
         **{option["name"]: option.get("values", ()) for option in choices["options"]},
     }
     keys = [(f"{group} {each}", f"any {each}") for group in wanted for each in wanted[group]]
     assert [own for own, shared in keys if own not in names and shared not in names] == []
-    assert {len(each) for each in names.values()} == {3}
+    assert {len(each) for each in names.values()} == {4}
 
 
 def reasons_against_moves(rules, rng):
@@ -63,7 +70,7 @@ def reasons_against_moves(rules, rng):
 
 def test_what_the_engine_says_is_translated(page):
     rng = random.Random(0)
-    sentences = {*REASONS, *(rule.description for rule in bt.HOUSE_RULES.values())}
+    sentences = {*REASONS, *GRADES, *(rule.description for rule in bt.HOUSE_RULES.values())}
     sentences |= {preset["summary"] for preset in catalog()["presets"]}
     for number, rules in enumerate([random_rules(rng) for _ in range(300)]):
         topics = explain_by_topic(rules)
@@ -73,6 +80,6 @@ def test_what_the_engine_says_is_translated(page):
         (await import("/static/storage.js")).settings.language = language;
         return sentences.map((await import("/static/text.js")).fromEngine);
     }"""
-    for language in ("zh-Hant", "ja"):
+    for language in ("zh-Hant", "zh-Hans", "ja"):
         translated = page.evaluate(translate, [language, sorted(sentences)])
         assert [*filter(ENGLISH_WORD.search, translated)] == []

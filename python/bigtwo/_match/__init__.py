@@ -18,6 +18,7 @@ from bigtwo._match.seating import (
     as_match,
     hand_count,
     has_own_scorer,
+    is_clockwise,
     is_single_hand,
     line_up_of,
     rewound,

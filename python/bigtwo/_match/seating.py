@@ -74,6 +74,10 @@ def hand_count(match: Match) -> int:
     return len(match._hands)
 
 
+def is_clockwise(match: Match, hand: int) -> bool:
+    return match._hands[hand].game._deal.clockwise
+
+
 def is_single_hand(match: Match) -> bool:
     """Whether `as_match` made it from a game."""
     return match._hands[0].dealer is None

@@ -50,6 +50,7 @@ def described(rules: Rules) -> Json:
     return {
         "players": rules.players,
         "suit_order": rules.suit_order,
+        "direction": rules.direction,
         "hands": rules.match.hands,
         "words": explain_by_topic(rules),
     }

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import and_, or_
 
 from bigtwo import PASS, BigTwoError, Cards, Move, SheetRow
-from bigtwo._match import ScoreKeeper, is_single_hand
+from bigtwo._match import ScoreKeeper, is_clockwise, is_single_hand
 from bigtwo._rules import cards_in_play, deal_sizes, matching_preset
 from bigtwo.web.calls import Json
 from bigtwo.web.plain import plain
@@ -25,6 +25,7 @@ def summary(table: Table) -> Json:
         "names": table.labels,
         "bots": table.controller.bots,
         "hand": table.hand,
+        "clockwise": is_clockwise(table.match, table.hand),
         "phase": table.phase,
         "is_over": table.is_over,
         "is_single_hand": is_single_hand(table.match),
@@ -89,7 +90,6 @@ def _position(table: Table) -> Json:
         "gone": Cards(sum(map(int, view.played))),
         "deck": _suits_by_rank(cards_in_play(match.rules)),
         "stock": None if match.rules.draw_on_pass == "off" else view.stock_size,
-        "clockwise": view.clockwise,
     }
 
 

@@ -87,8 +87,7 @@ function middle(state, names, place, row) {
     h("p.caption", [
       last && !row && (isBeaten ? t("No one beat it") : captionOf(last, names)),
       h("small", [
-        !row && state.clockwise !== undefined &&
-        (state.clockwise ? `↻ ${t("Clockwise")}` : `↺ ${t("Anticlockwise")}`),
+        !row && (state.clockwise ? `↻ ${t("Clockwise")}` : `↺ ${t("Anticlockwise")}`),
         hasStock && !row && ` · ${t("Stock: {0}", state.stock)}`,
       ]),
     ]),

@@ -1,7 +1,7 @@
 // The expected payoff by turn. It is laid out in percentages, so its text keeps its size.
 
 import { h } from "./dom.js";
-import { nameOf, signed, t } from "./text.js";
+import { fromEngine, signed, t } from "./text.js";
 
 /** Round numbers that span the values, about `count` of them. */
 function ticksFor(values, count) {
@@ -45,7 +45,7 @@ export function payoffGraph({ decisions, turns, payoff }, chosen, choose) {
     ]);
   };
   const spoken = decisions.map((each) => {
-    return `${t("Turn {0}", each.turn)} ${signed(each.payoff, 1)} ${nameOf("grade", each.grade)}`;
+    return `${t("Turn {0}", each.turn)} ${signed(each.payoff, 1)} ${fromEngine(each.grade)}`;
   });
   return h("figure.graph", [
     h("figcaption", t("Expected payoff by turn, ending in the result")),

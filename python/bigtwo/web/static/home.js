@@ -44,13 +44,20 @@ export function homeScreen() {
   const bots = () => draft.bots.slice(0, form.players);
   let tables = [];
 
+  /** Beside a typed name it is kept for the whole match, so it must fit every hand's direction. */
+  function unnamed(seat) {
+    const { direction } = form.described ?? {};
+    if (direction === "alternate" && draft.names.some(Boolean)) return t("Player {0}", seat + 1);
+    return usualName(seat, bots(), direction === "clockwise");
+  }
+
   async function listTables() {
     ({ tables } = await ask("tables"));
   }
 
   async function deal() {
     const given = draft.names.slice(0, form.players).map((name) => name.trim());
-    const names = given.map((name, seat) => name || usualName(seat, bots()));
+    const names = given.map((name, seat) => name || unnamed(seat));
     const request = { rules: draft.rules, bots: bots(), names: given.some(Boolean) ? names : null };
     goToTable(await ask("tables", request));
   }
@@ -64,7 +71,7 @@ export function homeScreen() {
     };
     return h("div.seat-row", [
       ui.input(draft.names[seat], (name) => set(draft.names, name), {
-        placeholder: usualName(seat, bots()),
+        placeholder: unnamed(seat),
         maxlength: 24,
         "aria-label": t("Name of player {0}", seat + 1),
       }),

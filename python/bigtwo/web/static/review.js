@@ -43,7 +43,7 @@ export function reviewScreen([id, handText, seatText, coachText, turnText], sign
     turn = decision.turn;
     history.replaceState(null, "", `${reviewAddress(table, hand, seat, coach)}/${turn}`);
     redraw();
-    speak(`${t("Turn {0}", turn)} ${nameOf("grade", decision.grade)}`);
+    speak(`${t("Turn {0}", turn)} ${capitalized(fromEngine(decision.grade))}`);
   }
 
   const neighbour = (step) => review.decisions[review.decisions.indexOf(chosen()) + step];
@@ -162,7 +162,7 @@ function summaryOf({ decisions, grades: { mistake, blunder }, loss }) {
 
 function gradeOf({ grade, loss }) {
   const cost = grade === "good" ? "" : ` ${signed(-loss, 1)}`;
-  return h("span.grade", { class: grade }, nameOf("grade", grade) + cost);
+  return h("span.grade", { class: grade }, capitalized(fromEngine(grade)) + cost);
 }
 
 function judgementOf({ grade, loss, error, best }) {

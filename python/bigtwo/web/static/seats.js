@@ -13,14 +13,17 @@ export function placeOf(seat, bottom, players) {
   return PLACES[players][(seat - bottom + players) % players];
 }
 
-/** The seat's name if it was given none. `bots` has null for a person. */
-export function usualName(seat, bots) {
+/**
+ * The seat's name if it was given none. `bots` has null for a person. Chinese names a seat by
+ * whether it plays before or after the person, so the direction counts.
+ */
+export function usualName(seat, bots, clockwise) {
   const people = bots.filter((bot) => bot === null).length;
   if (people !== 1) return t("Player {0}", seat + 1);
   if (bots[seat] === null) return t("You");
-  return nameOf("place", placeOf(seat, bots.indexOf(null), bots.length));
+  return nameOf(clockwise ? "clockwise" : "place", placeOf(seat, bots.indexOf(null), bots.length));
 }
 
-export function namesAt({ names, bots }) {
-  return names ?? bots.map((_, seat) => usualName(seat, bots));
+export function namesAt({ names, bots, clockwise }) {
+  return names ?? bots.map((_, seat) => usualName(seat, bots, clockwise));
 }

@@ -10,11 +10,14 @@ export function keep(name, value, storage = localStorage) {
   storage.setItem(`bigtwo.${name}`, JSON.stringify(value));
 }
 
-const spoken = navigator.languages.map((tag) => tag.slice(0, 2));
-const language = spoken.find((tag) => ["en", "zh", "ja"].includes(tag)) ?? "en";
+/** The page's language for a tag such as "zh-TW" or "en-GB", if it has one. */
+function languageFor(tag) {
+  const { language, script } = new Intl.Locale(tag).maximize();
+  return language === "zh" ? `zh-${script}` : ["en", "ja"].find((each) => each === language);
+}
 
 export const settings = recall("settings", {
-  language: language === "zh" ? "zh-Hant" : language,
+  language: navigator.languages.map(languageFor).find(Boolean) ?? "en",
   theme: "system",
   pace: "calm",
   coach: catalog.coaches[0],

@@ -1,17 +1,22 @@
-// The page in three languages. Each file in text/ maps English to [Chinese, Japanese], except that
-// names.json maps an identifier to [English, Chinese, Japanese].
+// The page in four languages. Each file in text/ maps English to the other three, in the order of
+// LANGUAGES, except that names.json maps an identifier to all four.
 
 import { settings } from "./storage.js";
 
-export const LANGUAGES = { "en": "English", "zh-Hant": "繁體中文", "ja": "日本語" };
+export const LANGUAGES = {
+  "en": "English",
+  "zh-Hant": "繁體中文",
+  "zh-Hans": "简体中文",
+  "ja": "日本語",
+};
 
-const [PAGE, NAMES, RULES, MESSAGES] = await Promise.all(
-  ["page", "names", "rules", "messages"].map(async (name) => {
+const [PAGE, NAMES, ...OF_ENGINE] = await Promise.all(
+  ["page", "names", "rules", "messages", "coach"].map(async (name) => {
     const response = await fetch(`/static/text/${name}.json`);
     return new Map(Object.entries(await response.json()));
   }),
 );
-const ENGINE = new Map([...RULES, ...MESSAGES]);
+const ENGINE = new Map(OF_ENGINE.flatMap((entries) => [...entries]));
 
 // The longest first, since a short one may also fit a sentence that has its own.
 const TEMPLATES = [...ENGINE.keys()].filter((key) => key.includes("{0}"))
