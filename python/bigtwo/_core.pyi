@@ -304,8 +304,12 @@ def start_of(
     tuple[int, int, Cards | None, Cards | None] | None,
 ]: ...
 def analyze(
-    bot: Bot, roots: Sequence[tuple[View, int | None, int | None]], seed: int
-) -> list[list[tuple[Move, float, float, float, float, float, float]]]: ...
+    bot: Bot,
+    positions: Sequence[tuple[View, Sequence[int], int | None, int | None]],
+    precision: tuple[int, float] | None,
+    seed: int,
+    progress: Callable[[float], object],
+) -> list[list[tuple[Move, float, float, float, float, float, float, float, int]]]: ...
 def search(
     bot: Bot, views: Sequence[View], plays_to_win: bool, seed: int
 ) -> tuple[NDArray[Any], ...]: ...

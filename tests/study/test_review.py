@@ -3,6 +3,8 @@ from command_line import data, mistake, output
 from helpers import played
 
 import bigtwo as bt
+from bigtwo._study import FAULTS, GRADES, judge
+from bigtwo._study.grades import grade_of
 
 # The 2 and then the 3 cannot lose. Leading the 3 lets the next seat out.
 THROWN = ["2S 3D", "AD", "4D 5D 6D 8C 9C JS", "4H 5H 7H 8H TS QS"]
@@ -23,12 +25,14 @@ def test_a_thrown_win_is_a_blunder():
     assert (decision.grade, decision.payoff) == ("blunder", pytest.approx(13))
     assert (decision.loss, decision.error) == (14, 0)  # Any card beats the 3.
     assert "the next seat has one card" in decision.reasons
+    assert decision.gains == ("cannot be beaten",)
+    assert judge(decision.view, "3d") == decision
 
 
 def test_the_best_move_loses_nothing():
     found = bt.review(played(THROWN, "2S pass pass pass 3D"), simulations=500)
-    assert [(each.loss, each.error, each.grade) for each in found.decisions] == [(0, 0, "good")]
-    assert found.hands == ((None, 13, 0, {"good": 1, "mistake": 0, "blunder": 0}),)
+    assert [(each.loss, each.error, each.grade) for each in found.decisions] == [(0, 0, "best")]
+    assert found.hands == ((None, 13, 0, dict.fromkeys(GRADES, 0) | {"best": 1}),)
 
 
 def test_only_real_decisions_are_judged_and_the_game_is_left_alone():
@@ -52,25 +56,55 @@ def test_hidden_cards_change_nothing():
     assert bt.review(other, simulations=600) == bt.review(game, simulations=600)
 
 
-def test_a_loss_within_the_noise_is_never_a_mistake():
-    found = [each for seed in range(4) for each in reviewed("random", seed, 1).decisions]
-    assert any(each.loss > 5 and each.grade == "good" for each in found)
-    assert all(each.loss > 2 * each.error for each in found if each.grade != "good")
+@pytest.mark.parametrize(
+    ("loss", "error", "grade"),
+    [
+        (0.3, 0.3, "good"),
+        (0.7, 0.1, "good"),
+        (0.3, 2, "unclear"),
+        (7.3, 4, "unclear"),
+        (1.5, 0.8, "unclear"),
+        (1.5, 0.4, "inaccuracy"),
+        (3.7, 1, "mistake"),
+        (7.3, 1, "blunder"),
+    ],
+)
+def test_a_grade_goes_by_the_loss_and_by_how_sure_that_is(loss, error, grade):
+    assert grade_of(loss, error, stake=10) == grade
 
 
-def reviewed(bot, deal, simulations=None, seed=0):
-    return bt.review(game_between(bot, deal), seed=seed, simulations=simulations)
+def test_with_too_few_deals_a_large_loss_is_unclear_and_not_good():
+    games = (game_between("random", seed) for seed in range(4))
+    found = [each for game in games for each in bt.review(game, simulations=1).decisions]
+    large = {each.grade for each in found if each.loss > 5}
+    assert "unclear" in large <= {"unclear", *FAULTS}
 
 
-def test_grades_repeat_with_another_seed():
-    pairs = [
-        pair
-        for deal in range(8)
-        for pair in zip(*(reviewed("greedy", deal, seed=s).decisions for s in (0, 1)), strict=True)
-    ]
-    assert {first.grade for first, _ in pairs} >= {"good", "mistake"}
-    # So few decisions allow only a loose check. scripts/grades.py measures the share.
-    assert sum(first.grade == second.grade for first, second in pairs) >= 0.9 * len(pairs)
+def test_poor_play_is_caught_and_sound_play_is_not():
+    def reviews(bot):
+        return [bt.review(game_between(bot, deal), simulations=2500) for deal in range(5)]
+
+    poor, sound = reviews("greedy"), reviews("neural")
+    assert sum(bool(each.faults) for each in poor) >= 4
+    assert sum(each.loss for each in poor) > 3 * sum(each.loss for each in sound)
+    assert all(fault.gains for each in poor for fault in each.faults)
+
+
+def test_a_review_weighs_the_move_that_the_hint_chose_beside_one_suiting_of_each_play():
+    moves = ["3D", "JD", "KD", "2S", "pass", "pass", "pass", "7D 8S 9C TC JH"]
+    view = bt.View("standard", "3D 4S 8D 8C 9D TD TS JS QC KC KH KS AH", moves)
+    hint, decision = bt.analyze(view)[0], judge(view, "9D TS JS QC KH")
+    assert decision.alternatives[0] == hint
+    plays = [each.move for each in decision.alternatives if each.same_as != hint.move]
+    straights = [[card[0] for card in play] for play in plays if play.kind == "straight"]
+    assert straights.count([*"9TJQK"]) == 1
+    assert "8D 8C KC KH KS" in map(str, plays)
+
+
+def test_another_suiting_of_the_best_move_is_the_best_move():
+    view = bt.View.from_position("standard", "4D 4C 5H 6S 7D 8C", [6, 9, 9, 8], "3C 4H 5C 6D 7H")
+    decision = judge(view, "4C 5H 6S 7D 8C")
+    assert (decision.grade, decision.loss, str(decision.best)) == ("best", 0, "4D 5H 6S 7D 8C")
 
 
 def test_a_match_gets_a_summary_and_progress_counts_its_hands():
@@ -79,6 +113,10 @@ def test_a_match_gets_a_summary_and_progress_counts_its_hands():
     assert sum(shares) == pytest.approx(len(match.games))
     assert [hand.payoff for hand in found.hands[:2]] == [row.payoffs[1] for row in match.sheet]
     assert sum(found.grades.values()) == len(found.decisions)
+    assert [each.loss for each in found.faults] == sorted(
+        (each.loss for each in found.decisions if each.grade in FAULTS), reverse=True
+    )
+    assert found.loss_per_decision * len(found.decisions) == pytest.approx(found.loss)
     assert found.summary in str(found)
     assert found.summary in found._repr_html_()
 

@@ -8,10 +8,8 @@ from pathlib import Path
 from random_rules import random_rules
 
 import bigtwo as bt
-from bigtwo._players.reasons import REASONS
 from bigtwo._rules import explain_by_topic
 from bigtwo._sheets.noted import FACTS
-from bigtwo._study.review import GRADES
 from bigtwo.web.rules import catalog
 
 STATIC = Path(bt.__file__).parent / "web" / "static"
@@ -70,7 +68,7 @@ def reasons_against_moves(rules, rng):
 
 def test_what_the_engine_says_is_translated(page):
     rng = random.Random(0)
-    sentences = {*REASONS, *GRADES, *(rule.description for rule in bt.HOUSE_RULES.values())}
+    sentences = {rule.description for rule in bt.HOUSE_RULES.values()}
     sentences |= {preset["summary"] for preset in catalog()["presets"]}
     for number, rules in enumerate([random_rules(rng) for _ in range(300)]):
         topics = explain_by_topic(rules)

@@ -1,6 +1,7 @@
 """Who chooses the moves: the built-in bots, users' networks, search and outside players."""
 
 from bigtwo._players.adapters import raised_where
+from bigtwo._players.advice import DEFAULT_ADVISER
 from bigtwo._players.bots import (
     SEARCHING_BOTS,
     Aim,
@@ -11,6 +12,7 @@ from bigtwo._players.bots import (
     is_built_in,
     read_weights,
 )
+from bigtwo._players.figures import chance_text, decimals, loss_text, payoff_text
 from bigtwo._players.loading import (
     PLAYER_FORMS,
     blaming,

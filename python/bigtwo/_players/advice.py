@@ -1,22 +1,31 @@
 """`analyze`: what each legal move is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bigtwo import _core
-from bigtwo._base.checks import checked_seed
+from bigtwo._base.checks import checked_progress, checked_seed
 from bigtwo._base.html import table_html
 from bigtwo._core import Move
 from bigtwo._hand.game import View, view_to_move
 from bigtwo._players.batched import Network
 from bigtwo._players.bots import Aim, Bot, as_adviser, checked_budget
-from bigtwo._players.reasons import reasons_for
+from bigtwo._players.facts import Facts
+from bigtwo._players.figures import chance_text, payoff_text
+from bigtwo._players.reasons import Tried, reasons_for
+from bigtwo._players.suitings import plainest_suitings
 
-# The usual budget is the least of so many deals for each move, a base and some for each, and a cap.
-_USUAL_DEALS = 500
-_BASE_SIMULATIONS, _SIMULATIONS_A_MOVE = 2000, 32
-_MOST_USUAL_SIMULATIONS = 40_000
+DEFAULT_ADVISER = "master"
+
+# The default budget, for hints and reviews alike. scripts/advice.py measures what it achieves.
+# A search stops once it has had so many deals, the best move's chance to win has no larger error,
+# and no move is likely to overtake the best.
+_FEWEST_DEALS, _WIN_ERROR = 256, 0.02
+# It also stops at the least of these: deals for each candidate, a base and some for each, a cap.
+_MOST_DEALS = 768
+_BASE_SIMULATIONS, _SIMULATIONS_A_CANDIDATE = 2400, 64
+_MOST_SIMULATIONS = 20_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,27 +38,37 @@ class Advice:
     payoff_error: float
     win_error: float
     reasons: tuple[str, ...] = ()
-    """What is true of the move, such as "breaks a straight" or "cannot be beaten"."""
+    """What the move does, such as "takes the hand from 5 plays to 4" or "breaks a flush"."""
+    holds_lead: float | None = None
+    """The chance that no other seat beats it; None for a pass, or a move that goes out."""
+    split: tuple[Move, ...] = ()
+    """The fewest plays that empty the hand after it."""
+    same_as: Move | None = None
+    """The move whose figures it shares, if it is only that play in other suits."""
 
     def __repr__(self) -> str:
         _, payoff, wins, reasons = _cells(self)
         return f"<Advice: {self.move}, payoff {payoff}, wins {wins}{reasons and f' ({reasons})'}>"
 
     def _repr_html_(self) -> str:
-        return _Ranking([self])._repr_html_()
+        return table_html(_HEADERS, [_cells(self)], align="left")
 
 
 class _Ranking(list[Advice]):
     """A plain list, but for drawing itself in a notebook."""
 
     def _repr_html_(self) -> str:
-        headers = "move", "payoff", "wins", "about the move"
-        return table_html(headers, map(_cells, self), align="left")
+        rows = (_cells(advice) for advice in self if advice.same_as is None)
+        return table_html(_HEADERS, rows, align="left")
+
+
+_HEADERS = "move", "payoff", "wins", "about the move"
 
 
 def _cells(advice: Advice) -> tuple[Move, str, str, str]:
-    payoff = f"{advice.payoff:+.2f} ± {advice.payoff_error:.2f}"
-    return advice.move, payoff, f"{advice.win_chance:.0%}", ", ".join(advice.reasons)
+    payoff = payoff_text(advice.payoff, advice.payoff_error)
+    wins = chance_text(advice.win_chance, advice.win_error)
+    return advice.move, payoff, wins, "; ".join(advice.reasons)
 
 
 def analyze(
@@ -59,33 +78,41 @@ def analyze(
     seconds: float | None = None,
     seed: int = 0,
     aim: Aim = "payoff",
-    bot: str | Bot | Network = "expert",
+    bot: str | Bot | Network = DEFAULT_ADVISER,
+    progress: Callable[[float], object] | None = None,
 ) -> list[Advice]:
     """Each legal move with its expected payoff and chance to win, the best for `aim` first.
 
     The moves are played to the end over the same deals. One that falls far behind gets no more of
-    them, so the best moves have the smallest errors.
+    them, so the best moves have the smallest errors. Suitings of one play are weighed as one,
+    unless the suit matters.
 
     Args:
         view: Its seat must be to move.
-        simulations: The hands to play out: by default about 2,000. Each move gets two at least.
+        simulations: The hands to play out. Each play gets two at least. By default it goes on
+            until the best move is clear and its chance to win is good to two points.
         seconds: A budget in time, in the place of that.
         seed: Fixes the sampled deals.
         aim: "payoff", or "win" to rank the moves by their chance to go out first.
         bot: Whose network plays the hands out: "expert", "neural", "master", such a `Bot`, of
             which only the weights or the network count, or a `Network`.
+        progress: Called often, with the share of the work that has been done since the last call.
 
     Raises:
         BigTwoError: Unless the view's seat is to move, or for another bot.
     """
     view_to_move(view)
     adviser = as_adviser(bot, aim, checked_budget(simulations, seconds))
-    [weighed] = weigh([view], [None], adviser, checked_seed(seed))
-    return _Ranking(advice_on(view, weighed))
+    [found] = weigh([view], [None], adviser, checked_seed(seed), checked_progress(progress))
+    places = {move: place for place, move in enumerate(found.ranked)}
+    ranked = sorted(
+        found.plainest, key=lambda move: (places[found.plainest[move]], move not in places)
+    )
+    return _Ranking(map(found.advice, ranked))
 
 
 class Weighed(NamedTuple):
-    """The fields of `Advice` but its reasons, and the payoff lost against the best move."""
+    """What the search found of one candidate."""
 
     move: Move
     payoff: float
@@ -93,35 +120,79 @@ class Weighed(NamedTuple):
     payoff_error: float
     win_error: float
     loss: float
+    """The payoff lost against the best move."""
     loss_error: float
+    holds_lead: float
+    deals: int
+
+
+class Analysis:
+    """One position's candidates, weighed."""
+
+    def __init__(self, view: View, plainest: dict[Move, Move], ranked: list[Weighed]) -> None:
+        self.facts, self.plainest = Facts(view), plainest
+        self.ranked = {each.move: each for each in ranked}
+
+    def weighed(self, move: Move) -> Weighed:
+        """For any legal move, the candidate that stands for it."""
+        return self.ranked[self.plainest[move]]
+
+    def tried(self, move: Move) -> Tried:
+        return Tried(move, self.weighed(move).holds_lead, self.weighed(move).deals)
+
+    def advice(self, move: Move) -> Advice:
+        candidate, facts = self.weighed(move), self.facts
+        return Advice(
+            move,
+            *candidate[1:5],
+            reasons_for(facts, self.tried(move)),
+            candidate.holds_lead if 0 < len(move) < len(facts.view.hand) else None,
+            facts.split_after(move),
+            None if move == candidate.move else candidate.move,
+        )
 
 
 def weigh(
-    views: Sequence[View], watched: Sequence[Move | None], adviser: Bot, seed: int
-) -> list[list[Weighed]]:
-    """Each view's moves, the best first. The views are of one table.
+    views: Sequence[View],
+    watched: Sequence[Move | None],
+    adviser: Bot,
+    seed: int,
+    advance: Callable[[float], object],
+) -> list[Analysis]:
+    """Search each view. They are of one table, and the shares given to `advance` add up to 1.
 
     A watched move gets every deal, on top of the budget. That changes nothing for the others.
     """
-    (simulations, seconds), roots = adviser._budget, []
-    for view, move in zip(views, watched, strict=True):
-        usual = _usual_simulations(_core.count_moves(view)) if seconds is None else None
-        roots.append((view, simulations or usual, None if move is None else int(move)))
-    found = _core.analyze(adviser._native(views[0].rules, views[0]._scorer), roots, seed)
+    (simulations, seconds), positions = adviser._budget, []
+    is_default = simulations is None and seconds is None
+    suitings = [plainest_suitings(view) for view in views]
+    for view, move, plainest in zip(views, watched, suitings, strict=True):
+        candidates = [*map(int, dict.fromkeys(plainest.values()))]
+        budget = _most_simulations(len(candidates)) if is_default else simulations
+        positions.append((view, candidates, None if move is None else int(plainest[move]), budget))
+    reported = 0.0
+
+    def report(views_done: float) -> None:
+        nonlocal reported
+        share, reported = (views_done - reported) / len(views), views_done
+        advance(share)
+
+    native = adviser._native(views[0].rules, views[0]._scorer)
+    precision = (_FEWEST_DEALS, _WIN_ERROR) if is_default else None
+    found = _core.analyze(native, positions, precision, seed, report)
+    report(len(views))
 
     def worth(each: Weighed) -> tuple[float, float]:
         by_payoff = each.payoff, each.win_chance
         return by_payoff[::-1] if adviser._aim == "win" else by_payoff
 
     rankings = ([Weighed(*row) for row in rows] for rows in found)
-    return [[best, *sorted(rest, key=worth, reverse=True)] for best, *rest in rankings]
+    return [
+        Analysis(view, plainest, [best, *sorted(rest, key=worth, reverse=True)])
+        for view, plainest, (best, *rest) in zip(views, suitings, rankings, strict=True)
+    ]
 
 
-def advice_on(view: View, weighed: Sequence[Weighed]) -> list[Advice]:
-    reasons = reasons_for(view, [each.move for each in weighed])
-    return [Advice(*each[:5], found) for each, found in zip(weighed, reasons, strict=True)]
-
-
-def _usual_simulations(moves: int) -> int:
-    shared = _BASE_SIMULATIONS + _SIMULATIONS_A_MOVE * moves
-    return min(_USUAL_DEALS * moves, shared, _MOST_USUAL_SIMULATIONS)
+def _most_simulations(candidates: int) -> int:
+    shared = _BASE_SIMULATIONS + _SIMULATIONS_A_CANDIDATE * candidates
+    return min(_MOST_DEALS * candidates, shared, _MOST_SIMULATIONS)

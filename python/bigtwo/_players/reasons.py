@@ -1,73 +1,149 @@
-"""Short reasons for and against a move. Each is a fact of the position, not an opinion."""
+"""What a move does, in short sentences. Each is a fact, not an opinion.
 
-from collections.abc import Iterator, Sequence
+The page translates them by the templates in `web/static/text/coach.json`.
+"""
 
-from bigtwo import _core
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bigtwo._base.text import listed
 from bigtwo._core import Cards, Move
-from bigtwo._hand.game import View
-from bigtwo._hand.search import partition, partition_batch
+from bigtwo._players.facts import Facts
 
-GOES_OUT = "goes out"
-UNBEATABLE = "cannot be beaten"
-LAST_CONTROL = "spends the last control"
-ONE_CARD = "the next seat has one card"
-BREAKS = {
-    "pair": "breaks a pair",
-    "triple": "breaks a triple",
-    "bare_quads": "breaks four of a kind",
-    "straight": "breaks a straight",
-    "flush": "breaks a flush",
-    "full_house": "breaks a full house",
-    "quads": "breaks four of a kind",
-    "straight_flush": "breaks a straight flush",
+_PLAYS = {
+    "pair": "a pair",
+    "triple": "a triple",
+    "two_pair": "two pairs",
+    "bare_quads": "four of a kind",
+    "straight": "a straight",
+    "flush": "a flush",
+    "full_house": "a full house",
+    "quads": "four of a kind",
+    "straight_flush": "a straight flush",
 }
-REASONS = tuple(dict.fromkeys([GOES_OUT, UNBEATABLE, *BREAKS.values(), LAST_CONTROL, ONE_CARD]))
+_BOMBS = {
+    "bare_quads": "a four-of-a-kind bomb",
+    "quads": "a four-of-a-kind bomb",
+    "straight_flush": "a straight-flush bomb",
+}
+_MOST_CARDS_NAMED = 8
+_DEALS_FOR_A_CHANCE = 48
+"""With fewer, the chance to hold the lead is not good to a tenth."""
+_TENTHS_THAT_DIFFER = 2
 
 
-def reasons_for(view: View, moves: Sequence[Move]) -> list[tuple[str, ...]]:
-    """For each move of the seat that is to move, those of `REASONS` that hold."""
-    rules, hand = view.rules, view.hand
-    plays = [int(play) for play in rules.moves(hand)]
-    is_control = _core.unbeatable(view, plays)
-    controls = [play for play, holds in zip(plays, is_control, strict=True) if holds]
-    control_set, split = set(controls), partition(hand, rules) or []
-    plays_after = partition_batch([int(hand - move) for move in moves], rules)
-    next_has_one = _next_seat_count(view) == 1
+class Tried(NamedTuple):
+    """A move, with how often no one beat it in how many sampled deals."""
 
-    def reasons(move: Move, fewest_after: int) -> Iterator[str]:
-        cards = int(move)
-        if len(move) == len(hand):
-            yield GOES_OUT
-            return
-        if cards in control_set:
-            yield UNBEATABLE
-        # A play that brings the seat a step nearer to going out has broken nothing that matters.
-        if move and not 0 <= fewest_after < len(split):
-            yield from dict.fromkeys(
-                BREAKS[play.kind] for play in split if _breaks(view, move, play)
-            )
-        if controls and all(control & cards for control in controls):
-            yield LAST_CONTROL
-        if next_has_one:
-            yield ONE_CARD
+    move: Move
+    holds_lead: float
+    deals: int
 
-    return [tuple(reasons(*pair)) for pair in zip(moves, plays_after, strict=True)]
+    @property
+    def tenths(self) -> int | None:
+        """Its chance to hold the lead, if it is a play and that is known well enough."""
+        is_known = self.move and self.deals >= _DEALS_FOR_A_CHANCE
+        return round(10 * self.holds_lead) if is_known else None
 
 
-def _breaks(view: View, move: Move, play: Move) -> bool:
-    """Whether the move takes part of the play, and no other cards can take their place."""
-    taken, rest = Cards(play) & move, Cards(play) - move
-    if play.kind not in BREAKS or not taken or not rest or len(play) == len(move) == 5:
-        return False
-    left = view.rules.moves(view.hand - move)
-    return not any(other.kind == play.kind and rest <= other for other in left)
+def reasons_for(facts: Facts, tried: Tried) -> tuple[str, ...]:
+    """What the move achieves, then what it costs."""
+    move = tried.move
+    if len(move) == len(facts.view.hand):
+        return ("goes out",)
+    reasons = [*_on_the_split(facts, move), *_on_the_lead(facts, tried)]
+    reasons += [_kept(facts, control) for control in facts.controls_after(move)[:1]]
+    reasons += [f"breaks {_named(facts, kind)}" for kind in facts.broken_by(move)]
+    if facts.spends_last_control(move):
+        reasons.append("spends the last control")
+    if facts.next_count == 1:
+        reasons.append("the next seat has one card")
+    return tuple(reasons)
 
 
-def _next_seat_count(view: View) -> int:
-    """The cards of the seat that would answer a play; 0 if all the others are out or locked."""
-    players, step = len(view.counts), -1 if view.clockwise else 1
-    locked = () if view.rules.passing == "free" else view.passed
-    others = ((view.seat + step * turn) % players for turn in range(1, players))
-    return next(
-        (view.counts[seat] for seat in others if view.counts[seat] and seat not in locked), 0
-    )
+def gains_of(facts: Facts, better: Tried, worse: Tried) -> tuple[str, ...]:
+    """What one move keeps or gains that another does not. There is always something."""
+    best, played = better.move, worse.move
+    if len(best) == len(facts.view.hand):
+        return ("goes out",)
+    gains = [
+        f"keeps {_named(facts, kind)}"
+        for kind in facts.broken_by(played)
+        if facts.keeps(best, kind) and kind not in facts.broken_by(best)
+    ]
+    fewer, more = (len(facts.split_after(move)) for move in (best, played))
+    if 0 < fewer < more:
+        gains.append(f"leaves {_plays(fewer)}, not {more}")
+    if best in facts.controls and played not in facts.controls:
+        gains.append("cannot be beaten")
+    elif (ahead := better.tenths) is not None and (behind := worse.tenths) is not None:
+        gains += ["holds the lead more often"] * (ahead - behind >= _TENTHS_THAT_DIFFER)
+    saved = [control for control in facts.controls_after(best) if Cards(control) & played]
+    gains += [_kept(facts, control) for control in saved[:1]]
+    if gains:
+        return tuple(gains)
+    kept, shed = Cards(played) - best, Cards(best) - played
+    if len(best) == len(played) and facts.view.rules.beats(best, played):
+        return (f"plays higher, with {_text(facts, shed)}",)
+    if len(best) > len(played) or facts.in_order(kept | shed)[-1] in shed:
+        return (f"gets rid of {_text(facts, shed)}",)
+    return (f"saves {_text(facts, kept)} for later",)
+
+
+def _on_the_split(facts: Facts, move: Move) -> Iterator[str]:
+    before, after = len(facts.split), facts.split_after(move)
+    if not before or not after:
+        return
+    if not move:
+        yield f"keeps the hand whole, at {_plays(before)}"
+        if facts.every_answer_breaks:
+            yield "no answer would leave fewer plays"
+    elif len(after) == 1:
+        yield f"leaves one last play, {_text(facts, after[0])}"
+    elif len(after) == before:
+        yield f"still leaves {before} plays"
+    else:
+        yield f"takes the hand from {_plays(before)} to {len(after)}"
+
+
+def _on_the_lead(facts: Facts, tried: Tried) -> Iterator[str]:
+    if tried.move in facts.controls:
+        yield "cannot be beaten"
+    elif tried.move:
+        if (tenths := tried.tenths) is not None:
+            extremes = {0: "almost never holds the lead", 10: "almost always holds the lead"}
+            yield extremes.get(tenths, f"holds the lead about {10 * tenths}% of the time")
+        yield from _on_the_threats(facts, tried.move)
+
+
+def _on_the_threats(facts: Facts, play: Move) -> Iterator[str]:
+    cards, strongest = facts.threats_to(play)
+    others = [each for each in strongest if each.kind != play.kind]
+    names = ["a bomb" if facts.is_bomb(each) else _PLAYS[each.kind] for each in others]
+    if len(cards) > _MOST_CARDS_NAMED:
+        if len(play) == 1:
+            yield f"{len(cards)} cards still out are higher"
+        return
+    if cards:
+        higher = _text(facts, cards)
+        names.insert(0, higher if len(play) == 1 else f"{_PLAYS[play.kind]} from {higher}")
+    elif len(others) < len(strongest):
+        return
+    if names:
+        yield f"can be beaten only by {listed(dict.fromkeys(names))}"
+
+
+def _kept(facts: Facts, control: Move) -> str:
+    return f"keeps {_text(facts, control)}, which cannot be beaten"
+
+
+def _named(facts: Facts, kind: str) -> str:
+    return (_BOMBS if kind in facts.bombs else _PLAYS)[kind]
+
+
+def _plays(number: int) -> str:
+    return "one play" if number == 1 else f"{number} plays"
+
+
+def _text(facts: Facts, cards: Cards | Move) -> str:
+    return " ".join(facts.in_order(cards))

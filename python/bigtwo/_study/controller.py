@@ -1,7 +1,8 @@
 """People at a match against bots: all that a front end asks and does, with no input or output."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import CancelledError
 from itertools import takewhile
 from typing import NamedTuple, Self
 
@@ -17,7 +18,7 @@ from bigtwo._match.events import Event, events_of
 from bigtwo._match.match import Match, card_to_give_back, decide
 from bigtwo._match.seating import as_match, hand_count
 from bigtwo._match.sheet import ledger_of
-from bigtwo._players.advice import Advice, analyze
+from bigtwo._players.advice import DEFAULT_ADVISER, Advice, analyze
 from bigtwo._players.batched import Network
 from bigtwo._players.bots import Bot, Player, bot
 from bigtwo._players.loading import blaming
@@ -181,15 +182,19 @@ class Controller:
         else:
             self.match.play(choice, announce=announce)
 
-    def hint(self, adviser: str | Bot | Network = "expert") -> Advice | Cards | int:
+    def hint(
+        self,
+        adviser: str | Bot | Network = DEFAULT_ADVISER,
+        progress: Callable[[float], object] | None = None,
+    ) -> Advice | Cards | int:
         """The best move, card to give back or hand to halve, from what the person can see."""
         self._deciding_seat()
         if self.match.decision == "halve":
             return ledger_of(self.match).best_halving()
         if self.match.decision == "give_back":
             return card_to_give_back(self.match.rules, self.cards)
-        with blaming("the adviser"):
-            return analyze(self.match.view(), bot=adviser)[0]
+        with blaming("the adviser", sparing=CancelledError):
+            return analyze(self.match.view(), bot=adviser, progress=progress)[0]
 
     def undo(self) -> Move | Cards | int:
         """Go back to a person's last decision, through all since, and return what they chose."""

@@ -1,7 +1,9 @@
 """`review`: which of a seat's moves cost what."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,25 +11,25 @@ import numpy as np
 from bigtwo._base.checks import checked_progress, checked_seat, checked_seed, whole
 from bigtwo._base.html import table_html
 from bigtwo._base.text import counted, listed, text_table
+from bigtwo._base.types import CardsLike
 from bigtwo._core import Move
-from bigtwo._hand.game import Game, View
+from bigtwo._hand.game import Game, View, view_to_move
 from bigtwo._match.match import Match
-from bigtwo._players.advice import Advice, Weighed, advice_on, weigh
+from bigtwo._players.advice import DEFAULT_ADVISER, Advice, Analysis, weigh
 from bigtwo._players.batched import Network
 from bigtwo._players.bots import Bot, as_adviser
+from bigtwo._players.figures import decimals, loss_text
+from bigtwo._players.reasons import gains_of
 from bigtwo._rules.rules import Rules
 from bigtwo._rules.score_outcome import Scorer
 from bigtwo._runs.simulate import Batch
 from bigtwo._study.dealt import HandRating, is_dealt_size, rate_hand, usual_stake
+from bigtwo._study.grades import FAULTS, GRADES, grade_of
 
-GRADES = ("good", "mistake", "blunder")
 MAX_REVIEW_SIMULATIONS = 10**7
 
 _MOST_ALTERNATIVES = 7
 _GAMES_FOR_OWN_STAKE = 300
-_STAKES_LOST = (0.2, 0.6)
-"""A mistake and a blunder lose at least these shares of the rules' usual stake."""
-_ERRORS_OF_NOISE = 2.5
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,15 +43,17 @@ class Decision:
     played: Move
     best: Move
     loss: float
-    """How much more payoff `best` could expect than `played`; 0 if they are the same."""
+    """How much more payoff `best` could expect than `played`; never below 0."""
     error: float
     """The standard error of `loss`."""
     grade: str
-    """It is "good" unless the loss is both large and beyond the noise: "mistake" or "blunder"."""
+    """One of "best", "good", "unclear", "inaccuracy", "mistake" and "blunder"."""
     alternatives: tuple[Advice, ...]
-    """The seven best moves and the one played, best first."""
+    """The seven best plays, each in one suiting, and the move played; the best first."""
     view: View = field(compare=False)
     """All that the judgement rests on."""
+    gains: tuple[str, ...] = ()
+    """What `best` keeps or gains that `played` does not; empty if it is no better."""
 
     @property
     def payoff(self) -> float:
@@ -62,7 +66,7 @@ class Decision:
         return next(each.reasons for each in self.alternatives if each.move == self.played)
 
     def __repr__(self) -> str:
-        better = f", {self.best} gains {self.loss:.1f} ± {self.error:.1f}" if self.loss else ""
+        better = f", {self.best} gains {loss_text(self.loss, self.error)}" if self.loss else ""
         return f"<Decision at turn {self.turn}: {self.played}, {self.grade}{better}>"
 
 
@@ -74,7 +78,7 @@ class HandSummary(NamedTuple):
     payoff: int | None
     """By the rules' scoring, or by the match's own function; None if the hand is not over."""
     loss: float
-    """The sum of the losses of its mistakes and blunders."""
+    """The sum of the losses of its inaccuracies, mistakes and blunders."""
     grades: dict[str, int]
     """How many decisions got each grade."""
 
@@ -89,8 +93,19 @@ class Review:
 
     @property
     def loss(self) -> float:
-        """The sum of the losses of all mistakes and blunders."""
+        """The sum of the losses of all inaccuracies, mistakes and blunders."""
         return sum(hand.loss for hand in self.hands)
+
+    @property
+    def loss_per_decision(self) -> float:
+        """`loss` over the number of decisions; 0 if there were none."""
+        return self.loss / max(len(self.decisions), 1)
+
+    @property
+    def faults(self) -> tuple[Decision, ...]:
+        """The inaccuracies, mistakes and blunders, the costliest first."""
+        faults = (each for each in self.decisions if each.grade in FAULTS)
+        return tuple(sorted(faults, key=lambda each: -each.loss))
 
     @property
     def grades(self) -> dict[str, int]:
@@ -100,8 +115,9 @@ class Review:
     @property
     def summary(self) -> str:
         """The whole review in a sentence."""
-        faults = listed((counted(self.grades[grade], grade) for grade in GRADES[1:]), "and")
-        cost = f", which cost about {self.loss:.1f} points" if self.loss else ""
+        counts = (counted(self.grades[grade], grade) for grade in FAULTS)
+        faults = listed(counts, "and").replace("inaccuracys", "inaccuracies")
+        cost = f", which cost about {_total_text(self.faults)} points" if self.loss else ""
         return (
             f"Seat {self.seat} made {faults} in {counted(len(self.decisions), 'decision')}{cost}."
         )
@@ -118,25 +134,33 @@ class Review:
         return table_html(_HEADERS, map(_cells, self.decisions), align="left") + hands
 
 
-_HEADERS = ("hand", "turn", "played", "best", "loss", "grade", "about the move")
-HAND_HEADERS = ("hand", "deal beats", "payoff", "mistakes", "blunders", "loss")
+_HEADERS = ("hand", "turn", "played", "best", "loss", "grade", "what the best move does")
+HAND_HEADERS = ("hand", "deal beats", "payoff", "inaccuracies", "mistakes", "blunders", "loss")
 
 
 def _cells(decision: Decision) -> tuple[object, ...]:
-    loss = f"{decision.loss:.1f} ± {decision.error:.1f}" if decision.loss else ""
+    loss = loss_text(decision.loss, decision.error) if decision.loss else ""
     moves = decision.played, decision.best if decision.loss else ""
-    reasons = ", ".join(decision.reasons)
-    return decision.hand + 1, decision.turn, *moves, loss, decision.grade, reasons
+    gains = "; ".join(decision.gains or decision.reasons)
+    return decision.hand + 1, decision.turn, *moves, loss, decision.grade, gains
+
+
+def _total_text(faults: Sequence[Decision]) -> str:
+    error = math.hypot(*(each.error for each in faults))
+    return f"{sum(each.loss for each in faults):.{decimals(error)}f}"
 
 
 def hand_cells(found: Review) -> Iterator[list[str]]:
-    for number, (rating, payoff, loss, grades) in enumerate(found.hands, 1):
+    faults: list[list[Decision]] = [[] for _ in found.hands]
+    for fault in found.faults:
+        faults[fault.hand].append(fault)
+    for number, (rating, payoff, loss, grades) in enumerate(found.hands):
         yield [
-            str(number),
+            str(number + 1),
             f"{rating.better_than:.0%}" if rating else "",
             "" if payoff is None else f"{payoff:+}",
-            *(str(grades[grade]) for grade in GRADES[1:]),
-            f"{loss:.1f}",
+            *(str(grades[grade]) for grade in FAULTS),
+            _total_text(faults[number]) if loss else "",
         ]
 
 
@@ -146,13 +170,13 @@ def review(
     *,
     seed: int = 0,
     simulations: int | None = None,
-    bot: str | Bot | Network = "expert",
+    bot: str | Bot | Network = DEFAULT_ADVISER,
     progress: Callable[[float], object] | None = None,
 ) -> Review:
     """Judge each decision of a seat, in a game or in every hand of a match.
 
     A decision is judged only on what the seat could see, so a sound move that turned out badly is
-    still good. With the usual budget, the best move is the one that `analyze` puts first.
+    no mistake. With the default budget, the best move and its figures are those of `analyze`.
 
     Args:
         game: It need not be over, and is not changed.
@@ -173,8 +197,7 @@ def review(
     if simulations is not None:
         simulations = whole("simulations", simulations, 1, MAX_REVIEW_SIMULATIONS)
     adviser, scorer = as_adviser(bot), game._scorer if isinstance(game, Match) else None
-    stake = usual_stake(rules) if scorer is None else _own_stake(rules, scorer)
-    thresholds = [share * stake for share in _STAKES_LOST]
+    stake = _stake(rules, scorer)
 
     decisions: list[Decision] = []
     hands = []
@@ -187,9 +210,10 @@ def review(
         size = max(len(turns), 1) if adviser._network else 1
         for part in (turns[first : first + size] for first in range(0, len(turns), size)):
             _, views, moves = zip(*part, strict=True)
-            for turn, weighed in zip(part, weigh(views, moves, adviser, seed), strict=True):
-                found.append(_judged(number, *turn, weighed, thresholds))
-            advance(len(part) / len(turns))
+            report = partial(_advance_by_share, advance, len(part) / len(turns))
+            analyses = weigh(views, moves, adviser, seed, report)
+            for (turn, _, move), analysis in zip(part, analyses, strict=True):
+                found.append(_judged(number, turn, move, analysis, stake))
         if not turns:
             advance(1.0)
         dealt = start.hands[seat]
@@ -197,12 +221,31 @@ def review(
             HandSummary(
                 rate_hand(dealt, rules) if is_dealt_size(dealt, rules) else None,
                 played.score(scorer).payoffs[seat] if played.is_over else None,
-                sum(each.loss for each in found if each.grade != "good"),
+                sum(each.loss for each in found if each.grade in FAULTS),
                 {grade: sum(each.grade == grade for each in found) for grade in GRADES},
             )
         )
         decisions += found
     return Review(seat, tuple(decisions), tuple(hands))
+
+
+def judge(
+    view: View,
+    move: CardsLike,
+    *,
+    bot: str | Bot | Network = DEFAULT_ADVISER,
+    progress: Callable[[float], object] | None = None,
+) -> Decision:
+    """One move of the seat that is to move, as `review` would judge it. Its `hand` is 0."""
+    trial = view_to_move(view).sample(seed=0)
+    trial.play(move)
+    played = trial.history[-1].move
+    [analysis] = weigh([view], [played], as_adviser(bot), 0, checked_progress(progress))
+    return _judged(0, len(view.history) + 1, played, analysis, _stake(view.rules, view._scorer))
+
+
+def _advance_by_share(advance: Callable[[float], object], share: float, done: float) -> None:
+    advance(share * done)
 
 
 def _rewind(game: Game, seat: int, scorer: Scorer | None) -> list[tuple[int, View, Move]]:
@@ -215,20 +258,32 @@ def _rewind(game: Game, seat: int, scorer: Scorer | None) -> list[tuple[int, Vie
     return turns[::-1]
 
 
-def _judged(
-    hand: int, turn: int, view: View, move: Move, weighed: list[Weighed], thresholds: list[float]
-) -> Decision:
-    played = next(each for each in weighed if each.move == move)
+def _judged(hand: int, turn: int, move: Move, analysis: Analysis, stake: float) -> Decision:
+    best, *others = [*analysis.ranked][:_MOST_ALTERNATIVES]
+    played = analysis.weighed(move)
     loss, error = max(played.loss, 0.0), played.loss_error
-    is_noise = loss <= _ERRORS_OF_NOISE * error
-    grade = GRADES[0 if is_noise else sum(loss >= threshold for threshold in thresholds)]
-    shown = weighed[:_MOST_ALTERNATIVES]
-    advice = advice_on(view, shown if played in shown else [*shown, played])
-    return Decision(hand, turn, move, weighed[0].move, loss, error, grade, (*advice,), view)
+    is_best = played.move == best or loss == error == 0
+    shown = [best, *(move if other == played.move else other for other in others)]
+    if move not in shown:
+        shown.insert(1 if played.move == best else len(shown), move)
+    return Decision(
+        hand,
+        turn,
+        move,
+        best,
+        loss,
+        error,
+        "best" if is_best else grade_of(loss, error, stake),
+        tuple(map(analysis.advice, shown)),
+        analysis.facts.view,
+        gains_of(analysis.facts, analysis.tried(best), analysis.tried(move)) if loss else (),
+    )
 
 
-def _own_stake(rules: Rules, scorer: Scorer) -> float:
-    """`usual_stake` for a user's scoring function."""
+def _stake(rules: Rules, scorer: Scorer | None) -> float:
+    """`usual_stake`, also for a user's scoring function."""
+    if scorer is None:
+        return usual_stake(rules)
     played = Batch.checked(rules, "heuristic", 0, 1, record=True).play(0, _GAMES_FOR_OWN_STAKE)
     payoffs = np.array([game.score(scorer).payoffs for game in played.games(rules, 0, 0)])
     return float(np.abs(payoffs - payoffs.mean()).mean())

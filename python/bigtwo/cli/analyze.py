@@ -13,7 +13,7 @@ from rich.text import Text
 import bigtwo as bt
 from bigtwo._base import counted, listed, whole
 from bigtwo._match import has_own_scorer
-from bigtwo._players import Aim, load_adviser
+from bigtwo._players import DEFAULT_ADVISER, Aim, load_adviser
 from bigtwo._study import is_dealt_size
 from bigtwo.cli import _flags
 from bigtwo.cli._arguments import chosen_rules, split_list
@@ -66,7 +66,7 @@ def analyze(
     ] = None,
     seed: _flags.Seed = 0,
     as_json: _flags.Json = False,
-    bot: _flags.Adviser = "expert",
+    bot: _flags.Adviser = DEFAULT_ADVISER,
 ) -> None:
     """Rank your options, from your hand and the moves or a record."""
     if _is_record(source):

@@ -7,7 +7,14 @@ import typer
 from bigtwo import BOTS, BigTwoError, Match, draw_house_rule, load
 from bigtwo._base import checked_seat, listed, quoted, seed_or_fresh
 from bigtwo._match import LineUp, default_names, has_own_scorer, line_up_of
-from bigtwo._players import PLAYER_FORMS, load_adviser, load_roster, player_name, split_players
+from bigtwo._players import (
+    DEFAULT_ADVISER,
+    PLAYER_FORMS,
+    load_adviser,
+    load_roster,
+    player_name,
+    split_players,
+)
 from bigtwo._records import Autosave
 from bigtwo._rules import CATEGORIES, match_end
 from bigtwo._study import Controller
@@ -66,7 +73,7 @@ def play(
     auto_pass: Annotated[
         bool, typer.Option("--auto-pass", help="Pass without asking when you have no play.")
     ] = False,
-    hints: _flags.Adviser = "expert",
+    hints: _flags.Adviser = DEFAULT_ADVISER,
 ) -> None:
     """Play a match against bots."""
     notes, adviser, is_seed_given = [], load_adviser(hints), seed is not None

@@ -9,7 +9,7 @@ from rich.text import Text
 import bigtwo as bt
 from bigtwo._base import whole
 from bigtwo._match import as_match, hand_count, has_own_scorer, line_up_of
-from bigtwo._players import load_adviser
+from bigtwo._players import DEFAULT_ADVISER, load_adviser
 from bigtwo._records import read_records
 from bigtwo._study import HAND_HEADERS, hand_cells
 from bigtwo.cli import _flags
@@ -22,7 +22,14 @@ from bigtwo.cli._output import (
     progress_bar,
 )
 
-_STYLES = {"good": "", "mistake": "yellow", "blunder": "bold red"}
+_STYLES = {
+    "best": "green",
+    "good": "",
+    "unclear": "dim",
+    "inaccuracy": "cyan",
+    "mistake": "yellow",
+    "blunder": "bold red",
+}
 
 
 def review(
@@ -35,7 +42,7 @@ def review(
     hand: Annotated[
         int | None, typer.Option(metavar="N", help="Only this hand of a match, from 1.")
     ] = None,
-    bot: _flags.Adviser = "expert",
+    bot: _flags.Adviser = DEFAULT_ADVISER,
     simulations: Annotated[
         int | None, typer.Option(metavar="N", help="The search's budget a hand.")
     ] = None,

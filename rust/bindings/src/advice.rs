@@ -1,6 +1,6 @@
 //! What a searching bot finds: advice, training targets and sampled deals.
 
-use bigtwo_bots::{Finding, MoveValue, Purpose, Root, Search, Stopped, legal_moves};
+use bigtwo_bots::{Finding, MoveValue, Precision, Purpose, Root, Search, Stopped, legal_moves};
 use bigtwo_core::{CardSet, Play};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
@@ -19,34 +19,62 @@ fn search_of<'a>(
 }
 
 /// The views must have equal rules.
-fn findings(py: Python<'_>, bot: &Bot, roots: &[Root], purpose: Purpose) -> PyResult<Vec<Finding>> {
+fn findings(
+    py: Python<'_>,
+    bot: &Bot,
+    roots: &[Root],
+    purpose: Purpose,
+    progress: Option<&Py<PyAny>>,
+) -> PyResult<Vec<Finding>> {
     let Some(first) = roots.first() else { return Ok(Vec::new()) };
-    stoppable(py, |keep_going| search_of(&bot.0, first.view)?.run(roots, purpose, keep_going))
+    stoppable(py, |keep_going| {
+        let mut search = search_of(&bot.0, first.view)?;
+        if let Some(progress) = progress {
+            // Python may be exiting while a background thread still searches.
+            let report = |done| {
+                let called = Python::try_attach(|py| progress.call1(py, (done,)).map(drop));
+                called.unwrap_or(Ok(())).map_err(Stopped::failed)
+            };
+            search = search.with_progress(Box::new(report));
+        }
+        search.run(roots, purpose, keep_going)
+    })
 }
 
-/// The fields of `bigtwo.Advice` but its reasons; then the loss against the best move, and its error.
-type Advice = (Py<Move>, f64, f64, f64, f64, f64, f64);
+/// The fields of `Weighed`, in `bigtwo._players.advice`.
+type Weighed = (Py<Move>, f64, f64, f64, f64, f64, f64, f64, u64);
 
-/// For each view, with its simulations and the mask of any move to watch: advice, the best first.
+/// For each view, with the masks of its candidates and of any to watch: their worth, the best first.
+/// `precision` has the fewest deals and the largest error of the chance to win.
 #[pyfunction]
 pub fn analyze(
     py: Python<'_>,
     bot: &Bot,
-    roots: Vec<(Bound<'_, View>, Option<u64>, Option<u64>)>,
+    positions: Vec<(Bound<'_, View>, Vec<u64>, Option<u64>, Option<u64>)>,
+    precision: Option<(u64, f64)>,
     seed: u64,
-) -> PyResult<Vec<Vec<Advice>>> {
-    let roots: Vec<Root> = (roots.iter())
-        .map(|(view, simulations, watched)| {
-            let view = &view.get().0;
-            let watched = watched.and_then(CardSet::new).map(|cards| view.rules.read(cards));
-            Root { view, simulations: simulations.unwrap_or(u64::MAX), seed, watched }
+    progress: Py<PyAny>,
+) -> PyResult<Vec<Vec<Weighed>>> {
+    let play = |view: &Bound<'_, View>, mask| Some(view.get().0.rules.read(CardSet::new(mask)?));
+    let candidates: Vec<Vec<Play>> = (positions.iter())
+        .map(|(view, masks, ..)| masks.iter().filter_map(|&mask| play(view, mask)).collect())
+        .collect();
+    let precision =
+        precision.map(|(fewest_deals, win_error)| Precision { fewest_deals, win_error });
+    let roots: Vec<Root> = (positions.iter().zip(&candidates))
+        .map(|((view, _, watched, simulations), candidates)| Root {
+            watched: watched.and_then(|mask| play(view, mask)),
+            candidates,
+            precision,
+            ..Root::new(&view.get().0, simulations.unwrap_or(u64::MAX), seed)
         })
         .collect();
-    let fields = |MoveValue { play, payoff, win_chance: wins, loss, .. }| {
-        let play = Move::object(py, play)?;
-        Ok((play, payoff.mean, wins.mean, payoff.error, wins.error, loss.mean, loss.error))
+    let fields = |MoveValue { play, payoff, win_chance: wins, loss, holds_lead, deals, .. }| {
+        let (play, [payoff, wins, loss]) =
+            (Move::object(py, play)?, [payoff, wins, loss].map(|it| (it.mean, it.error)));
+        Ok((play, payoff.0, wins.0, payoff.1, wins.1, loss.0, loss.1, holds_lead, deals))
     };
-    let found = findings(py, bot, &roots, Purpose::Advice)?;
+    let found = findings(py, bot, &roots, Purpose::Advice, Some(&progress))?;
     found.into_iter().map(|finding| finding.moves.into_iter().map(fields).collect()).collect()
 }
 
@@ -64,14 +92,13 @@ pub fn search<'py>(
     seed: u64,
 ) -> PyResult<Targets<'py>> {
     let simulations = bot.0.budget().simulations;
-    let roots: Vec<Root> = (views.iter())
-        .map(|view| Root { view: &view.get().0, simulations, seed, watched: None })
-        .collect();
+    let roots: Vec<Root> =
+        (views.iter()).map(|view| Root::new(&view.get().0, simulations, seed)).collect();
     let (mut masks, mut counts, mut policy, mut values, mut actions) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut legal: Vec<(Play, f32)> = Vec::new();
     for (Root { view, .. }, Finding { mut moves }) in
-        roots.iter().zip(findings(py, bot, &roots, Purpose::Training)?)
+        roots.iter().zip(findings(py, bot, &roots, Purpose::Training, None)?)
     {
         legal.clear();
         legal_moves(&view.rules, &view.sight, &mut legal);

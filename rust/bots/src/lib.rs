@@ -51,6 +51,8 @@ pub use player::{Answer, Player};
 pub use policy::PolicyPlayer;
 pub use position::Position;
 pub use registry::{BOTS, Entry};
-pub use search::{Budget, Estimate, Finding, MoveValue, Purpose, Root, Search};
+pub use search::{
+    Budget, Estimate, Finding, MoveValue, Precision, Progress, Purpose, Root, Search,
+};
 pub use stopped::{Fault, Stopped, check};
 pub use table::{Table, new_table_number, new_table_numbers, streams};

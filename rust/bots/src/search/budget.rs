@@ -17,3 +17,12 @@ impl Budget {
         Budget { simulations, time: Duration::MAX }
     }
 }
+
+/// When advice may stop short of its budget, once no move is likely to overtake the best.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Precision {
+    /// The fewest deals for the best move.
+    pub fewest_deals: u64,
+    /// The largest standard error of its chance to win.
+    pub win_error: f64,
+}

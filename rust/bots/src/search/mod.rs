@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bigtwo_core::{CardSet, MAX_SEATS, Play, Rng, Rules, View, derive_seed};
-pub use budget::Budget;
+pub use budget::{Budget, Precision};
 use chains::Chains;
 pub use chains::Mixing;
 pub use model::OtherSeats;
@@ -63,7 +63,21 @@ pub struct Root<'v> {
     pub seed: u64,
     /// A move that gets every deal, on top of the budget, however poor it proves.
     pub watched: Option<Play>,
+    /// The legal moves that advice weighs. If there are none, it weighs them all.
+    pub candidates: &'v [Play],
+    /// With this, advice may stop before its simulations are spent.
+    pub precision: Option<Precision>,
 }
+
+impl<'v> Root<'v> {
+    /// A position with no watched move, whose search picks its candidates and spends its budget.
+    pub fn new(view: &'v View, simulations: u64, seed: u64) -> Root<'v> {
+        Root { view, simulations, seed, watched: None, candidates: &[], precision: None }
+    }
+}
+
+/// Is told after each round how many of the positions are done, with a fraction for those under way.
+pub type Progress<'a> = dyn FnMut(f64) -> Result<(), Stopped> + Send + 'a;
 
 /// The search of one position, under way.
 struct Searched<'v> {
@@ -82,6 +96,7 @@ pub struct Search<'a> {
     model: Model<'a>,
     driver: Driver<'a>,
     keeps_turns: bool,
+    progress: Option<Box<Progress<'a>>>,
 }
 
 impl<'a> Search<'a> {
@@ -99,7 +114,12 @@ impl<'a> Search<'a> {
         };
         let keeps_turns = model.evaluator.reads_history() || bot.scorer.is_some();
         let driver = Driver::new(rules, keeps_turns, Timing::Off);
-        Some(Search { bot, rules, tuning, model, driver, keeps_turns })
+        Some(Search { bot, rules, tuning, model, driver, keeps_turns, progress: None })
+    }
+
+    /// The same search, which reports on each [run](Search::run). An error from that stops it.
+    pub fn with_progress(self, progress: Box<Progress<'a>>) -> Search<'a> {
+        Search { progress: Some(progress), ..self }
     }
 
     /// Gives the present hands in `count` deals that fit the view to `take`. Each deal is about as
@@ -137,7 +157,8 @@ impl<'a> Search<'a> {
         findings.try_reserve_exact(roots.len())?;
         for roots in roots.chunks(self.model.batch_size.unwrap_or(1).div_ceil(chains)) {
             let time = self.bot.budget.time.saturating_mul(roots.len() as u32);
-            let deadline = Instant::now().checked_add(time);
+            let began = Instant::now();
+            let deadline = began.checked_add(time);
             let mut all = self.begin(roots, purpose, keep_going)?;
             let (mut is_first, mut is_late) = (true, false);
             while !is_late {
@@ -152,6 +173,13 @@ impl<'a> Search<'a> {
                     // The unfinished round is left out.
                     Err(Stopped::Interrupted(_)) if is_late => {}
                     Err(why) => return Err(why),
+                }
+                if let Some(progress) = &mut self.progress {
+                    let by_time = began.elapsed().div_duration_f64(time);
+                    let share = |each: &Searched| {
+                        (each.spent as f64 / each.root.simulations as f64).max(by_time).min(1.0)
+                    };
+                    progress(findings.len() as f64 + all.iter().map(share).sum::<f64>())?;
                 }
             }
             findings.extend(all.into_iter().map(|each| each.race.finding()));
@@ -171,10 +199,11 @@ impl<'a> Search<'a> {
         let mut candidates = vec![Vec::new(); roots.len()];
         let mut positions = Vec::new();
         scores.clear();
-        for (Root { view, .. }, moves) in roots.iter().zip(&mut candidates) {
+        for (Root { view, candidates: given, .. }, moves) in roots.iter().zip(&mut candidates) {
             match trusts_prior {
                 true => evaluator.candidates(rules, &view.sight, Breadth::Wide, moves),
-                false => legal_moves(rules, &view.sight, moves),
+                false if given.is_empty() => legal_moves(rules, &view.sight, moves),
+                false => moves.extend(given.iter().map(|&play| (play, 0.0))),
             }
             if moves.len() > 1 && purpose != Purpose::Advice {
                 scores.moves.append(moves);
@@ -235,6 +264,7 @@ impl<'a> Search<'a> {
         match purpose {
             Purpose::Play if running == 1 || is_settled => 0,
             Purpose::Training if running == 1 && race.deals >= tuning.first_deals => 0,
+            Purpose::Advice if root.precision.is_some_and(|it| race.has_reached(it)) => 0,
             Purpose::Advice if is_scrap && race.deals >= FEWEST_DEALS => 0,
             Purpose::Advice => deals.max(FEWEST_DEALS.saturating_sub(race.deals)),
             _ => deals,
@@ -328,10 +358,8 @@ impl Player for Search<'_> {
                 open.push((position.view(), answer.rng.word(), answer));
             }
         }
-        let roots: Vec<Root> = open
-            .iter()
-            .map(|(view, seed, _)| Root { view, simulations, seed: *seed, watched: None })
-            .collect();
+        let roots: Vec<Root> =
+            open.iter().map(|(view, seed, _)| Root::new(view, simulations, *seed)).collect();
         let findings = self.run(&roots, Purpose::Play, keep_going).map_err(|why| match why {
             // Its row was one of a batch within the search.
             Stopped::Failed(fault) => Fault { row: 0, ..fault }.into(),

@@ -3,7 +3,7 @@
 
 use bigtwo_core::Play;
 
-use super::Tuning;
+use super::{Precision, Tuning};
 use crate::{Aim, softmax};
 
 /// Errors come from the scatter between so many blocks of deals. With many chains, each chain's
@@ -14,8 +14,11 @@ const REWARD_PER_LOGIT: f64 = 0.02;
 /// Halving leaves each candidate room for this many times the deals so far.
 const HALVING_ROOM: u64 = 3;
 
-/// What a rollout gave the seat: its payoff, and 1 if it won.
-pub type Rewards = [f64; 2];
+/// What a rollout gave the seat: its payoff, 1 if it won, and 1 if no one beat its first move.
+pub type Rewards = [f64; 3];
+/// The places in [`Rewards`] of the last two.
+const WON: usize = 1;
+const HELD_LEAD: usize = 2;
 
 /// The place in [`Rewards`] of what an aim is after.
 pub fn objective(aim: Aim) -> usize {
@@ -46,6 +49,10 @@ pub struct MoveValue {
     pub win_chance: Estimate,
     /// How much less payoff it gets than the best move, on the deals that both had.
     pub loss: Estimate,
+    /// How often no other seat beat it. For a pass it means nothing.
+    pub holds_lead: f64,
+    /// The deals that it was played out in.
+    pub deals: u64,
 }
 
 /// What a search found out about one position.
@@ -58,6 +65,7 @@ pub struct Finding {
 struct Candidate {
     play: Play,
     logit: f32,
+    deals: u64,
     totals: Rewards,
     by_block: [Rewards; BLOCKS],
     /// It gets every deal, even after it is dropped.
@@ -103,8 +111,9 @@ impl Race {
         let candidate = |&(play, logit): &(Play, f32)| Candidate {
             play,
             logit,
-            totals: [0.0; 2],
-            by_block: [[0.0; 2]; BLOCKS],
+            deals: 0,
+            totals: Rewards::default(),
+            by_block: [Rewards::default(); BLOCKS],
             is_watched: watched == Some(play),
             dropped: None,
         };
@@ -133,7 +142,8 @@ impl Race {
 
     /// Takes a candidate's rewards in deal number `deal`. The caller counts the `deals`.
     pub fn add(&mut self, candidate: usize, deal: u64, rewards: Rewards) {
-        let Candidate { totals, by_block, .. } = &mut self.candidates[candidate];
+        let Candidate { deals, totals, by_block, .. } = &mut self.candidates[candidate];
+        *deals += 1;
         for sums in [totals, &mut by_block[deal as usize % BLOCKS]] {
             sums.iter_mut().zip(rewards).for_each(|(sum, reward)| *sum += reward);
         }
@@ -196,26 +206,40 @@ impl Race {
     /// Drops each candidate that further deals are unlikely to show better than the leader, but
     /// keeps `fewest`.
     pub fn drop_laggards(&mut self, simulations_left: u64, fewest: usize) {
-        let Tuning { first_deals, z_threshold, negligible_gain, variance_prior, .. } = self.tuning;
-        if self.deals < first_deals {
+        if self.deals < self.tuning.first_deals {
             return;
         }
         self.rank();
-        let (leader, deals) = (self.running[0], self.deals as f64);
+        let leader = self.running[0];
         let room = simulations_left / (HALVING_ROOM * self.deals);
         let most = if self.tuning.halves { room.max(2) } else { u64::MAX };
         for (place, other) in std::mem::take(&mut self.running).into_iter().enumerate() {
-            let Estimate { mean, error } = self.gap(leader, other, self.objective);
-            let variance = (error * error + mean * mean / deals) / (self.scale * self.scale);
-            let error = (variance + variance_prior / (deals * deals)).sqrt();
-            let behind = self.value(leader) - self.value(other) + negligible_gain;
-            if place < fewest || (place as u64) < most && behind < z_threshold * error {
+            if place < fewest || (place as u64) < most && self.may_overtake(other, leader) {
                 self.running.push(other);
             } else {
                 self.candidates[other].dropped = Some(self.lag(leader, other));
                 self.dropped.push(other);
             }
         }
+    }
+
+    /// Whether further deals could well show `other` to be better by a gain that matters.
+    fn may_overtake(&self, other: usize, leader: usize) -> bool {
+        let Tuning { z_threshold, negligible_gain, variance_prior, .. } = self.tuning;
+        let (Estimate { mean, error }, deals) =
+            (self.gap(leader, other, self.objective), self.deals as f64);
+        let variance = (error * error + mean * mean / deals) / (self.scale * self.scale);
+        let error = (variance + variance_prior / (deals * deals)).sqrt();
+        self.value(leader) - self.value(other) + negligible_gain < z_threshold * error
+    }
+
+    /// Whether the best move is known, and its chance to win as well as `precision` asks.
+    pub fn has_reached(&self, precision: Precision) -> bool {
+        let (leader, others) = (self.running[0], &self.running[1..]);
+        let wins = || self.estimate(|block| self.candidates[leader].by_block[block][WON]);
+        self.deals >= precision.fewest_deals.max(self.tuning.first_deals)
+            && wins().error <= precision.win_error
+            && !others.iter().any(|&other| self.may_overtake(other, leader))
     }
 
     /// A dropped move's value is the leader's, less the gap between them on the deals that both had.
@@ -227,6 +251,8 @@ impl Race {
             payoff: Estimate::default(),
             win_chance: Estimate::default(),
             loss: Estimate::default(),
+            holds_lead: 0.0,
+            deals: 0,
         };
         let priors: Vec<_> = self.candidates.iter().map(|each| (each.play, each.logit)).collect();
         // `chance` holds a logit until the end.
@@ -254,11 +280,13 @@ impl Race {
 
     /// `values` must have those of the moves that outlasted this one.
     fn move_value(&self, each: usize, best: usize, values: &[MoveValue]) -> MoveValue {
-        let Candidate { play, by_block, is_watched, dropped, .. } = &self.candidates[each];
+        let Candidate { play, deals, totals, by_block, is_watched, dropped, .. } =
+            &self.candidates[each];
         let (mut value, lag) = (values[each], dropped.unwrap_or_else(|| self.lag(best, each)));
         let leader = values[lag.leader];
         let leaders_logit = if each == best { 0.0 } else { leader.chance };
         (value.play, value.was_tried) = (*play, true);
+        (value.holds_lead, value.deals) = (totals[HELD_LEAD] / *deals as f64, *deals);
         value.chance = leaders_logit - lag.improved_logit as f32;
         if dropped.is_none() || *is_watched {
             [value.payoff, value.win_chance] =

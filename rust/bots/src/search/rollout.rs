@@ -1,5 +1,6 @@
 //! Sampled deals, played out through the driver. Every seat goes by what it can see.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use bigtwo_core::{MAX_SEATS, Play, Rules, Seat, SeatSet};
@@ -48,7 +49,8 @@ pub fn play_out(
 ) -> Result<Vec<Rewards>, Stopped> {
     let (batch_size, mut opinions) = (model.batch_size, vec![Opinions::default(); rollouts.len()]);
     let rewards = vec![Rewards::default(); rollouts.len()];
-    let mut hands = RolloutHands { rules, judge, rollouts, started: 0, rewards };
+    let held_lead = vec![Cell::new(None); rollouts.len()];
+    let mut hands = RolloutHands { rules, judge, rollouts, started: 0, rewards, held_lead };
     let player = RolloutPlayer { model, temperature, judge, rollouts, opinions: &mut opinions };
     let player = Seated::new(Box::new(player), batch_size);
     driver.run(&mut [player], &mut hands, keep_going)?;
@@ -69,6 +71,20 @@ struct RolloutHands<'a> {
     rollouts: &'a [Rollout<'a>],
     started: usize,
     rewards: Vec<Rewards>,
+    /// Whether no other seat beat the first move; None while it is on the table.
+    held_lead: Vec<Cell<Option<bool>>>,
+}
+
+impl RolloutHands<'_> {
+    /// Must be called after every turn.
+    #[inline]
+    fn watch_first_move(&self, table: &Table) {
+        let (held, trick) = (&self.held_lead[table.index], table.state.trick());
+        let Rollout { viewer, first_move, .. } = self.rollouts[table.index];
+        if held.get().is_none() && trick.table != first_move {
+            held.set(Some(viewer == if trick.table.is_pass() { trick.next } else { trick.owner }));
+        }
+    }
 }
 
 impl Hands for RolloutHands<'_> {
@@ -85,6 +101,7 @@ impl Hands for RolloutHands<'_> {
     #[inline]
     fn is_done(&self, table: &Table) -> bool {
         let (Judge { aim, scorer, .. }, state) = (self.judge, &table.state);
+        self.watch_first_move(table);
         state.winner().is_some()
             && scorer.is_none()
             && aim.is_settled(self.rules, state, self.rollouts[table.index].viewer)
@@ -97,8 +114,9 @@ impl Hands for RolloutHands<'_> {
                 Some(scorer) => scorer(&table.game(self.rules))?,
                 None => self.rules.payoffs(state.outcome_so_far()),
             };
-            self.rewards[table.index] =
-                [payoffs[viewer] as f64, f64::from(state.winner() == Some(viewer))];
+            let won = state.winner() == Some(viewer);
+            let held_lead = self.held_lead[table.index].get().unwrap_or(won);
+            self.rewards[table.index] = [payoffs[viewer] as f64, won.into(), held_lead.into()];
         }
         Ok(())
     }
