@@ -24,7 +24,8 @@ with atheris.instrument_imports(include=["bigtwo"]):
     from bigtwo.web.calls import Call
     from bigtwo.web.routes import ROUTES
     from bigtwo.web.rules import catalog
-    from bigtwo.web.tables import Table, Tables
+    from bigtwo.web.store import Store
+    from bigtwo.web.tables import Table
 
 DATA = Path(__file__).resolve().parent.parent / "tests" / "data"
 LEAD = bt.Game(bt.Rules(jokers=True, players=2, hand_size=26), seed=3, leader=0).view()
@@ -160,21 +161,21 @@ def weights_samples() -> list[bytes]:
     return [file, file[:1000]]
 
 
-def read_requests(data: bytes, _: Path) -> None:
+def read_requests(data: bytes, folder: Path) -> None:
     """Requests to the newest table, parted by NUL: a route, a query and a body, a line each."""
-    tables = Tables()
+    tables = Store(folder)
     tables.add(Table(Controller(AFTER_A_HAND, [None, "greedy", None])))
     for request in data.split(b"\0")[:30]:
         route, query, body, *_rest = *request.split(b"\n", 2), b"", b""
-        if route not in HANDLERS or not (newest := tables.newest_first()):
+        if route not in HANDLERS or not (newest := tables.listing()[0]):
             continue
-        parameters = {"table": newest[0].id, "with": query.decode(errors="replace") or "{}"}
-        call = Call(parameters, body.replace(b'"now"', b"%d" % newest[0].version))
+        parameters = {"table": newest[0]["id"], "with": query.decode(errors="replace") or "{}"}
+        call = Call(parameters, body.replace(b'"now"', b"%d" % newest[0]["version"]))
         with suppress(bt.BigTwoError):
             if not isinstance(answer := HANDLERS[route](tables, call), bytes):
                 json.dumps(answer, allow_nan=False)
-    for table in tables.newest_first():
-        tables.remove(table.id)
+    for table_id in tables.ids():
+        tables.remove(table_id)
 
 
 def request_samples() -> list[bytes]:
@@ -203,6 +204,12 @@ def request_samples() -> list[bytes]:
         [post("tables/{table}/branch", hand=0, turn=2), *play, b"GET /api/tables"],
         [act("reveal"), post("tables/{table}/hint", coach="expert")],
         [post("tables/{table}/review", hand=0, seat=1, coach="expert")],
+        [
+            post(f"tables/{{table}}/{path}", hand=0, turn=2)
+            for path in ("story", "retry", "dismiss")
+        ],
+        [post("tables/{table}/attempt", hand=0, turn=2, cards="pass"), b"GET /api/history"],
+        [post("position", rules=rules, hand=["3D"], table=[], gone=[], counts=[2], coach="expert")],
         [b"DELETE /api/tables/{table}"],
         [post("house-rule", rules=rules, categories=["play"])],
         [post("sheet", **notes), post("sheet/save", **notes)],

@@ -75,7 +75,7 @@ def check_page(programs: Path, folder: Path) -> None:
     run(*UV_INSTALL, "--python", programs / "python", *EXTRAS["web"])
     static = "python/bigtwo/web/static"
     files = run("git", "ls-files", static).splitlines()
-    command = [str(programs / "bigtwo"), "serve", "--port", "0", "--no-browser"]
+    command = [str(programs / "bigtwo"), "serve", "--port", "0", "--no-browser", "--data", "data"]
     with subprocess.Popen(
         command, cwd=folder, env=ENVIRONMENT, text=True, stdout=subprocess.PIPE
     ) as server:

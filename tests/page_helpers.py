@@ -10,6 +10,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
 def give_file(page, data):
     file = {"name": "mine.txt", "mimeType": "text/plain", "buffer": data}
     page.set_input_files("input[type=file]", file)

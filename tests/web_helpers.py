@@ -5,6 +5,8 @@ import json
 import bigtwo as bt
 from bigtwo._match import as_match
 from bigtwo._records import Record, records_as_bytes
+from bigtwo.web.calls import Call
+from bigtwo.web.routes import ROUTES
 
 ALONE = (None, "heuristic", "heuristic", "heuristic")
 
@@ -25,6 +27,37 @@ def opened(client, data, **fields):
 def acted(client, table, action, **fields):
     request = {"action": action, "version": table["version"], **fields}
     return client.post(f"tables/{table['id']}/actions", json=request)
+
+
+def with_mistakes(hands=2):
+    """A short match in which seat 0 plays at random."""
+    rules = bt.Rules(players=2, hand_size=6, match={"hands": hands})
+    return bt.Match(rules, 3).run(["random", "heuristic"])
+
+
+class Visitor:
+    """One table, through the handlers, with the true match at hand."""
+
+    def __init__(self, store, played, bots=None):
+        self.store = store
+        call = Call({"with": json.dumps({"bots": bots})}, record(played, bots))
+        self.state = ROUTES["POST", "/api/records"](store, call)
+
+    @property
+    def match(self):
+        return self.store.get(self.state["id"]).match
+
+    def ask(self, method, path, **fields):
+        call = Call({"table": self.state["id"]}, json.dumps(fields).encode())
+        return ROUTES[method, "/api/tables/{table}" + path](self.store, call)
+
+    def act(self, **fields):
+        self.state = self.ask("POST", "/actions", version=self.state["version"], **fields)
+
+    def awaited(self, path, **fields):
+        while (result := self.ask("POST", path, **fields)["result"]) is None:
+            pass
+        return result
 
 
 def any_action(table, rng):

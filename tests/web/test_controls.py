@@ -3,53 +3,12 @@
 import json
 from functools import partial
 
-import pytest
-from page_helpers import button, give_file, held, next_phase, pick, saved, sit_down
+from page_helpers import button, give_file, held, link, next_phase, pick, saved, sit_down
 from playwright.sync_api import expect
 from web_helpers import opened, record
 
 import bigtwo as bt
 from bigtwo.web.rules import catalog
-
-# Notes each kind of control that is drawn, and each that gets a click or a new value.
-TRACKER = """scope => {
-  const CONTROLS = "a, button, input, select, textarea, summary, .mark";
-  const KINDS = [".slot", ".offer", ".decisions button", ".mark", ".open-table"];
-  const nameOf = (control) => {
-    const label = control.labels?.[0]?.querySelector("span") ?? control.labels?.[0] ?? control;
-    const text = control.getAttribute("aria-label") ?? label.textContent;
-    return KINDS.find((kind) => control.matches(kind)) ?? text.replace(/\\d+| \\(.*\\)/g, "");
-  };
-  const [drawn, used] = [new Set(), new Set()];
-  const look = () => {
-    if (document.documentElement.lang !== "en") return;
-    for (const each of document.querySelectorAll(`:is(${scope}) :is(${CONTROLS})`)) {
-      drawn.add(nameOf(each));
-    }
-  };
-  const note = ({ type, target }) => {
-    const control = target.closest(CONTROLS);
-    if (control && control.matches("input, select, textarea") === (type !== "click")) {
-      used.add(nameOf(control));
-    }
-  };
-  look();
-  new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
-  for (const type of ["click", "input"]) addEventListener(type, note, true);
-  window.unusedControls = () => drawn.size ? [...drawn].filter((name) => !used.has(name)) : null;
-}"""
-
-
-@pytest.fixture
-def covering(page):
-    """Call it with a selector: the test fails if it leaves a control in there unused."""
-    page.locator(".home").wait_for()
-    yield lambda scope: page.evaluate(TRACKER, scope)
-    assert page.evaluate("unusedControls()") == []
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True)
 
 
 def request_of(page, path, action):
@@ -68,6 +27,9 @@ def test_the_header_the_help_the_notice_and_the_settings(page, covering):
         expect(dialog).to_be_visible()
         close()
         expect(dialog).to_be_hidden()
+    for screen in "History", "Position":
+        link(page, screen).click()
+        expect(page.locator("h1")).to_have_text(screen)
     for way_home in "Tables", "Big Two":
         link(page, "Keep score").click()
         expect(button(page, "Start the sheet")).to_be_visible()
@@ -97,8 +59,8 @@ def test_the_header_the_help_the_notice_and_the_settings(page, covering):
     change("Letters and digits as shortcuts", False)
     page.keyboard.press("3")
     assert held(page, "[aria-pressed=true]") == ""
-    change("Coach, for hints and reviews", "master")
-    assert request_of(page, "/hint", button(page, "Hint").click)["coach"] == "master"
+    change("Coach, for hints and reviews", "expert")
+    assert request_of(page, "/hint", button(page, "Hint").click)["coach"] == "expert"
     expect(page.get_by_role("status")).to_contain_text("Hint:")
 
     page.evaluate("""() => {
@@ -165,8 +127,8 @@ def test_the_first_screen(page, covering):
     expect(page).to_have_url(table)
     expect(page.locator(".felt")).to_be_visible()
     page.go_back()
-    for answer, left in ("Close", 1), ("Remove", 0):
-        button(page.locator(".tables"), "Remove").click()
+    for answer, left in ("Close", 1), ("Delete", 0):
+        button(page.locator(".tables"), "Delete").click()
         button(page.get_by_role("dialog"), answer).click()
         expect(page.locator(".open-table")).to_have_count(left)
 
@@ -188,6 +150,10 @@ def test_the_table(page, client, covering, tmp_path):
     sit_down(page, bt.Game(rules, hands=["3D 3S 5C", "4D 4C 8S 8H"]))
     for order, cards in ("suit", "3D 5C 3S"), ("rank", "3D 3S 5C"):
         button(page, f"Sort by {order}").click()
+        assert held(page) == cards
+    pick(page, "3D")
+    for name, cards in ("Group", "3S 5C 3D"), ("Ungroup", "3D 3S 5C"):
+        button(page, name).click()
         assert held(page) == cards
     for name, entry in ("Play without calling", "no call"), ("Call and play", "Last card!"):
         button(page, "Pair").click()
@@ -222,6 +188,9 @@ def test_the_table(page, client, covering, tmp_path):
         link(page, name).click()
         expect(page.locator("h1")).to_have_text("Review of hand 1")
         page.go_back()
+    link(page, "Review the match").click()
+    expect(page.locator("h1")).to_have_text("Review of the match")
+    page.go_back()
     button(page, "Next hand").click()
     button(page, "Show my cards").click()
     expect(page.locator(".hand button")).to_have_count(4)
@@ -259,36 +228,41 @@ def test_the_table(page, client, covering, tmp_path):
 
 def test_the_review(page, covering):
     covering(".review")
-    match = bt.Match(bt.Rules(hand_size=8), 1).run(["heuristic"] * 4, hands=2)
+    match = bt.Match(bt.Rules(hand_size=6), 1).run(["heuristic"] * 4, hands=2)
     sit_down(page, match)
     page.get_by_role("radio", name="Score").check()
     link(page, "Review hand 2").click()
     expect(page.locator(".summary")).to_be_visible()
     choices = page.locator(".choices select")
-    for index, (field, value) in enumerate([("hand", 0), ("seat", 1), ("coach", "master")]):
+    for index, field, value in (2, "coach", "expert"), (0, "hand", 0), (1, "seat", 1):
         screen = page.locator("main").element_handle()
         choose = partial(choices.nth(index).select_option, str(value))
         assert request_of(page, "/review", choose)[field] == value
         screen.wait_for_element_state("hidden")
         expect(page.locator(".summary")).to_be_visible()
 
-    page.locator(".decisions button").nth(1).wait_for()
-    turns = page.locator(".decisions .turn").all_inner_texts()
-    for control, shown in (
-        (page.locator(".decisions button").first, 0),
-        (button(page, "Next decision"), 1),
-        (button(page, "Previous decision"), 0),
-        (page.locator(".mark").last, -1),
+    first, second, *_ = turns = [*map(int, page.locator(".decided .turn").all_inner_texts())]
+    for control, turn in (
+        (page.locator(".decided button").first, first),
+        (button(page, "Next decision"), second),
+        (button(page, "Previous decision"), first),
+        (button(page, "Next turn"), first + 1),
+        (button(page, "Previous turn"), first),
+        (page.locator(".mark").last, turns[-1]),
     ):
         control.click()
-        expect(page.locator(".decision h2")).to_have_text(f"Turn {turns[shown]}")
-    page.get_by_text("What the others held").click()
-    expect(page.locator(".decision dd").first).to_be_visible()
-    button(page, "Play from here").click()
-    expect(page.locator("h1")).to_have_text("One hand")
-    page.go_back()
-    link(page, "Back to the table").click()
-    expect(page.locator("h1")).to_have_text("Hand 3")
+        expect(page.locator(".board h2")).to_have_text(f"Turn {turn}")
+    expect(page.locator(".other .chips")).to_have_count(0)
+    page.get_by_label("Show what the others held").check()
+    expect(page.locator(".other .chips")).to_have_count(3)
+    for control, title in (
+        (button(page, "Play from here"), "One hand"),
+        (link(page, "Whole match"), "Review of the match"),
+        (link(page, "Back to the table"), "Hand 3"),
+    ):
+        control.click()
+        expect(page.locator("h1")).to_have_text(title)
+        page.go_back()
 
 
 def test_the_score_sheet(page, covering, tmp_path):
@@ -333,6 +307,12 @@ def test_the_score_sheet(page, covering, tmp_path):
     button(page, "Start the sheet").click()
     add("0", "3")
     expect(page.locator("tfoot b")).to_have_text(["+3", "−3"])
+    button(page, "Correct hand 1").click()
+    button(page, "Cancel").click()
+    button(page, "Correct hand 1").click()
+    page.locator(".entry input").nth(1).fill("5")
+    button(page, "Correct the hand").click()
+    expect(page.locator("tfoot b")).to_have_text(["+5", "−5"])
     button(page, "Take back the last hand").click()
     add("0", "4")
     button(page, "Hand 1 (4)").click()

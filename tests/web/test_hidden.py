@@ -3,40 +3,28 @@
 import json
 import random
 import re
+import time
+from functools import partial
 
 import pytest
 from match_helpers import DRAGON_SECOND
 from random_rules import random_rules
-from web_helpers import after_a_hand, any_action, record
+from web_helpers import Visitor, after_a_hand, any_action
 
 import bigtwo as bt
-from bigtwo._match import without_seed
+from bigtwo._match import as_match, without_seed
 from bigtwo._records import Record, records_as_bytes
 from bigtwo._study import Controller
-from bigtwo.web.calls import Call
+from bigtwo.web.calls import Fields
 from bigtwo.web.routes import ROUTES
 from bigtwo.web.shown import table_state
-from bigtwo.web.tables import Table, Tables
+from bigtwo.web.store import Store
+from bigtwo.web.tables import Table
 
 
-class Visitor:
-    """One table, through the handlers, with the true match at hand."""
-
-    def __init__(self, played, bots=None):
-        self.tables = Tables()
-        call = Call({"with": json.dumps({"bots": bots})}, record(played, bots))
-        self.state = ROUTES["POST", "/api/records"](self.tables, call)
-
-    @property
-    def match(self):
-        return self.tables.get(self.state["id"]).table.match
-
-    def ask(self, method, path, **fields):
-        call = Call({"table": self.state["id"]}, json.dumps(fields).encode())
-        return ROUTES[method, "/api/tables/{table}" + path](self.tables, call)
-
-    def act(self, **fields):
-        self.state = self.ask("POST", "/actions", version=self.state["version"], **fields)
+@pytest.fixture
+def visit(store):
+    return partial(Visitor, store)
 
 
 def cards_in(state):
@@ -60,9 +48,9 @@ def test_a_match_under_any_rules_shows_only_what_the_viewer_has_seen(seed):
     rng = random.Random(seed)
     rules = random_rules(rng).replace(match={"hands": 3})
     bots = [None, *rng.choices([None, "greedy", "greedy"], k=rules.players - 1)]
-    visitor = Visitor(bt.Match(rules, 10**15 + seed), bots)
-    while not (state := visitor.state)["is_over"]:
-        match = visitor.match
+    table = Table(Controller(bt.Match(rules, 10**15 + seed), bots), hand=0)
+    while not (state := table_state(table))["is_over"]:
+        match = table.match
         assert str(match.seed) not in json.dumps(state)
         if state["phase"] in ("move", "waiting", "handover", "asking", "no_bomb") and match.game:
             assert cards_in(state) <= cards_seen(match, state["viewer"])
@@ -72,8 +60,8 @@ def test_a_match_under_any_rules_shows_only_what_the_viewer_has_seen(seed):
             assert state["phase"] not in ("waiting", "handover", "asking") or not state.get("cards")
         if state["phase"] == "asking" and match.game.out_of_turn:
             assert match.to_move in state["to_ask"] or bots[match.to_move]
-        visitor.act(**any_action(state, rng))
-    assert state["sheet"]["totals"] == list(visitor.match.totals)
+        table.act(Fields(any_action(state, rng)))
+    assert state["sheet"]["totals"] == list(table.match.totals)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -91,9 +79,9 @@ def test_the_state_is_the_same_whatever_the_others_hold(seed):
     assert true == other
 
 
-def test_no_one_is_seen_to_wait_for_a_bot_that_could_bomb():
+def test_no_one_is_seen_to_wait_for_a_bot_that_could_bomb(visit):
     hands = ["3D 4D 5D", "6D 7D", "9D 9C 9H 9S 3C 4C", "8D 8C"]
-    visitor = Visitor(bt.Game("bu-bu-gao-sheng", hands=hands))
+    visitor = visit(bt.Game("bu-bu-gao-sheng", hands=hands))
     visitor.act(action="choose", cards="3D")
     assert [turn.seat for turn in visitor.match.game.history] == [0, 2]
 
@@ -103,11 +91,11 @@ BOMB, NO_BOMB = "9D 9C 9H 9S 3C 4C", "9D 9C 9H TS 3C 4C"
 
 @pytest.mark.parametrize("holder", [2, 3])
 @pytest.mark.parametrize("bots", [[None] * 4, ["greedy", None, None, None], [None, "greedy"] * 2])
-def test_people_at_one_screen_cannot_tell_who_holds_a_bomb(holder, bots):
+def test_people_at_one_screen_cannot_tell_who_holds_a_bomb(visit, holder, bots):
     def shared_screens(cards):
         hands = ["3D 4D 5D", "6D 7D", "8D 8C"]
         hands.insert(holder, cards)
-        visitor, states = Visitor(bt.Game("bu-bu-gao-sheng", hands=hands), bots), []
+        visitor, states = visit(bt.Game("bu-bu-gao-sheng", hands=hands), bots), []
 
         def act(action, **fields):
             visitor.act(action=action, **fields)
@@ -131,11 +119,11 @@ def test_people_at_one_screen_cannot_tell_who_holds_a_bomb(holder, bots):
     assert shared_screens(BOMB) == shared_screens(NO_BOMB)
 
 
-def test_a_person_can_bomb_after_a_later_seat_has_looked_and_take_it_back():
+def test_a_person_can_bomb_after_a_later_seat_has_looked_and_take_it_back(visit):
     hands = ["3D 4D 5D", "6D 7D", BOMB, "8D 8C"]
     game = bt.Game("bu-bu-gao-sheng", hands=hands)
     game.play("3D")
-    visitor = Visitor(game, [None] * 4)
+    visitor = visit(game, [None] * 4)
     visitor.act(action="look", seat=3)
     visitor.act(action="hide")
     visitor.act(action="look", seat=2)
@@ -145,10 +133,10 @@ def test_a_person_can_bomb_after_a_later_seat_has_looked_and_take_it_back():
     assert (visitor.state["phase"], visitor.state["to_ask"]) == ("asking", [2, 3])
 
 
-def test_the_next_hand_stays_hidden_until_it_is_asked_for():
+def test_the_next_hand_stays_hidden_until_it_is_asked_for(visit):
     match = bt.Match(*DRAGON_SECOND).run(["greedy"] * 3, hands=1)
     last_move = match.undo()
-    visitor = Visitor(match, [None] * 3)
+    visitor = visit(match, [None] * 3)
     visitor.act(action="reveal")
     visitor.act(action="choose", cards=str(last_move))
     assert (len(visitor.match.sheet), len(visitor.state["sheet"]["rows"])) == (2, 1)
@@ -156,17 +144,17 @@ def test_the_next_hand_stays_hidden_until_it_is_asked_for():
     assert (visitor.state["phase"], len(visitor.state["sheet"]["rows"])) == ("ended", 2)
 
 
-def test_the_hand_in_play_cannot_be_reviewed_or_played_from():
-    visitor = Visitor(after_a_hand())
-    for path in ("/review", "/branch"):
+def test_the_hand_in_play_cannot_be_reviewed_or_played_from(visit):
+    visitor = visit(after_a_hand())
+    for path in ("/review", "/branch", "/story", "/retry", "/attempt", "/dismiss"):
         for hand in (1, -1):
             with pytest.raises(bt.BigTwoError, match="that hand is not over"):
-                visitor.ask("POST", path, hand=hand, seat=1, turn=1, coach="expert")
+                visitor.ask("POST", path, hand=hand, seat=1, turn=1, coach="expert", cards="pass")
 
 
-def test_a_record_has_the_seed_only_once_play_has_stopped(tmp_path):
+def test_a_record_has_the_seed_only_once_play_has_stopped(visit, tmp_path):
     match, path = after_a_hand(10**15), tmp_path / "saved.jsonl"
-    visitor = Visitor(match)
+    visitor = visit(match)
     path.write_bytes(visitor.ask("GET", "/record"))
     assert str(match.seed) not in path.read_text()
     assert [game.history for game in bt.load_all(path)] == [match.games[0].history]
@@ -180,10 +168,12 @@ def test_a_record_has_the_seed_only_once_play_has_stopped(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_finished_hands_leave_with_their_draws_but_nothing_else_from_the_seed(seed, tmp_path):
+def test_finished_hands_leave_with_their_draws_but_nothing_else_from_the_seed(
+    visit, seed, tmp_path
+):
     rules = bt.Rules(players=2, hand_size=13, draw_on_pass="play_size", reshuffle=True)
     match = bt.Match(rules, seed).run(["random", "greedy"], hands=3)
-    visitor, path = Visitor(match), tmp_path / "saved.jsonl"
+    visitor, path = visit(match), tmp_path / "saved.jsonl"
     path.write_bytes(visitor.ask("GET", "/record"))
     assert "seed" not in path.read_text()
     for saved, true in zip(bt.load_all(path), match.games[:3], strict=True):
@@ -208,11 +198,48 @@ def test_a_finished_hand_is_saved_as_it_was_played_under_any_rules(seed, tmp_pat
         assert (saved.history, saved.score()) == (true.history, true.score())
 
 
-def test_playing_from_a_turn_does_not_lead_to_the_hands_still_to_come():
-    visitor = Visitor(after_a_hand(10**15))
+def test_playing_from_a_turn_does_not_lead_to_the_hands_still_to_come(visit):
+    visitor = visit(after_a_hand(10**15))
     visitor.state = visitor.ask("POST", "/branch", hand=0, turn=6)
     assert visitor.state["phase"] == "move"
     while not visitor.state["is_over"]:
         visitor.act(**any_action(visitor.state, random.Random(0)))
     assert str(10**15).encode() not in visitor.ask("GET", "/record")
     assert len(visitor.match.games) == 1
+
+
+def test_all_that_is_told_of_a_match_in_play_is_the_same_whatever_its_seed(visit, monkeypatch):
+    """Two matches with the same finished hand and the same cards for the person in the next."""
+    rules = bt.Rules(players=2, hand_size=4)
+    true = bt.Match(rules, 10**15).run(["greedy"] * 2, hands=1)
+    other = true.copy()
+    other._seed += 1
+    hidden = true.game.view(0).sample(1)
+    assert hidden.hands[1] != true.game.hands[1]
+    other._hands[-1] = other._hands[-1]._replace(game=hidden)
+    monkeypatch.setattr(time, "time", lambda: 1e9)
+
+    def told(match):
+        visitor = visit(true)
+        with visitor.store.changing(visitor.state["id"], 0) as table:
+            table.controller.match = as_match(match, bots=table.controller.bots)
+        turn = visitor.awaited("/review", hand=0, seat=0, coach="master")["decisions"][0]["turn"]
+        answers = [
+            visitor.ask("GET", ""),
+            visitor.ask("POST", "/story", hand=0),
+            visitor.ask("POST", "/review", hand=0, seat=0, coach="master"),
+            visitor.ask("POST", "/retry", hand=0, turn=turn) | {"id": 0},
+            *(ROUTES["GET", f"/api/{path}"](visitor.store, None) for path in ("history", "tables")),
+        ]
+        visitor.ask("DELETE", "")
+        return json.dumps(answers).replace(visitor.state["id"], "")
+
+    assert told(true) == told(other)
+
+
+def test_a_stopped_table_stays_stopped_when_the_server_starts_again(visit, store):
+    visitor = visit(after_a_hand())
+    visitor.act(action="close")
+    visitor.store = Store(store.folder)
+    with pytest.raises(bt.BigTwoError, match="cannot be done now"):
+        visitor.act(action="step")

@@ -8,6 +8,7 @@ from web_helpers import after_a_hand
 
 import bigtwo as bt
 from bigtwo._players import load_roster
+from bigtwo.web.store import Store
 
 NAME, BROKEN = "my_dir/<b>.py:net", "mine.py:broken"
 
@@ -18,13 +19,10 @@ def steps():
 
 
 @pytest.fixture
-def address(steps):
-    from bigtwo.web.server import serving
-
+def store(steps, tmp_path):
     net = bt.Network(lambda step: steps.append(len(step.seat)) or np.bitwise_count(step.moves))
     roster = load_roster(()) | {NAME: net, BROKEN: bt.Network(lambda step: 1 / 0)}
-    with serving(0, roster) as (address, _):
-        yield address
+    return Store(tmp_path / "data", roster)
 
 
 def test_a_network_is_seated_in_the_page(page, steps):
@@ -65,5 +63,6 @@ def test_a_coach_that_fails_gives_a_message(client):
     table = client.post("tables", json=request).json()
     path = f"tables/{table['id']}"
     client.post(f"{path}/actions", json={"action": "reveal", "version": table["version"]})
-    answer = client.post(f"{path}/hint", json={"coach": BROKEN})
+    while (answer := client.post(f"{path}/hint", json={"coach": BROKEN})).is_success:
+        assert answer.json()["result"] is None
     assert "failed with ZeroDivisionError" in answer.json()["error"]

@@ -30,21 +30,21 @@ def fits_a_phone(page):
 
 
 def test_a_whole_hand_is_played_reviewed_and_played_again(page, tmp_path):
-    sit_down(page, bt.Match(bt.Rules(match={"hands": 1}), 5))
+    sit_down(page, bt.Match(bt.Rules(hand_size=8, match={"hands": 1}), 5))
     play_out(page)
     match = bt.load(saved(page, "Save", tmp_path / "match.jsonl"))
     assert match.is_over
     expect(page.locator(".south .payoff")).to_have_text(f"{match.totals[0]:+}".replace("-", "−"))
 
-    page.get_by_role("link", name="Review").click()
+    page.get_by_role("link", name="Review", exact=True).click()
     page.reload()
-    decisions = bt.review(match, 0, bot="expert").decisions
+    decisions = bt.review(match, 0).decisions
     expect(page.locator(".graph .dot")).to_have_count(len(decisions))
-    page.locator(".decisions button").first.click()
-    page.keyboard.press("ArrowRight")
+    page.locator(".decided button").first.click()
+    page.keyboard.press("Shift+ArrowRight")
     page.reload()
-    expect(page.locator(".decision h2")).to_have_text(f"Turn {decisions[1].turn}")
-    expect(page.locator(".alternatives tbody tr")).to_have_count(len(decisions[1].alternatives))
+    expect(page.locator(".board h2")).to_have_text(f"Turn {decisions[1].turn}")
+    expect(page.locator(".alternatives tbody")).to_have_count(len(decisions[1].alternatives))
     assert fits_a_phone(page)
 
     button(page, "Play from here").click()
@@ -178,6 +178,41 @@ def test_a_score_is_kept_for_real_cards(page, tmp_path):
     give_file(page, data)
     expect(totals).to_have_text(["+37", "+25", "−43", "−19"])
     expect(page.locator(".read")).to_contain_text("Rules: those saved in the sheet")
+
+
+def test_an_earlier_row_is_corrected_and_the_sheet_goes_on_past_its_limit(page):
+    def enter(name, *counts):
+        for seat, count in enumerate(counts):
+            page.locator(".entry input").nth(seat).fill(count)
+        button(page, name).click()
+
+    totals = page.locator("tfoot b")
+    page.get_by_role("link", name="Keep score").click()
+    button(page, "Start the sheet").wait_for()
+    page.get_by_label("Game").select_option("two-player")
+    page.get_by_label("Limit on hands").fill("2")
+    page.get_by_text("Options", exact=True).click()
+    page.get_by_label("Limit on losses").fill("8")
+    button(page, "Start the sheet").click()
+    enter("Add the hand", "", "３")
+    expect(totals).to_have_text(["+3", "−3"])
+    enter("Add the hand", "1", "0")
+    expect(page.locator(".typed")).to_have_text(["0 cards", "3 cards", "1 card", "0 cards"])
+    expect(page.get_by_text("“Limit on hands” has been reached.")).to_be_visible()
+    button(page, "Go on without that limit").click()
+    page.locator(".entry input").first.fill("7")
+
+    button(page, "Correct hand 1").click()
+    expect(page.locator(".entry input").nth(1)).to_have_value("３")
+    for counts, fault in (["2", "2"], "count must be 0"), (["0", "9"], "would end before"):
+        enter("Correct the hand", *counts)
+        expect(page.locator(".entry .faults")).to_contain_text(fault)
+        expect(totals).to_have_text(["+2", "−2"])
+    button(page, "Correct it, and lift the limits").click()
+    expect(totals).to_have_text(["+8", "−8"])
+    page.reload()
+    expect(page.locator(".entry h2")).to_have_text("Hand 3")
+    expect(page.locator(".entry input").first).to_have_value("7")
 
 
 def test_a_workbook_is_opened_at_the_chosen_worksheet_and_what_was_read_is_shown(page):

@@ -2,16 +2,15 @@
 
 import json
 import random
-import time
 from concurrent.futures import CancelledError
 from pathlib import Path
 
 import pytest
-from web_helpers import ALONE, acted, after_a_hand, any_action, opened, record
+from web_helpers import ALONE, acted, any_action, opened, record
 
 import bigtwo as bt
 from bigtwo._sheets import SheetFile, sheet_as_csv
-from bigtwo.web import reviews, tables
+from bigtwo.web import jobs, routes, tables
 from bigtwo.web.calls import MAX_REQUEST_BYTES
 from bigtwo.web.rules import catalog
 
@@ -42,10 +41,13 @@ def test_a_request_past_the_limit_is_refused_whether_or_not_it_gives_its_length(
     assert [opened(client, body).status_code for body in (too_long, iter([too_long]))] == [413] * 2
 
 
-def test_tables_are_limited_and_none_is_dropped(client):
-    made = [client.post("tables", json=NEW_TABLE).json()["id"] for _ in range(tables.MAX_TABLES)]
-    assert "100 tables are open" in refusal(client.post("tables", json=NEW_TABLE), 429)
+def test_tables_are_limited_and_none_is_dropped(client, monkeypatch):
+    monkeypatch.setattr("bigtwo.web.store.MAX_TABLES", 5)
+    monkeypatch.setattr("bigtwo.web.store._TABLES_IN_MEMORY", 2)
+    made = [client.post("tables", json=NEW_TABLE).json()["id"] for _ in range(5)]
+    assert "5 matches are kept" in refusal(client.post("tables", json=NEW_TABLE), 429)
     assert [table["id"] for table in client.get("tables").json()["tables"]] == made[::-1]
+    assert client.get(f"tables/{made[0]}").is_success
     client.delete(f"tables/{made[0]}")
     assert "this table is gone" in refusal(client.get(f"tables/{made[0]}"), 404)
     assert client.post("tables", json=NEW_TABLE).is_success
@@ -126,21 +128,23 @@ def test_the_review_is_the_librarys_and_the_table_goes_on_until_it_is_ready(clie
     table = opened(client, record(match, [None] * 4)).json()
 
     def ask():
-        return client.post(f"tables/{table['id']}/review", json=REVIEW).json()["review"]
+        return client.post(f"tables/{table['id']}/review", json=REVIEW).json()["result"]
 
-    with reviews._ONE_AT_A_TIME:
+    with routes._REVIEWS._turn:
         assert ask() is None
         assert acted(client, table, "reveal").json()["phase"] == "move"
     while (found := ask()) is None:
-        time.sleep(0.05)
+        pass
     expected = bt.review(match.games[0], 0, bot="expert").decisions
     assert expected
     assert [(each["turn"], each["loss"]) for each in found["decisions"]] == [
         (each.turn, each.loss) for each in expected
     ]
-    assert [bt.Cards(each["hands"][0]) for each in found["decisions"]] == [
-        each.view.hand for each in expected
-    ]
+    positions = client.post(f"tables/{table['id']}/story", json=REVIEW).json()["positions"]
+    for each in expected:
+        position = positions[each.turn - 1]
+        assert bt.Cards(position["hands"][0]) == each.view.hand
+        assert int(bt.Cards(position["gone"])) == sum(map(int, each.view.played))
 
 
 def test_a_sheet_asks_for_what_its_scoring_needs_and_comes_back_from_csv(client):
@@ -173,15 +177,13 @@ def test_names_in_the_form_settle_a_doubt_about_a_sheet_but_rename_no_one(client
     assert "pick the players by name" in opened("A,B,C,D\n1,0,2,3", "WXYZ")["error"]
 
 
-def test_a_review_that_no_page_waits_for_gives_way_to_the_next(monkeypatch):
-    monkeypatch.setattr(reviews, "_SECONDS_UNWATCHED", 0)
-    game, of_table = after_a_hand().games[0], reviews.Reviews()
-    with reviews._ONE_AT_A_TIME:
-        for seat in (0, 1):
-            of_table.state(game, 0, seat, "expert")
-        first, second = of_table._jobs.values()
+def test_work_that_no_page_waits_for_gives_way_to_the_next(monkeypatch):
+    monkeypatch.setattr(jobs, "_SECONDS_UNWATCHED", 0)
+    queue = jobs.Jobs()
+    with queue._turn:
+        for key in "first", "second":
+            assert queue.state(key, lambda progress: "done")["result"] is None
+        first, second = queue._jobs.values()
         with pytest.raises(CancelledError):
             first.result.result(timeout=30)
-        assert not second.result.cancelled()
-        of_table.cancel()
-        assert second.result.cancelled()
+    assert second.result.result(timeout=30) == "done"

@@ -52,8 +52,8 @@ def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def reserved(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Keep `path` for this block: any other attempt to reserve it is refused meanwhile.
+def reserved(path: str | os.PathLike[str], wait: float = 0) -> Iterator[None]:
+    """Keep `path` for this block. Another attempt to reserve it is refused after its `wait`.
 
     It also removes the drafts that killed processes have left in the same folder.
     """
@@ -65,7 +65,7 @@ def reserved(path: str | os.PathLike[str]) -> Iterator[None]:
     stem = _beside(target, _digest(os.path.normcase(os.path.basename(target))))
     with ExitStack() as stack:
         with naming(path, stem):
-            if not stack.enter_context(_locked(stem)):
+            if not stack.enter_context(_locked(stem, wait)):
                 raise BigTwoError(f"{path} is being written by another process: use another file")
         for draft in glob(f"{escape(_draft_prefix(target))}*.tmp"):
             with suppress(OSError), _locked(draft) as is_abandoned:
@@ -129,11 +129,11 @@ def _draft_prefix(target: str) -> str:
 
 
 @contextmanager
-def _locked(stem: str) -> Iterator[bool]:
+def _locked(stem: str, wait: float = 0) -> Iterator[bool]:
     """Whether the lock of this name was free. If so, it is held until the block or process ends."""
     import filelock  # Slow to load.
 
-    lock: filelock.BaseFileLock = filelock.FileLock(f"{stem}.lock", blocking=False)
+    lock: filelock.BaseFileLock = filelock.FileLock(f"{stem}.lock", timeout=wait)
     with ExitStack() as stack:
         with suppress(filelock.Timeout):
             try:
@@ -143,7 +143,7 @@ def _locked(stem: str) -> Iterator[bool]:
                     raise
                 # NFS without a lock service. A soft lock is a file that names its holder.
                 _remove(lock.lock_file)
-                stack.enter_context(lock := filelock.SoftFileLock(f"{stem}.pid", blocking=False))
+                stack.enter_context(lock := filelock.SoftFileLock(f"{stem}.pid", timeout=wait))
             else:
                 # filelock leaves the file on Unix. It refuses a lock on one that has been removed.
                 stack.callback(_remove, lock.lock_file)

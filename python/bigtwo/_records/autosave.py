@@ -6,15 +6,16 @@ import secrets
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.files import is_stream, naming, written_whole
 from bigtwo._match.match import Hand, Match
+from bigtwo._match.seating import is_single_hand
 from bigtwo._records.files import encoded
 from bigtwo._records.format import END_OF_MATCH, Record, hand_entries, header_entry
-from bigtwo._records.store import save
+from bigtwo._records.store import save, write_records
 
 _END = encoded([END_OF_MATCH])
 
 
 class Autosave:
-    """Saves a match of dealt hands again and again. The caller has `reserved` the path."""
+    """Saves a match again and again. The caller has `reserved` the path."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -25,7 +26,9 @@ class Autosave:
 
     def save(self, match: Match) -> None:
         """Write the hands that have changed. The file is a whole record at every moment."""
-        if self._left_as is None or is_stream(self.path) or not os.path.exists(self.path):
+        if is_single_hand(match):
+            write_records(self.path, [Record(match)])
+        elif self._left_as is None or is_stream(self.path) or not os.path.exists(self.path):
             header = encoded([header_entry(Record(match))])
             self._hands, self._starts = [], [len(header)]
             with written_whole(self.path) as file:

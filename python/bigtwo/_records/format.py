@@ -26,7 +26,8 @@ class Record(NamedTuple):
 def entries_of(record: Record) -> Iterator[Entry]:
     played = record.played.copy()  # Another thread may play on meanwhile.
     if isinstance(played, Match) and is_single_hand(played):
-        record = record._replace(played=(played := played.games[0]))
+        record = Record(played.games[0], record.names or played.names)
+        played = record.played
     yield header_entry(record)
     if isinstance(played, Match):
         for number in range(len(played._hands)):

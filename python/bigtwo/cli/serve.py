@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bigtwo import BigTwoError
-from bigtwo._base import require, whole
+from bigtwo._base import printable, require, whole
 from bigtwo._players import load_roster, split_players
 
 
@@ -22,15 +22,27 @@ def serve(
             help="More players for the page to offer, such as neural:weights=FILE.",
         ),
     ] = "",
+    data: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FOLDER", help="Where tables are kept. By default it is your data folder."
+        ),
+    ] = None,
 ) -> None:
     """Play, review and keep score in a browser on this machine."""
     whole("--port", port, 0, 65_535)
-    for module in ("starlette", "uvicorn"):
+    for module in ("platformdirs", "starlette", "uvicorn"):
         require(module, "web")
-    from bigtwo.web.server import serving
+    from platformdirs import user_data_dir
 
-    with serving(port, load_roster(split_players(bots))) as (address, server):
-        print(f"The table is at {address} (Ctrl-C closes it)", flush=True)
+    from bigtwo.web.server import serving
+    from bigtwo.web.store import Store
+
+    folder = user_data_dir("bigtwo", appauthor=False) if data is None else data
+    store = Store(folder, load_roster(split_players(bots)))
+    with serving(port, store) as (address, server):
+        print(f"The table is at {address} (Ctrl-C closes it)")
+        print(f"Matches are kept in {printable(str(store.folder))}", flush=True)
         if not no_browser:
             webbrowser.open(address)
         # On Windows, Ctrl-C does not end a wait that has no time limit.

@@ -13,7 +13,13 @@ MAX_TEXT_LENGTH = 1_000
 Json: TypeAlias = dict[str, Any]
 
 _T = TypeVar("_T")
-_TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
+_TYPE_NAMES = {
+    str: "text",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+}
 
 
 class RefusalError(BigTwoError):
@@ -47,8 +53,11 @@ class Fields:
     def part(self, name: str) -> "Fields":
         return Fields(self._data.get(name), name)
 
+    def each(self, name: str, kind: type[_T]) -> list[_T]:
+        return [_checked(f"each of {name}", each, kind) for each in self.one(name, list)]
+
     def texts(self, name: str) -> list[str]:
-        return [_checked(f"each of {name}", each, str) for each in self.one(name, list)]
+        return self.each(name, str)
 
     def texts_or_nulls(self, name: str) -> list[str | None]:
         given = self.one(name, list)

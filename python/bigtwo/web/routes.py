@@ -1,90 +1,89 @@
 """What each request of the page does. A handler knows nothing of HTTP, and bytes are a file."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeAlias
 
 from bigtwo import BigTwoError, Bot, Match
-from bigtwo._base import checked_seat, one_of, quoted, whole
+from bigtwo._base import checked_seat, one_of, whole
 from bigtwo._match import as_match, has_own_scorer, line_up_of, rewound
-from bigtwo._players import SEARCHING_BOTS
+from bigtwo._players import DEFAULT_ADVISER, SEARCHING_BOTS
 from bigtwo._records import read_records
 from bigtwo._sheets import sheet_as_csv
-from bigtwo._study import Controller
-from bigtwo.web import rules, sheets, shown
+from bigtwo._study import FAULTS, Controller, judge
+from bigtwo.web import history, positions, reviews, rules, sheets, shown
 from bigtwo.web.calls import Call, Fields, Json
+from bigtwo.web.jobs import Jobs
 from bigtwo.web.plain import plain
-from bigtwo.web.tables import Seating, Table, Tables
+from bigtwo.web.store import Store
+from bigtwo.web.tables import Table
 
-Handler: TypeAlias = Callable[[Tables, Call], Json | bytes]
+Handler: TypeAlias = Callable[[Store, Call], Json | bytes]
 
 ROUTES: dict[tuple[str, str], Handler] = {}
 """By method and path."""
 
-_PLAIN_ACTIONS = {
-    "step": Table.step,
-    "reveal": Table.reveal,
-    "hide": Table.hide,
-    "decline_bombs": Table.decline_bombs,
-    "next": Table.next_hand,
-    "undo": Table.undo,
-    "close": Table.close,
-}
+# Two queues, so that a hint never waits for a review.
+_REVIEWS, _ADVICE = Jobs(), Jobs()
 
 
 def _route(method: str, path: str) -> Callable[[Handler], Handler]:
     return lambda handler: ROUTES.setdefault((method, f"/api/{path}"), handler)
 
 
-def _seating(tables: Tables, call: Call) -> Seating:
-    return tables.get(call.parameters["table"])
+def _table(store: Store, call: Call) -> Table:
+    return store.get(call.parameters["table"])
 
 
-def _coach(tables: Tables, fields: Fields) -> Bot:
+def _coach(store: Store, fields: Fields) -> Bot:
     name = fields.one("coach", str)
     return (
-        tables.coaches.get(name)
-        or tables.coaches[one_of("bot that searches", name, SEARCHING_BOTS)]
+        store.coaches.get(name) or store.coaches[one_of("bot that searches", name, SEARCHING_BOTS)]
     )
 
 
-def _controller(tables: Tables, match: Match, bots: Iterable[str | None]) -> Controller:
-    return Controller(match, bots, roster=tables.roster)
+def _controller(store: Store, match: Match, bots: Iterable[str | None]) -> Controller:
+    return Controller(match, bots, roster=store.roster)
 
 
 @_route("GET", "catalog")
-def _catalog(tables: Tables, call: Call) -> Json:
-    return rules.catalog() | {"bots": [*tables.roster], "coaches": [*tables.coaches]}
+def _catalog(store: Store, call: Call) -> Json:
+    return rules.catalog() | {
+        "bots": [*store.roster],
+        "coaches": [*store.coaches],
+        "faults": FAULTS,
+    }
 
 
 @_route("POST", "rules")
-def _describe_rules(tables: Tables, call: Call) -> Json:
+def _describe_rules(store: Store, call: Call) -> Json:
     return rules.described(rules.chosen_rules(call.fields().part("rules")))
 
 
 @_route("POST", "house-rule")
-def _draw_house_rule(tables: Tables, call: Call) -> Json:
+def _draw_house_rule(store: Store, call: Call) -> Json:
     fields = call.fields()
     return rules.with_house_rule(fields.part("rules"), fields.texts("categories"))
 
 
 @_route("GET", "tables")
-def _list_tables(tables: Tables, call: Call) -> Json:
-    return {"tables": [shown.summary(table) for table in tables.newest_first()]}
+def _list_tables(store: Store, call: Call) -> Json:
+    return {"tables": store.listing()[0]}
 
 
 @_route("POST", "tables")
-def _new_table(tables: Tables, call: Call) -> Json:
+def _new_table(store: Store, call: Call) -> Json:
     fields = call.fields()
     names = None if fields.optional("names", list) is None else fields.texts("names")
     match = Match(rules.chosen_rules(fields.part("rules")), names=names)
-    table = Table(_controller(tables, match, fields.texts_or_nulls("bots")), hand=0)
-    return shown.table_state(tables.add(table))
+    table = Table(_controller(store, match, fields.texts_or_nulls("bots")), hand=0)
+    return shown.table_state(store.add(table))
 
 
 @_route("POST", "records")
-def _open_record(tables: Tables, call: Call) -> Json:
+def _open_record(store: Store, call: Call) -> Json:
     """The table for a record or, if the file has several and none was picked, their number."""
-    tables.check_room()
+    store.check_room()
     fields = call.query()
     records = [*read_records(fields.optional("name", str) or "the file", data=call.body)]
     if (number := fields.optional("record", int)) is None and len(records) > 1:
@@ -94,102 +93,155 @@ def _open_record(tables: Tables, call: Call) -> Json:
     if has_own_scorer(match):
         raise BigTwoError("this match is scored by a Python function, so only Python can open it")
     bots = (
-        fields.texts_or_nulls("bots") if fields.optional("bots", list) else _line_up(tables, match)
+        fields.texts_or_nulls("bots") if fields.optional("bots", list) else _line_up(store, match)
     )
-    return shown.table_state(tables.add(Table(_controller(tables, match, bots))))
+    table = Table(_controller(store, match, bots))
+    table.is_practice = bool(fields.optional("is_practice", bool))
+    return shown.table_state(store.add(table))
 
 
-def _line_up(tables: Tables, match: Match) -> list[str | None]:
+def _line_up(store: Store, match: Match) -> list[str | None]:
     """As recorded, as far as that can be. If no person is, one takes the seat to move."""
     saved = line_up_of(match) or [rules.USUAL_BOT] * match.rules.players
-    bots = [bot if bot is None or bot in tables.roster else rules.USUAL_BOT for bot in saved]
+    bots = [bot if bot is None or bot in store.roster else rules.USUAL_BOT for bot in saved]
     if None not in bots:
         bots[match.to_move or 0] = None
     return bots
 
 
 @_route("GET", "tables/{table}")
-def _show_table(tables: Tables, call: Call) -> Json:
-    return shown.table_state(_seating(tables, call).table)
+def _show_table(store: Store, call: Call) -> Json:
+    return shown.table_state(_table(store, call))
 
 
 @_route("DELETE", "tables/{table}")
-def _remove_table(tables: Tables, call: Call) -> Json:
-    tables.remove(call.parameters["table"])
+def _remove_table(store: Store, call: Call) -> Json:
+    store.remove(call.parameters["table"])
     return {}
 
 
 @_route("POST", "tables/{table}/actions")
-def _act(tables: Tables, call: Call) -> Json:
-    seating, fields = _seating(tables, call), call.fields()
-    action = fields.one("action", str)
-    with seating.changing(fields.one("version", int)) as table:
-        if action == "choose":
-            table.choose(fields.one("cards", str), fields.optional("announce", bool) is not False)
-        elif action == "halve":
-            table.choose(fields.one("hand", int), True)
-        elif action == "look":
-            table.look(fields.one("seat", int))
-        elif action == "auto_pass":
-            table.set_auto_pass(fields.one("on", bool))
-        elif action in _PLAIN_ACTIONS:
-            _PLAIN_ACTIONS[action](table)
-        else:
-            raise BigTwoError(f"there is no action {quoted(action)}")
+def _act(store: Store, call: Call) -> Json:
+    fields = call.fields()
+    with store.changing(call.parameters["table"], fields.one("version", int)) as table:
+        table.act(fields)
     return shown.table_state(table)
 
 
 @_route("POST", "tables/{table}/check")
-def _check_move(tables: Tables, call: Call) -> Json:
-    table = _seating(tables, call).table
+def _check_move(store: Store, call: Call) -> Json:
+    table = _table(store, call)
     table.expect("move")
     return shown.verdict(table, call.fields().one("cards", str))
 
 
 @_route("POST", "tables/{table}/hint")
-def _hint(tables: Tables, call: Call) -> Json:
-    table = _seating(tables, call).table
+def _hint(store: Store, call: Call) -> Json:
+    table = _table(store, call)
     table.expect("move", "give_back", "halve")
-    return {"hint": plain(table.controller.hint(_coach(tables, call.fields())), table.match.rules)}
+    coach, controller = _coach(store, call.fields()), table.controller
+    return _ADVICE.state(
+        (coach, table),
+        lambda progress: plain(controller.hint(coach, progress), table.match.rules),
+    )
+
+
+@_route("POST", "position")
+def _advise(store: Store, call: Call) -> Json:
+    view, coach = positions.edited_view(fields := call.fields()), _coach(store, fields)
+    return _ADVICE.state((coach, call.body), partial(positions.advice, view, coach))
+
+
+@_route("POST", "tables/{table}/story")
+def _tell_hand(store: Store, call: Call) -> Json:
+    table, hand = _table(store, call), call.fields().one("hand", int)
+    return reviews.story(table.match, hand, table.finished_game(hand))
 
 
 @_route("POST", "tables/{table}/review")
-def _review(tables: Tables, call: Call) -> Json:
-    """It starts the review, or says how far that is."""
-    seating, fields = _seating(tables, call), call.fields()
-    game = seating.table.finished_game(hand := fields.one("hand", int))
+def _review(store: Store, call: Call) -> Json:
+    table, fields = _table(store, call), call.fields()
+    game, coach = table.finished_game(hand := fields.one("hand", int)), _coach(store, fields)
     seat = checked_seat("seat", fields.one("seat", int), game.rules.players)
-    return seating.reviews.state(game, hand, seat, _coach(tables, fields))
+    # A user's coach may have other weights tomorrow, and the history needs one scale.
+    is_kept = coach is store.coaches[DEFAULT_ADVISER]
+    if is_kept and (found := history.kept_review(store, table.id, hand, seat, game)):
+        return {"progress": 1, "result": found}
+    key = coach, history.fingerprint(game), seat
+    state = _REVIEWS.state(key, partial(reviews.reviewed, game, seat, coach))
+    if is_kept and state["result"]:
+        history.keep_review(store, table.id, hand, seat, game, state["result"])
+    return state
 
 
-@_route("POST", "tables/{table}/branch")
-def _play_from_here(tables: Tables, call: Call) -> Json:
+def _branch(store: Store, table: Table, fields: Fields) -> Table:
     """A table for that one hand: with the match's seed it would deal the hands still to come."""
-    table, fields = _seating(tables, call).table, call.fields()
     match = rewound(table.game_to_share(fields.one("hand", int)), 0, fields.one("turn", int))
     bots = [*table.controller.bots]
     if (seat := match.to_move) is not None and (ousted := bots[seat]) is not None:
         bots = [None if each == seat else bot or ousted for each, bot in enumerate(bots)]
-    return shown.table_state(
-        tables.add(Table(Controller(match, bots, table.match.names, tables.roster)))
+    branch = Table(Controller(match, bots, table.match.names, store.players_for(bots)))
+    branch.is_practice = True
+    return branch
+
+
+@_route("POST", "tables/{table}/branch")
+def _play_from_here(store: Store, call: Call) -> Json:
+    return shown.table_state(store.add(_branch(store, _table(store, call), call.fields())))
+
+
+@_route("POST", "tables/{table}/retry")
+def _set_again(store: Store, call: Call) -> Json:
+    """The position as its player saw it, at a table that is not kept."""
+    branch = _branch(store, _table(store, call), call.fields())
+    branch.expect("move")
+    return shown.table_state(branch)
+
+
+@_route("POST", "tables/{table}/attempt")
+def _judge_attempt(store: Store, call: Call) -> Json:
+    """A move at a turn of a finished hand. A sound one takes that mistake off the list."""
+    table, fields = _table(store, call), call.fields()
+    hand, turn, cards = fields.one("hand", int), fields.one("turn", int), fields.one("cards", str)
+    game, coach = table.finished_game(hand), store.coaches[DEFAULT_ADVISER]
+    view = rewound(game, 0, turn).view()
+    state = _ADVICE.state(
+        (coach, history.fingerprint(game), turn, cards),
+        lambda progress: reviews.judgement(judge(view, cards, bot=coach, progress=progress)),
     )
+    if state["result"] and state["result"]["grade"] in ("best", "good"):
+        history.drop_mistake(store, table.id, hand, turn)
+    return state
+
+
+@_route("POST", "tables/{table}/dismiss")
+def _dismiss_mistake(store: Store, call: Call) -> Json:
+    fields = call.fields()
+    hand, turn = fields.one("hand", int), fields.one("turn", int)
+    history.drop_mistake(store, call.parameters["table"], hand, turn)
+    return {}
+
+
+@_route("GET", "history")
+def _show_history(store: Store, call: Call) -> Json:
+    return history.history(store)
 
 
 @_route("GET", "tables/{table}/record")
-def _save_record(tables: Tables, call: Call) -> bytes:
-    return _seating(tables, call).table.record()
+def _save_record(store: Store, call: Call) -> bytes:
+    return _table(store, call).record()
 
 
 @_route("POST", "sheet")
-def _add_up(tables: Tables, call: Call) -> Json:
+def _add_up(store: Store, call: Call) -> Json:
     return sheets.sheet_state(*sheets.noted_sheet(call.fields()))
 
 
 @_route("POST", "sheet/save")
-def _save_sheet(tables: Tables, call: Call) -> bytes:
+def _save_sheet(store: Store, call: Call) -> bytes:
     return sheet_as_csv(sheets.noted_sheet(call.fields())[0])
 
 
 @_route("POST", "sheet/open")
-def _open_sheet(tables: Tables, call: Call) -> Json:
+def _open_sheet(store: Store, call: Call) -> Json:
     return sheets.opened_sheet(call.body, call.query())

@@ -1,6 +1,8 @@
 """Rules as the page's form holds them: a preset's name, and the text of each changed option."""
 
-from bigtwo import Rules, draw_house_rule
+from itertools import groupby
+
+from bigtwo import Cards, Rules, draw_house_rule
 from bigtwo._base import one_of
 from bigtwo._rules import (
     CATEGORIES,
@@ -16,6 +18,8 @@ from bigtwo._rules import (
     Tiers,
     apply_settings,
     as_rules,
+    cards_in_play,
+    deal_sizes,
     explain_by_topic,
     settings_of,
 )
@@ -50,6 +54,8 @@ def described(rules: Rules) -> Json:
     return {
         "players": rules.players,
         "suit_order": rules.suit_order,
+        "deck": _suits_by_rank(cards_in_play(rules)),
+        "hand_size": deal_sizes(rules).hand,
         "direction": rules.direction,
         "hands": rules.match.hands,
         "words": explain_by_topic(rules),
@@ -62,6 +68,12 @@ def with_house_rule(form: Fields, categories: list[str]) -> Json:
     drawn = draw_house_rule(rules, categories)
     changes = _as_text(drawn.apply(rules)).items() - _as_text(rules).items()
     return {"description": drawn.description, "options": dict(changes)}
+
+
+def _suits_by_rank(cards: Cards) -> dict[str, str]:
+    """Such as {"3": "DC", "X": "12"}."""
+    by_rank = groupby(cards, key=lambda card: card[0])
+    return {rank: "".join(card[1] for card in of_rank) for rank, of_rank in by_rank}
 
 
 def _as_text(rules: Rules) -> dict[str, str]:

@@ -5,7 +5,7 @@ import mimetypes
 import os
 import socket
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -21,10 +21,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from bigtwo import BigTwoError
-from bigtwo._players import Player
 from bigtwo.web.calls import MAX_REQUEST_BYTES, Call, RefusalError
 from bigtwo.web.routes import ROUTES, Handler
-from bigtwo.web.tables import Tables
+from bigtwo.web.store import Store
 
 _ADDRESS = "127.0.0.1"
 _WORKER_THREADS = 4
@@ -38,14 +37,14 @@ _HEADERS = {
 }
 
 
-def make_app(tables: Tables) -> Starlette:
+def make_app(store: Store) -> Starlette:
     # Windows' registry may call scripts plain text, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
     return Starlette(
         routes=[
             Route("/", lambda request: FileResponse(_STATIC / "index.html")),
             *(
-                Route(path, _endpoint(handler, tables), methods=[method])
+                Route(path, _endpoint(handler, store), methods=[method])
                 for (method, path), handler in ROUTES.items()
             ),
             Mount("/static", StaticFiles(directory=_STATIC)),
@@ -57,9 +56,7 @@ def make_app(tables: Tables) -> Starlette:
 
 
 @contextmanager
-def serving(
-    port: int, roster: Mapping[str, Player] | None = None
-) -> Iterator[tuple[str, threading.Thread]]:
+def serving(port: int, store: Store) -> Iterator[tuple[str, threading.Thread]]:
     """Serve in a thread, and give the page's address and that thread. Port 0 is any free one."""
     try:
         listener = socket.create_server((_ADDRESS, port))
@@ -71,7 +68,7 @@ def serving(
     # Asyncio does this only for sockets that it made. Without it each answer waits some 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        make_app(Tables(roster)),
+        make_app(store),
         headers=[*_HEADERS.items()],
         log_config=None,
         proxy_headers=False,
@@ -79,7 +76,7 @@ def serving(
     )
     server = uvicorn.Server(config)
     # No signal reaches a search in a worker thread. Threads that a daemon starts are daemons too,
-    # so Ctrl-C need not wait for any: they hold nothing that outlives the process.
+    # so Ctrl-C need not wait for any: a table's files are whole at every moment.
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     address = f"http://{_ADDRESS}:{listener.getsockname()[1]}/"
     thread.start()
@@ -96,9 +93,9 @@ async def _with_few_workers(app: Starlette) -> AsyncIterator[None]:
     yield
 
 
-def _endpoint(handler: Handler, tables: Tables) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(handler: Handler, store: Store) -> Callable[[Request], Awaitable[Response]]:
     def answer(call: Call) -> Response:
-        result = handler(tables, call)
+        result = handler(store, call)
         is_file = isinstance(result, bytes)
         return Response(result, media_type="application/octet-stream") if is_file else _json(result)
 
@@ -112,6 +109,8 @@ def _endpoint(handler: Handler, tables: Tables) -> Callable[[Request], Awaitable
         except BigTwoError as error:
             status = error.status if isinstance(error, RefusalError) else 400
             return _json({"error": str(error)}, status)
+        except OSError as error:
+            return _json({"error": f"{error.filename or store.folder}: {error.strerror}"}, 507)
         except ClientDisconnect:
             return Response(status_code=400)
 

@@ -15,18 +15,20 @@ from bigtwo._sheets import (
     halvings,
     noted_outcome,
 )
-from bigtwo.web.calls import Fields, Json
+from bigtwo.web.calls import Fields, Json, RefusalError
 from bigtwo.web.rules import chosen_rules, described
 from bigtwo.web.shown import score_sheet
 
 
 def noted_sheet(notes: Fields) -> tuple[ScoreSheet, list[str]]:
-    """The sheet, and any facts that its last hand lacks. With such, that hand is left out."""
+    """The sheet, and any facts that a hand lacks. With such, it stops before that hand."""
     sheet = ScoreSheet(chosen_rules(notes.part("rules")), notes.texts("names"))
     check_sheet_length(len(hands := notes.one("hands", list)))
-    for number, hand in enumerate(map(Fields, hands), 1):
+    for hand in map(Fields, hands):
+        if sheet.is_over:
+            raise RefusalError(409, "the match would end before the last hand on the sheet")
         outcome = noted_outcome(sheet, hand.texts("entries"), hand.texts_by_name("facts"))
-        if number == len(hands) and (wanted := facts_wanted(sheet, outcome)):
+        if wanted := facts_wanted(sheet, outcome):
             return sheet, [*wanted]
         sheet.add(outcome)
         if (halved := hand.optional("halve", int)) is not None:
@@ -41,6 +43,7 @@ def sheet_state(sheet: ScoreSheet, wanted: list[str]) -> Json:
         "rules": described(sheet.rules),
         "sheet": score_sheet(sheet, sheet.rows, sheet.is_over),
         "is_over": sheet.is_over,
+        "end_reached": ledger_of(sheet).end_reached,
         "payments": sheet.payments,
         "to_move": sheet.to_halve,
         "to_halve": None if sheet.to_halve is None else due,

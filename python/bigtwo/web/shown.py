@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
-from itertools import groupby
 from operator import and_, or_
 
-from bigtwo import PASS, BigTwoError, Cards, Move, SheetRow
-from bigtwo._match import ScoreKeeper, is_clockwise, is_single_hand
-from bigtwo._rules import cards_in_play, deal_sizes, matching_preset
+from bigtwo import PASS, BigTwoError, Cards, Move, Rules, SheetRow
+from bigtwo._match import Event, ScoreKeeper, is_clockwise, is_single_hand
+from bigtwo._rules import deal_sizes, matching_preset
 from bigtwo.web.calls import Json
 from bigtwo.web.plain import plain
 from bigtwo.web.rules import described
@@ -29,12 +28,12 @@ def summary(table: Table) -> Json:
         "phase": table.phase,
         "is_over": table.is_over,
         "is_single_hand": is_single_hand(table.match),
+        "is_practice": table.is_practice,
     }
 
 
 def table_state(table: Table) -> Json:
     controller, match, rules = table.controller, table.match, table.match.rules
-    events = controller.events(table.hand)
     return {
         **summary(table),
         "rules": described(rules),
@@ -42,10 +41,14 @@ def table_state(table: Table) -> Json:
         "to_move": table.to_move,
         "auto_pass": controller.auto_pass,
         "can_undo": not table.is_closed and controller.can_undo,
-        "events": [{"type": type(each).__name__, **plain(each, rules)} for each in events],
+        "events": shown_events(controller.events(table.hand), rules),
         "sheet": score_sheet(match, match.sheet[: table.finished_hands], table.is_over),
         **plain(_position(table) | _choices(table), rules),
     }
+
+
+def shown_events(events: Sequence[Event], rules: Rules) -> list[Json]:
+    return [{"type": type(each).__name__, **plain(each, rules)} for each in events]
 
 
 def verdict(table: Table, cards: str) -> Json:
@@ -88,15 +91,8 @@ def _position(table: Table) -> Json:
         "passed": view.passed,
         "order": view.order,
         "gone": Cards(sum(map(int, view.played))),
-        "deck": _suits_by_rank(cards_in_play(match.rules)),
         "stock": None if match.rules.draw_on_pass == "off" else view.stock_size,
     }
-
-
-def _suits_by_rank(cards: Cards) -> dict[str, str]:
-    """Such as {"3": "DC", "X": "12"}."""
-    by_rank = groupby(cards, key=lambda card: card[0])
-    return {rank: "".join(card[1] for card in of_rank) for rank, of_rank in by_rank}
 
 
 def _choices(table: Table) -> Json:

@@ -1,20 +1,15 @@
-"""The matches that the server holds, and what people may do at them."""
+"""A match at the page, and what people may do at it."""
 
 import copy
 import secrets
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 
-from bigtwo import BOTS, BigTwoError, Game, Match
-from bigtwo._match import HandEnded, hand_count, labels_of, without_seed
-from bigtwo._players import SEARCHING_BOTS, Player, as_adviser, can_advise, load_roster
+from bigtwo import BigTwoError, Game, Match
+from bigtwo._base import quoted
+from bigtwo._match import hand_count, labels_of, ledger_of, without_seed
 from bigtwo._records import Record, records_as_bytes
 from bigtwo._study import Controller
-from bigtwo.web.calls import RefusalError
-from bigtwo.web.reviews import Reviews
+from bigtwo.web.calls import Fields, RefusalError
 
-MAX_TABLES = 100
 MAX_HANDS = 500
 """So that the record of a table is small enough to be opened again."""
 
@@ -24,7 +19,7 @@ _WIDEST_LABEL = 24
 class Table:
     """A match as one screen shows it. It stays on a hand that has ended until it is told to go on.
 
-    Change it only inside `Seating.changing`.
+    Change it only inside `Store.changing`.
     """
 
     def __init__(self, controller: Controller, hand: int | None = None) -> None:
@@ -34,6 +29,8 @@ class Table:
         self.hand = hand_count(controller.match) - 1 if hand is None else hand
         self.version = 0
         self.is_closed = False
+        self.is_practice = False
+        """Whether it replays a hand of another table, and so stays out of the person's progress."""
         self._holder: int | None = None
         """Of several people, the one who has the screen."""
 
@@ -49,7 +46,7 @@ class Table:
     @property
     def has_ended(self) -> bool:
         """Whether the hand on the screen is over."""
-        return any(isinstance(event, HandEnded) for event in self.controller.events(self.hand))
+        return self.hand < ledger_of(self.match).hands
 
     @property
     def is_latest(self) -> bool:
@@ -93,6 +90,22 @@ class Table:
     def expect(self, *phases: str) -> None:
         if self.phase not in phases:
             raise RefusalError(409, "that cannot be done now")
+
+    def act(self, fields: Fields) -> None:
+        """Do what a request of the page asks for."""
+        action = fields.one("action", str)
+        if action == "choose":
+            self.choose(fields.one("cards", str), fields.optional("announce", bool) is not False)
+        elif action == "halve":
+            self.choose(fields.one("hand", int), True)
+        elif action == "look":
+            self.look(fields.one("seat", int))
+        elif action == "auto_pass":
+            self.controller.auto_pass = fields.one("on", bool)
+        elif action in _PLAIN_ACTIONS:
+            _PLAIN_ACTIONS[action](self)
+        else:
+            raise BigTwoError(f"there is no action {quoted(action)}")
 
     def choose(self, choice: str | int, announce: bool) -> None:
         self.expect(*(["halve"] if isinstance(choice, int) else ["move", "give_back"]))
@@ -141,9 +154,6 @@ class Table:
         self.controller.undo()
         self.hand, self._holder = hand_count(self.match) - 1, None
 
-    def set_auto_pass(self, is_on: bool) -> None:
-        self.controller.auto_pass = is_on
-
     def close(self) -> None:
         self.is_closed = True
 
@@ -175,60 +185,12 @@ class Table:
             self._holder = None
 
 
-class Seating:
-    """Where a table stands. A change replaces it whole, so readers need no lock."""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.reviews = Reviews()
-        self._lock = threading.Lock()
-
-    @contextmanager
-    def changing(self, version: int) -> Iterator[Table]:
-        with self._lock:
-            if version != self.table.version:
-                raise RefusalError(409, "the table has changed since this page last saw it")
-            table = self.table.copy()
-            yield table
-            table.version += 1
-            self.table = table
-
-
-class Tables:
-    """All the server's tables. Its `roster` has the only players that a request can ask for."""
-
-    def __init__(self, roster: Mapping[str, Player] | None = None) -> None:
-        self.roster = roster or load_roster(())
-        self.coaches = {
-            name: as_adviser(player)
-            for name, player in self.roster.items()
-            if can_advise(player) and (name in SEARCHING_BOTS or name not in BOTS)
-        }
-        self._by_id: dict[str, Seating] = {}
-        self._lock = threading.Lock()
-
-    def check_room(self) -> None:
-        if len(self._by_id) >= MAX_TABLES:
-            raise RefusalError(
-                429, f"{MAX_TABLES} tables are open, which is the limit: remove one under Tables"
-            )
-
-    def add(self, table: Table) -> Table:
-        with self._lock:
-            self.check_room()
-            self._by_id[table.id] = Seating(table)
-            return table
-
-    def get(self, table_id: str) -> Seating:
-        if (seating := self._by_id.get(table_id)) is None:
-            raise RefusalError(404, "this table is gone: it was removed, or the server was stopped")
-        return seating
-
-    def remove(self, table_id: str) -> None:
-        with self._lock:
-            self.get(table_id).reviews.cancel()
-            del self._by_id[table_id]
-
-    def newest_first(self) -> list[Table]:
-        with self._lock:
-            return [seating.table for seating in reversed(self._by_id.values())]
+_PLAIN_ACTIONS = {
+    "step": Table.step,
+    "reveal": Table.reveal,
+    "hide": Table.hide,
+    "decline_bombs": Table.decline_bombs,
+    "next": Table.next_hand,
+    "undo": Table.undo,
+    "close": Table.close,
+}

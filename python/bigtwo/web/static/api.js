@@ -26,6 +26,18 @@ export async function ask(path, data) {
   return (await request(path, sending(data))).json();
 }
 
+/** The result of the coach's work, or null if `signal` ends the wait. */
+export async function follow(path, data, signal, onProgress) {
+  while (!signal.aborted) {
+    // The server waits a moment for the result before it answers.
+    const { progress, result } = await ask(path, data);
+    if (signal.aborted) break;
+    if (result !== null) return result;
+    onProgress(progress);
+  }
+  return null;
+}
+
 export function remove(path) {
   return request(path, { method: "DELETE" });
 }

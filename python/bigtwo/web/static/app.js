@@ -3,17 +3,30 @@
 import { shape } from "./cards.js";
 import { showHelp, showSettings } from "./dialogs.js";
 import { h, mount } from "./dom.js";
+import { editorScreen } from "./editor.js";
+import { historyScreen } from "./history.js";
 import { homeScreen } from "./home.js";
+import { retryScreen } from "./retry.js";
 import { reviewScreen } from "./review.js";
 import { scoreScreen } from "./score.js";
 import { settings } from "./storage.js";
+import { summaryScreen } from "./summary.js";
 import { tableScreen } from "./table.js";
 import { t } from "./text.js";
 import { attempt, button, closeDialog, dialog, link, notice } from "./widgets.js";
 
 // Each takes the rest of the address and a signal that it has been left. It gives `load`,
 // `title`, `view` and perhaps `onkeydown`.
-const SCREENS = new Map([["table", tableScreen], ["review", reviewScreen], ["score", scoreScreen]]);
+/** @type {Map<string, (address: any, signal: AbortSignal) => any>} */
+const SCREENS = new Map(Object.entries({
+  table: tableScreen,
+  review: reviewScreen,
+  summary: summaryScreen,
+  history: historyScreen,
+  retry: retryScreen,
+  position: editorScreen,
+  score: scoreScreen,
+}));
 
 let shown = null;
 let visit = new AbortController();
@@ -53,6 +66,11 @@ function page() {
   root.classList.toggle("four-colours", settings.fourColours);
   document.title = shown ? `${shown.title()} · ${t("Big Two")}` : t("Big Two");
   const tab = (label, href, isHere) => h("a", { href, "aria-current": isHere && "page" }, label);
+  const tool = (label, sign, onclick) =>
+    button([h("span.label", label), h("span.sign", [sign])], onclick, {
+      class: "quiet",
+      "aria-label": label,
+    });
   return [
     h("header.top", [
       h("a.brand", { href: "#/", "aria-label": t("Big Two") }, [
@@ -61,10 +79,12 @@ function page() {
       ]),
       h("nav", [
         tab(t("Tables"), "#/", !SCREENS.has(shown?.name)),
+        tab(t("History"), "#/history", shown?.name === "history"),
+        tab(t("Position"), "#/position", shown?.name === "position"),
         tab(t("Keep score"), "#/score", shown?.name === "score"),
       ]),
-      button(t("Help"), showHelp, { class: "quiet" }),
-      button(t("Settings"), showSettings, { class: "quiet" }),
+      tool(t("Help"), "?", showHelp),
+      tool(t("Settings"), shape("gear"), showSettings),
     ]),
     h("main", { key: shown?.key, tabindex: -1 }, [shown?.view()]),
     notice(),
@@ -75,7 +95,7 @@ function page() {
 function onkeydown(event) {
   const isShortcut = event.key?.length === 1;
   // Radio buttons have their own use for the arrows, but none for letters.
-  const ownUse = isShortcut ? "input[type=text], select" : "input, select";
+  const ownUse = isShortcut ? "input[type=text], select" : "input:not([type=checkbox]), select";
   if (event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
   if (event.target.closest(ownUse) || document.querySelector("dialog").open) return;
   if (settings.letterKeys || !isShortcut) shown?.onkeydown?.(event);

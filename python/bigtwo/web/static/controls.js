@@ -1,23 +1,26 @@
 // What the person is asked at the table, and the buttons for the answer.
 
+import { reviewAddress, summaryAddress } from "./addresses.js";
+import { progressBar, reasonList } from "./advice.js";
 import { chips, moveChips, withSuitSigns } from "./cards.js";
 import { h } from "./dom.js";
-import { reviewAddress } from "./review.js";
+import { chance, margin, signedEstimate } from "./figures.js";
 import { halvingButtons, verdictOf } from "./sheet.js";
 import { settings } from "./storage.js";
-import { capitalized, fromEngine, listed, nameOf, percent, signed, t } from "./text.js";
+import { capitalized, fromEngine, nameOf, t } from "./text.js";
 import { attempt, button, link, primary } from "./widgets.js";
 
 export function prompt(table) {
   const { verdict } = table;
   const isWarning = verdict?.illegal || verdict?.risks_liability;
-  return h("p.prompt", { role: "status", class: isWarning && "warning" }, [question(table)]);
+  return h("div.prompt", { role: "status", class: isWarning && "warning" }, [question(table)]);
 }
 
 function question(table) {
   const { state, names, verdict, hint } = table;
   const name = names[state.to_move];
-  if (table.isThinking) return t("Thinking…");
+  if (table.hand.isDragging) return t("Drop on a card to join it, or elsewhere for a new group.");
+  if (table.progress !== null) return progressBar(table.progress, t("Thinking…"));
   if (verdict?.illegal) return capitalized(withSuitSigns(fromEngine(verdict.illegal)));
   if (verdict?.risks_liability) {
     const warning = t("The next player has one card. If this lets them out, you pay for everyone.");
@@ -52,7 +55,7 @@ function question(table) {
   }
 }
 
-function turnInWords({ out_of_turn, playable, table, required }) {
+export function turnInWords({ out_of_turn, playable, table, required }) {
   if (out_of_turn) return t("You may play a bomb out of turn, or pass to keep it.");
   if (!playable.length) return t("You have no play, so you must pass.");
   if (required.length) return [t("You open. Your play must include:"), " ", chips(required)];
@@ -62,21 +65,33 @@ function turnInWords({ out_of_turn, playable, table, required }) {
 function hintInWords(hint) {
   if (typeof hint === "number") return t("Hint: halve hand {0}.", hint + 1);
   if (!hint.move) return [t("Hint:"), " ", chips(hint)];
-  const outlook = t("expect {0}, win {1}", signed(hint.payoff, 1), percent(hint.win_chance));
-  const details = listed([...hint.reasons.map(fromEngine), outlook]);
-  return [t("Hint:"), " ", moveChips(hint.move), " ", h("small", details)];
+  const outlook = t(
+    "expect {0}, win {1}",
+    signedEstimate(hint.payoff, hint.payoff_error) + margin(hint.payoff_error),
+    chance(hint.win_chance, hint.win_error),
+  );
+  return [
+    t("Hint:"),
+    " ",
+    moveChips(hint.move),
+    " ",
+    h("small", outlook),
+    reasonList(hint.reasons),
+  ];
+}
+
+export function offers({ state: { plays = {} }, hand }) {
+  const offer = ([kind, cards]) =>
+    button(nameOf("kind", kind), () => hand.pickNext(cards), { key: kind, class: "offer" });
+  return h("div.offers", { role: "group", "aria-label": t("Pick a play for me") }, [
+    Object.keys(plays).length > 0 && h("small", { "aria-hidden": true }, t("Pick:")),
+    Object.entries(plays).map(offer),
+  ]);
 }
 
 export function controls(table) {
-  const { plays = {}, phase } = table.state;
-  const isInPlay = ["move", "waiting", "give_back"].includes(phase);
-  const offer = ([kind, cards]) =>
-    button(nameOf("kind", kind), () => table.hand.pickNext(cards), { key: kind, class: "offer" });
   return [
-    isInPlay && h("div.offers", { role: "group", "aria-label": t("Pick a play for me") }, [
-      Object.keys(plays).length > 0 && h("small", { "aria-hidden": true }, t("Pick:")),
-      Object.entries(plays).map(offer),
-    ]),
+    ["move", "waiting", "give_back"].includes(table.state.phase) && offers(table),
     h("div.actions", [h("div.row.tools", tools(table)), h("div.row.answers", answers(table))]),
   ];
 }
@@ -85,10 +100,20 @@ export function controls(table) {
 const when = (isOn) => ({ "aria-disabled": !isOn });
 
 function tools(table) {
-  const { phase, can_undo } = table.state;
+  const { hand, state: { phase, can_undo } } = table;
   const order = settings.bySuit ? t("Sort by rank") : t("Sort by suit");
   return [
-    table.hand.cards.length > 0 && button(order, () => table.hand.changeOrder(), { key: "sort" }),
+    hand.cards.length > 0 && [
+      button(order, () => hand.changeOrder(), { key: "sort" }),
+      button(
+        hand.isGrouped && !hand.picked.length ? t("Ungroup") : t("Group"),
+        () => hand.group(),
+        {
+          key: "group",
+          ...when(hand.isGrouped || hand.picked.length > 0),
+        },
+      ),
+    ],
     phase !== "closed" && button(t("Undo"), () => table.undo(), { key: "undo", ...when(can_undo) }),
     ["move", "waiting", "give_back", "halve"].includes(phase) &&
     button(t("Hint"), () => table.askForHint(), { key: "hint", ...when(phase !== "waiting") }),
@@ -121,6 +146,8 @@ function answers(table) {
     case "ended":
       return [
         review,
+        state.is_over && !state.is_single_hand &&
+        link(t("Review the match"), summaryAddress(state), { key: "match" }),
         state.is_over
           ? link(t("New match"), "#/", { class: "primary" })
           : primary(t("Next hand"), () => table.act("next"), { key: "next" }),

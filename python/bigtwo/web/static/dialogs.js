@@ -40,7 +40,7 @@ export function showSettings() {
     h("p.note", t("The Chinese and Japanese translations are model-written.")),
     choice(t("Colours"), "theme", ["system", "light", "dark"]),
     choice(t("Pace of the bots"), "pace", ["slow", "calm", "quick"]),
-    choice(t("Coach, for hints and reviews"), "coach", catalog.coaches, "bot"),
+    choice(t("Coach, for hints and reviews"), "adviser", catalog.coaches, "bot"),
     checkbox(t("Letters and digits as shortcuts"), settings.letterKeys, setter("letterKeys")),
     checkbox(t("A colour for each suit"), settings.fourColours, setter("fourColours")),
     checkbox(t("Pass for me when I have no play"), settings.autoPass, setter("autoPass")),
@@ -67,6 +67,7 @@ export function showHelp() {
       ]),
     ),
     h("p.note", t("Tables differ. Yours is spelled out under Rules, with the table.")),
+    h("p.note", t("Drag your cards to put them in order, or into groups.")),
     h("h3", t("Keys")),
     terms([
       [keys("←", "→"), t("Move along your cards")],
@@ -77,6 +78,7 @@ export function showHelp() {
       [keys("P"), t("Pass")],
       [keys("H"), t("Hint")],
       [keys("U"), t("Undo")],
+      [keys("G"), t("Group the picked cards, or undo all groups")],
       [keys("S"), t("Sort by rank or by suit")],
     ]),
   ]);

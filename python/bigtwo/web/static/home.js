@@ -1,18 +1,19 @@
-// The first screen: a new match, the tables that are open, and opening a record.
+// The first screen: a new match, the tables in play, and opening a record.
 
-import { ask, catalog, remove, upload } from "./api.js";
+import { goToTable } from "./addresses.js";
+import { ask, catalog, upload } from "./api.js";
 import { fan } from "./cards.js";
 import { languageField } from "./dialogs.js";
 import { h, redraw } from "./dom.js";
+import { deleteButton, gameOf } from "./history.js";
 import { RulesForm, rulesInWords, USUAL_RULES } from "./rules_form.js";
 import { namesAt, usualName } from "./seats.js";
 import { keep, recall } from "./storage.js";
 import { listed, nameOf, t } from "./text.js";
 import * as ui from "./widgets.js";
 
-export function goToTable({ id }) {
-  location.hash = `#/table/${id}`;
-}
+/** The history has the rest. */
+const MOST_TABLES = 10;
 
 export async function openRecord(file, choices = {}) {
   const answer = await upload("records", file, { name: file.name, ...choices });
@@ -52,7 +53,7 @@ export function homeScreen() {
   }
 
   async function listTables() {
-    ({ tables } = await ask("tables"));
+    tables = (await ask("tables")).tables.filter((each) => !each.is_over).slice(0, MOST_TABLES);
   }
 
   async function deal() {
@@ -85,20 +86,13 @@ export function homeScreen() {
   }
 
   function tableRow(table) {
-    const game = table.preset ? nameOf("preset", table.preset) : t("Own rules");
     const hand = table.is_single_hand ? t("One hand") : t("Hand {0}", table.hand + 1);
-    const stage = table.is_over ? t("Finished") : hand;
-    const discard = () =>
-      ui.confirmFirst(t("Remove"), t("What you have not saved will be lost."), async () => {
-        await remove(`tables/${table.id}`);
-        await listTables();
-      });
     return h("li.spread", { key: table.id }, [
       h("a.open-table", { href: `#/table/${table.id}` }, [
-        h("b", `${game} · ${stage}`),
+        h("b", `${gameOf(table)} · ${hand}`),
         h("span.note", listed(namesAt(table))),
       ]),
-      ui.button(t("Remove"), discard, { class: "quiet" }),
+      deleteButton(table.id, listTables),
     ]);
   }
 

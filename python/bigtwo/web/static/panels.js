@@ -1,13 +1,14 @@
 // What lies beside the table: the moves, the cards gone, the score sheet and the rules.
 
+import { reviewAddress, summaryAddress } from "./addresses.js";
 import { cardName, chips, rankOf, RANKS, shape } from "./cards.js";
 import { h, redraw } from "./dom.js";
 import { resultOf } from "./felt.js";
-import { reviewAddress } from "./review.js";
 import { rulesInWords } from "./rules_form.js";
 import { forfeitsOf, sheetTable } from "./sheet.js";
 import { changeSettings, settings } from "./storage.js";
 import { listed, nameOf, t } from "./text.js";
+import { link } from "./widgets.js";
 
 export function sidePanel({ state, names }) {
   const panels = {
@@ -83,7 +84,8 @@ function moves({ events }, names) {
   return h("ol.log", { reversed: true }, lines.reverse());
 }
 
-function cardsGone({ gone = [], cards, rules, deck = {} }) {
+export function cardsGone({ gone = [], cards, rules }) {
+  const { deck } = rules;
   const labels = { out: t("Not seen"), held: t("Yours"), gone: t("Played") };
   const cell = (card) => {
     if (!deck[card[0]]?.includes(card[1])) return h("td");
@@ -117,7 +119,10 @@ function score(state, names) {
     ]);
   return h("div.stack", [
     sheetTable(state.sheet, names, reviewLink),
-    state.sheet.rows.length > 0 && h("p.note", t("A hand’s number leads to its review.")),
+    state.sheet.rows.length > 0 && [
+      h("p.note", t("A hand’s number leads to its review.")),
+      h("div.row", [link(t("Review the match"), summaryAddress(state))]),
+    ],
     forfeitsOf(state.sheet, names, state.is_over),
   ]);
 }

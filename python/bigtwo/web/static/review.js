@@ -1,217 +1,245 @@
-// The review of a finished hand: each decision of one seat, with its alternatives.
+// The review of a finished hand: turn by turn, with the coach's view of one seat's decisions.
 
-import { ask, catalog } from "./api.js";
-import { fan, moveChips } from "./cards.js";
-import { h, redraw, speak } from "./dom.js";
-import { cardCount } from "./felt.js";
+import { goToTable, reviewAddress, summaryAddress } from "./addresses.js";
+import { alternatives, gradeName, gradeOf, judgementOf, progressBar } from "./advice.js";
+import { ask, catalog, follow } from "./api.js";
+import { chips, fan, moveChips } from "./cards.js";
+import { find, h, redraw, speak } from "./dom.js";
+import { cardCount, resultOf } from "./felt.js";
+import { rounded } from "./figures.js";
 import { payoffGraph } from "./graph.js";
-import { goToTable } from "./home.js";
+import { cardsGone, eventInWords } from "./panels.js";
 import { namesAt } from "./seats.js";
-import { settings } from "./storage.js";
-import { capitalized, fromEngine, listed, nameOf, percent, signed, t } from "./text.js";
-import { attempt, button, field, link, primary, select } from "./widgets.js";
+import { changeSettings, settings } from "./storage.js";
+import { nameOf, percent, signed, t } from "./text.js";
+import { attempt, button, checkbox, field, link, select } from "./widgets.js";
 
-const POLL_MILLISECONDS = 150;
+/** The coach that a part of an address names. */
+export function coachIn(text) {
+  const isNamed = (name) => encodeURIComponent(name) === decodeURIComponent(text);
+  return catalog.coaches.find(isNamed) ?? text;
+}
 
-export function reviewAddress({ id, bots }, hand, seat, coach = settings.coach) {
-  return `#/review/${id}/${hand}/${seat ?? bots.indexOf(null)}/${encodeURIComponent(coach)}`;
+/** The lists for whose play is judged, and by whom. `go` gets a seat and a coach. */
+export function seatAndCoachFields(names, seat, coach, go) {
+  const coaches = catalog.coaches.map((name) => [name, nameOf("bot", name)]);
+  return [
+    field(t("Player"), select([...names.entries()], seat, (each) => go(each, coach))),
+    field(t("Coach"), select(coaches, coach, (each) => go(seat, each))),
+  ];
+}
+
+export function summaryOf(decisions, grades, { loss, error }) {
+  if (!decisions) return t("There was nothing to decide.");
+  const counts = t(
+    "Decisions: {0}. Inaccuracies: {1}. Mistakes: {2}. Blunders: {3}.",
+    decisions,
+    ...catalog.faults.map((grade) => grades[grade]),
+  );
+  return loss ? `${counts} ${t("They cost about {0} points.", rounded(loss, error))}` : counts;
 }
 
 export function reviewScreen([id, handText, seatText, coachText, turnText], signal) {
-  const isNamed = (name) => encodeURIComponent(name) === decodeURIComponent(coachText);
-  const coach = catalog.coaches.find(isNamed) ?? coachText;
+  const coach = coachIn(coachText);
   const [hand, seat] = [handText, seatText].map(Number);
-  let turn = Number(turnText);
-  let table, progress, review;
+  let table, story, review, turn;
+  let progress = 0;
+  let isChosen = Boolean(Number(turnText));
 
-  async function poll() {
-    if (signal.aborted) return;
-    ({ progress, review } = await ask(`tables/${id}/review`, { hand, seat, coach }));
-    if (review) speak(summaryOf(review));
-    else setTimeout(() => attempt(poll), POLL_MILLISECONDS);
+  const names = () => namesAt({ ...table, clockwise: story.clockwise });
+  const end = () => story.positions.length;
+  const decisionAt = (number) => review?.decisions.find((each) => each.turn === number);
+  const moveAt = (number) => story.events.find((event) => event.turn === number);
+  const summary = () => summaryOf(review.decisions.length, review.grades, review);
+
+  async function load() {
+    [table, story] = await Promise.all([ask(`tables/${id}`), ask(`tables/${id}/story`, { hand })]);
+    turn = Math.min(Math.max(Math.floor(Number(turnText)) || 1, 1), end());
+    // The hand can be stepped through while the coach is at work.
+    attempt(async () => {
+      review = await follow(`tables/${id}/review`, { hand, seat, coach }, signal, (share) => {
+        progress = share;
+        redraw();
+      });
+      if (!review) return;
+      const faults = review.decisions.filter((each) => each.is_fault);
+      const first = faults.toSorted((a, b) => b.loss - a.loss)[0] ?? review.decisions[0];
+      if (!isChosen && first) turn = first.turn;
+      speak(summary());
+      showInList();
+    });
   }
 
-  function chosen() {
-    const { decisions } = review;
-    const faults = decisions.filter(({ grade }) => grade !== "good");
-    const worst = faults.toSorted((a, b) => b.loss - a.loss)[0];
-    return decisions.find((each) => each.turn === turn) ?? worst ?? decisions[0];
-  }
-
-  function choose(decision) {
-    if (!decision) return;
-    turn = decision.turn;
-    history.replaceState(null, "", `${reviewAddress(table, hand, seat, coach)}/${turn}`);
+  function showInList() {
     redraw();
-    speak(`${t("Turn {0}", turn)} ${capitalized(fromEngine(decision.grade))}`);
+    const [list, row] = [find(".turns"), find(".turns [aria-current=true]")];
+    if (row) list.scrollTop = row.offsetTop - list.clientHeight / 2;
   }
 
-  const neighbour = (step) => review.decisions[review.decisions.indexOf(chosen()) + step];
+  function choose(number) {
+    if (!(number >= 1 && number <= end())) return;
+    [turn, isChosen] = [number, true];
+    history.replaceState(null, "", `${reviewAddress(table, hand, seat, coach)}/${turn}`);
+    showInList();
+    const [move, decision] = [moveAt(turn), decisionAt(turn)];
+    const words = move && eventInWords(move, names()).text;
+    speak([heading(), words, decision && gradeName(decision.grade)].filter(Boolean).join(" "));
+  }
+
+  function nextDecision(step) {
+    const turns = review?.decisions.map((each) => each.turn) ?? [];
+    return step > 0 ? turns.find((each) => each > turn) : turns.findLast((each) => each < turn);
+  }
 
   function onkeydown(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (review && step) choose(neighbour(step));
+    if (step) choose(event.shiftKey ? nextDecision(step) : turn + step);
   }
 
   function choices() {
     const go = (...address) => location.replace(reviewAddress(table, ...address));
     const hands = table.sheet.rows.map((_, each) => [each, `${each + 1}`]);
-    const coaches = catalog.coaches.map((name) => [name, nameOf("bot", name)]);
-    return h("div.fields.choices", [
+    return h("div.choices", [
       field(t("Hand"), select(hands, hand, (each) => go(each, seat, coach))),
-      field(
-        t("Player"),
-        select([...namesAt(table).entries()], seat, (each) => go(hand, each, coach)),
-      ),
-      field(t("Coach"), select(coaches, coach, (each) => go(hand, seat, each))),
+      seatAndCoachFields(names(), seat, coach, (...rest) => go(hand, ...rest)),
     ]);
   }
 
-  function decisionRow(decision) {
-    const onclick = () => {
-      choose(decision);
-      document.querySelector(".decision").scrollIntoView({ block: "nearest" });
-    };
-    return h("li", [
-      h("button", { type: "button", onclick, "aria-current": decision === chosen() }, [
-        h("span.turn", [decision.turn]),
-        moveChips(decision.played),
-        gradeOf(decision),
-      ]),
-    ]);
-  }
+  const heading = () => turn === end() ? t("The end") : t("Turn {0}", turn);
 
-  function details(decision) {
-    const branch = async () => {
-      goToTable(await ask(`tables/${id}/branch`, { hand, turn: decision.turn }));
-    };
-    const stepper = (sign, step, label) =>
-      button(sign, () => choose(neighbour(step)), {
+  function steppers() {
+    const stepper = (sign, target, label) =>
+      button(sign, () => choose(target), {
+        key: sign,
+        title: label,
         "aria-label": label,
-        "aria-disabled": !neighbour(step),
+        "aria-disabled": !(target >= 1 && target <= end()),
       });
-    return h("section.panel.stack.decision", [
-      h("div.spread", [
-        h("div.row", [h("h2", t("Turn {0}", decision.turn)), gradeOf(decision)]),
-        h("div.row", [
-          stepper("←", -1, t("Previous decision")),
-          stepper("→", 1, t("Next decision")),
-        ]),
-      ]),
-      position(decision, seat, namesAt(table)),
-      h("div.spread.judgement", [
-        h("p", judgementOf(decision)),
-        primary(t("Play from here"), () => attempt(branch)),
-      ]),
-      alternatives(decision),
-      otherHands(decision, seat, namesAt(table)),
+    return h("div.row.steppers", [
+      stepper("«", nextDecision(-1), t("Previous decision")),
+      stepper("‹", turn - 1, t("Previous turn")),
+      stepper("›", turn + 1, t("Next turn")),
+      stepper("»", nextDecision(1), t("Next decision")),
     ]);
   }
 
-  function findings() {
+  function board() {
+    const position = story.positions[turn - 1];
+    const setOpen = (openHands) => {
+      changeSettings({ openHands });
+      redraw();
+    };
+    const branch = async () => goToTable(await ask(`tables/${id}/branch`, { hand, turn }));
+    return h("section.panel.stack.board", [
+      h("div.spread", [h("h2", heading()), steppers()]),
+      positionView(position, moveAt(turn), seat, names()),
+      h("div.spread", [
+        checkbox(t("Show what the others held"), settings.openHands, setOpen),
+        button(t("Play from here"), () => attempt(branch), { disabled: turn === end() }),
+      ]),
+    ]);
+  }
+
+  function verdict() {
+    const [move, decision] = [moveAt(turn), decisionAt(turn)];
+    const ending = story.events.find(({ type }) => type === "HandEnded");
+    return h("section.panel.stack.verdict", [
+      move
+        ? h("div.row", [
+          h("b", eventInWords(move, names()).text),
+          move.move.cards.length > 0 && chips(move.move.cards),
+          decision && gradeOf(decision),
+        ])
+        : h("b", resultOf(ending, names())),
+      decision && h("div.judgement", [judgementOf(decision)]),
+      review && !decision && move?.seat === seat && h("p.note", t("It was the only legal move.")),
+      !review && progressBar(progress),
+    ]);
+  }
+
+  function turnRow(event) {
+    const line = eventInWords(event, names());
+    const decision = decisionAt(event.turn);
+    if (!event.move) return line && h("li.note", [line.text, " ", line.cards && chips(line.cards)]);
+    const attributes = { type: "button", "aria-current": event.turn === turn };
+    return h("li", { class: decision && "decided" }, [
+      h("button", { ...attributes, onclick: () => choose(event.turn) }, [
+        h("span.turn", [event.turn]),
+        h("span.mover", { class: event.seat === seat && "own" }, names()[event.seat]),
+        moveChips(event.move),
+        decision && h("span.grade", { class: decision.grade }, gradeName(decision.grade)),
+      ]),
+    ]);
+  }
+
+  function overview() {
     const { decisions, rating, payoff } = review;
-    return [
-      h("section.panel.stack", [
-        h("p.summary", summaryOf(review)),
-        h("p.note", [
-          rating && t("The deal was better than {0} of deals.", percent(rating.better_than)),
-          " ",
-          t("The hand paid {0}.", signed(payoff)),
-          " ",
-          t("Each move is judged only on what the player could see."),
-        ]),
-        decisions.length > 0 && payoffGraph(review, chosen(), choose),
+    return h("section.panel.stack.overview", [
+      h("p.summary", summary()),
+      decisions.length > 0 && payoffGraph(review, turn, choose),
+      h("p.note", [
+        rating && t("The deal was better than {0} of deals.", percent(rating.better_than)),
+        " ",
+        t("The hand paid {0}.", signed(payoff)),
+        " ",
+        t("Each move is judged only on what the player could see."),
       ]),
-      decisions.length > 0 && h("div.findings", [
-        details(chosen()),
-        h("section.panel.stack", [
-          h("h2", t("Decisions")),
-          h("ol.decisions", decisions.map(decisionRow)),
-        ]),
-      ]),
-    ];
+    ]);
   }
 
   const title = () => t("Review of hand {0}", hand + 1);
-  const view = () =>
-    h("div.review.stack", [
-      h("div.bar", [h("h1", title()), link(t("Back to the table"), `#/table/${id}`)]),
-      choices(),
-      review ? findings() : h("label.panel.stack", [
-        t("Playing out the alternatives…"),
-        h("progress", { max: 1, value: progress }),
+  function view() {
+    const { hands, gone } = story.positions[turn - 1];
+    const decision = decisionAt(turn);
+    return h("div.review.stack", [
+      h("div.bar", [
+        h("h1", title()),
+        choices(),
+        h("div.row", [
+          link(t("Whole match"), summaryAddress(table, seat, coach), { class: "quiet" }),
+          link(t("Back to the table"), `#/table/${id}`, { class: "quiet" }),
+        ]),
+      ]),
+      h("div.findings", [
+        h("div.stack", [
+          board(),
+          h("section.panel.stack.seen", [
+            h("h2", t("Cards gone")),
+            cardsGone({ gone, cards: hands[seat], rules: table.rules }),
+          ]),
+        ]),
+        h("div.stack", [
+          verdict(),
+          decision && h("section.panel.weighed", [
+            alternatives(decision.alternatives, decision.played),
+          ]),
+        ]),
+        h("div.stack", [
+          review && overview(),
+          h("section.panel.stack.moves", [
+            h("h2", t("Moves")),
+            h("ol.turns", story.events.map(turnRow)),
+          ]),
+        ]),
       ]),
     ]);
-  const load = async () => {
-    table = await ask(`tables/${id}`);
-    await poll();
-  };
+  }
   return { load, title, view, onkeydown };
 }
 
-function summaryOf({ decisions, grades: { mistake, blunder }, loss }) {
-  if (!decisions.length) return t("There was nothing to decide.");
-  const counts = t(
-    "Decisions: {0}. Mistakes: {1}. Blunders: {2}.",
-    decisions.length,
-    mistake,
-    blunder,
-  );
-  return loss ? `${counts} ${t("They cost about {0} points.", loss.toFixed(1))}` : counts;
-}
-
-function gradeOf({ grade, loss }) {
-  const cost = grade === "good" ? "" : ` ${signed(-loss, 1)}`;
-  return h("span.grade", { class: grade }, capitalized(fromEngine(grade)) + cost);
-}
-
-function judgementOf({ grade, loss, error, best }) {
-  if (!loss) return t("No better move was found.");
-  const gap = `${loss.toFixed(1)} ± ${error.toFixed(1)}`;
-  const verdict = grade === "good"
-    ? t("may be better by {0} points: too little or too unsure to be a mistake.", gap)
-    : t("was better by {0} points.", gap);
-  return [moveChips(best), " ", verdict];
-}
-
-function position({ hands, table, owner, played }, seat, names) {
-  const counts = hands.map((cards, each) => t("{0}: {1}", names[each], cardCount(cards.length)));
-  return h("div.position.cloth", [
-    h("p.counts", counts.map((text, each) => each !== seat && h("span", text))),
-    table ? fan(table.cards, { class: "pile" }) : h("div.empty-pile"),
-    h("p.caption", table ? `${names[owner]} · ${nameOf("kind", table.kind)}` : t("A free lead")),
-    fan(hands[seat], { class: "held" }, played.cards),
-  ]);
-}
-
-function alternatives({ alternatives, played }) {
-  const row = ({ move, payoff, payoff_error, win_chance, reasons }) => {
-    const wasPlayed = String(move.cards) === String(played.cards);
-    return h("tr", { class: wasPlayed && "played" }, [
-      h("th", { scope: "row" }, [
-        moveChips(move),
-        wasPlayed && h("span.tag", t("Move made")),
-        reasons.length > 0 && h("small", capitalized(listed(reasons.map(fromEngine)))),
-      ]),
-      h("td", [h("b", signed(payoff, 1)), h("small", `± ${payoff_error.toFixed(1)}`)]),
-      h("td", percent(win_chance)),
+function positionView({ hands, table, owner }, event, seat, names) {
+  const others = names.slice(1).map((_, step) => (seat + step + 1) % names.length).reverse();
+  const other = (each) =>
+    h("div.other", { class: each === event?.seat && "moving" }, [
+      h("span", t("{0}: {1}", names[each], cardCount(hands[each].length))),
+      settings.openHands && hands[each].length > 0 && chips(hands[each]),
     ]);
-  };
-  const headings = [t("Move"), t("Expected payoff"), t("Wins")];
-  return h("table.alternatives", [
-    h("thead", [h("tr", headings.map((text) => h("th", { scope: "col" }, text)))]),
-    h("tbody", alternatives.map(row)),
-  ]);
-}
-
-function otherHands({ hands }, seat, names) {
-  return h("details", [
-    h("summary", t("What the others held")),
-    h("dl.terms", [
-      hands.map((cards, each) => {
-        const isShown = each !== seat && cards.length > 0;
-        return isShown && [h("dt", names[each]), h("dd", [moveChips({ cards })])];
-      }),
-    ]),
+  const raised = event?.seat === seat ? event.move.cards : [];
+  const caption = table && `${names[owner]} · ${nameOf("kind", table.kind)}`;
+  return h("div.position.cloth", [
+    h("div.counts", others.map(other)),
+    table ? fan(table.cards, { class: "pile" }) : h("div.empty-pile"),
+    h("p.caption", caption ?? (event ? t("A free lead") : "")),
+    fan(hands[seat] ?? [], { class: "held" }, raised),
   ]);
 }

@@ -1,4 +1,4 @@
-// Choosing a table's rules. The server coaches them, and puts them into words.
+// Choosing a table's rules. The server checks them, and puts them into words.
 
 import { ask, catalog, Refusal } from "./api.js";
 import { withSuitSigns } from "./cards.js";
@@ -68,11 +68,11 @@ export class RulesForm {
     }
   }
 
-  view() {
+  view(atTop = ALWAYS_SHOWN) {
     const { preset, options, drawn } = this.#draft.rules;
     const presets = catalog.presets.map(({ name }) => [name, nameOf("preset", name)]);
     const changes = Object.keys(options).filter((name) => !ALWAYS_SHOWN.includes(name)).length;
-    const shown = catalog.options.filter(({ name }) => ALWAYS_SHOWN.includes(name));
+    const shown = catalog.options.filter(({ name }) => atTop.includes(name));
     return [
       field(t("Game"), select(presets, preset, (name) => this.#choosePreset(name))),
       h("p.note", withSuitSigns(fromEngine(this.#preset.summary))),

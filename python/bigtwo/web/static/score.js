@@ -1,14 +1,18 @@
 // Keeping score for real cards. The notes live in the browser, and the server adds them up.
 
 import { ask, download, upload } from "./api.js";
+import { withSuitSigns } from "./cards.js";
 import { find, h, redraw, speak } from "./dom.js";
 import { blankFact, factControl } from "./facts.js";
+import { cardCount } from "./felt.js";
 import { wordsPanel } from "./home.js";
 import { RulesForm, rulesInWords, USUAL_RULES } from "./rules_form.js";
 import { forfeitsOf, halvingButtons, sheetTable, verdictOf } from "./sheet.js";
 import { keep, recall } from "./storage.js";
-import { fromEngine, listed, signed, t } from "./text.js";
+import { fromEngine, listed, nameOf, signed, t } from "./text.js";
 import * as ui from "./widgets.js";
+
+const LIMITS = ["hands", "limit", "target"];
 
 const blankHand = () => ({ entries: ["", "", "", ""], facts: {} });
 
@@ -26,26 +30,28 @@ export function scoreScreen(_, signal) {
   const form = new RulesForm(notes, changed);
   let state = null;
   let fault = null;
+  let correction = null;
   let isBusy = false;
 
   const usualName = (seat) => t("Player {0}", seat + 1);
   const names = () =>
     notes.names.slice(0, form.players).map((name, seat) => name.trim() || usualName(seat));
-  const request = (hands) => ({ rules: notes.rules, names: names(), hands });
+  const request = (hands, rules = notes.rules) => ({ rules, names: names(), hands });
 
   async function load() {
     Object.assign(notes, stored());
+    correction = null;
     await form.check();
     state = notes.hands && await ask("sheet", request(notes.hands));
   }
 
   /** Nothing is noted until the server has taken it. It gives the facts that are still wanted. */
-  async function write(hands) {
-    const answer = await ask("sheet", request(hands));
+  async function write(hands, rules = notes.rules) {
+    const answer = await ask("sheet", request(hands, rules));
     if (answer.wanted.length) return answer.wanted;
     // The usual names are noted too, so that they stay if the language changes.
     Object.assign(notes.names, names());
-    [state, notes.hands] = [answer, hands];
+    [state, notes.hands, notes.rules] = [answer, hands, rules];
     changed();
     const totals = state.names.map((name, seat) => `${name} ${signed(state.sheet.totals[seat])}`);
     speak(`${t("Total")} ${listed(totals)}`);
@@ -61,32 +67,60 @@ export function scoreScreen(_, signal) {
     isBusy = false;
   };
 
-  const addHand = once(async () => {
-    const { entries, facts } = notes.next;
+  /** The hand in the form: an earlier one that is being corrected, or the next. */
+  const draft = () => correction ?? notes.next;
+
+  /** With `liftsLimits`, the match has no end from then on. */
+  async function submit(liftsLimits) {
+    const { entries, facts, number = notes.hands.length } = draft();
     // What was left blank is still unknown, and is asked for again if it counts.
     const given = Object.fromEntries(Object.entries(facts).filter(([, text]) => text.trim()));
-    const hand = { entries: entries.slice(0, form.players), facts: given };
+    const hand = { ...notes.hands[number], entries: entries.slice(0, form.players), facts: given };
     let wanted;
     try {
-      wanted = await write([...notes.hands, hand]);
+      const rules = liftsLimits ? without(LIMITS) : notes.rules;
+      wanted = await write(notes.hands.toSpliced(number, 1, hand), rules);
     } catch (error) {
-      if (error.status !== 400) throw error;
+      if (![400, 409].includes(error.status)) throw error;
       fault = error;
       return;
     }
     for (const fact of wanted) facts[fact] ??= blankFact(fact, form.players);
     if (wanted.length) {
       fault = new Error("this scoring needs more: fill in the rest, and add again");
-    } else notes.next = blankHand();
+    } else if (correction) correction = null;
+    else notes.next = blankHand();
     changed();
+    focusForm(wanted.length ? ".fact " : "");
+  }
+
+  function focusForm(part) {
     redraw();
-    find(`.entry ${wanted.length ? ".fact " : ""}:is(input, select)`)?.focus();
+    find(`.entry ${part}:is(input, select)`)?.focus();
+  }
+
+  function correct(number) {
+    const { entries, facts } = structuredClone(notes.hands[number] ?? {});
+    correction = entries && { entries, facts, number };
+    fault = null;
+    focusForm("");
+  }
+
+  function without(limits) {
+    const blanks = Object.fromEntries(limits.map((name) => [`match.${name}`, ""]));
+    return { ...notes.rules, options: { ...notes.rules.options, ...blanks } };
+  }
+
+  const goOn = once(async () => {
+    // One hand can reach several limits at once.
+    while (state.is_over) await write(notes.hands, without([state.end_reached]));
+    focusForm("");
   });
 
   const undo = once(async () => {
     const { entries, facts } = notes.hands.at(-1);
     await write(notes.hands.slice(0, -1));
-    notes.next = { entries, facts };
+    [notes.next, correction] = [{ entries, facts }, null];
     changed();
   });
 
@@ -127,8 +161,9 @@ export function scoreScreen(_, signal) {
 
   function startAgain() {
     Object.assign(notes, { hands: null, next: blankHand(), read: null });
-    state = fault = null;
+    state = fault = correction = null;
     changed();
+    return form.check();
   }
 
   const setter = (object, key) => (value) => {
@@ -166,7 +201,7 @@ export function scoreScreen(_, signal) {
   }
 
   function entryForm() {
-    const { entries, facts } = notes.next;
+    const { entries, facts, number = notes.hands.length } = draft();
     const count = (name, seat) =>
       ui.field(
         name,
@@ -178,19 +213,33 @@ export function scoreScreen(_, signal) {
         factControl(name, text, state.names, setter(facts, name)),
       ]);
     };
-    return h("form.entry.stack", { onsubmit: addHand }, [
-      h("h2", t("Hand {0}", notes.hands.length + 1)),
+    return h("form.entry.stack", { onsubmit: once(() => submit(false)) }, [
+      h("h2", correction ? t("Correct hand {0}", number + 1) : t("Hand {0}", number + 1)),
       h("p.note", t("How many cards does each have left? The winner has 0.")),
       h("div.per-seat", state.names.map(count)),
       [...new Set([...Object.keys(facts), ...state.offered])]
         .toSorted((a, b) => state.offered.indexOf(a) - state.offered.indexOf(b)).map(fact),
       h("div.faults", { role: "alert" }, [fault && h("p", ui.errorText(fault))]),
-      h("div.row", [ui.primary(t("Add the hand"), null, { type: "submit" })]),
+      h("div.row", [
+        ui.primary(correction ? t("Correct the hand") : t("Add the hand"), null, {
+          type: "submit",
+        }),
+        fault?.status === 409 &&
+        ui.button(t("Correct it, and lift the limits"), once(() => submit(true))),
+        correction && ui.button(t("Cancel"), () => correct(null), { key: "cancel" }),
+      ]),
     ]);
   }
 
   function task() {
-    if (state.is_over) return h("p.summary", verdictOf(state.sheet, state.names));
+    if (correction) return entryForm();
+    if (state.is_over) {
+      return [
+        h("p.summary", verdictOf(state.sheet, state.names)),
+        h("p", t("“{0}” has been reached.", nameOf("option", `match.${state.end_reached}`))),
+        h("div.row", [ui.primary(t("Go on without that limit"), goOn)]),
+      ];
+    }
     if (!state.to_halve) return entryForm();
     return [
       h(
@@ -199,6 +248,17 @@ export function scoreScreen(_, signal) {
       ),
       h("div.row", halvingButtons(state, halve)),
     ];
+  }
+
+  const handButton = (hand) =>
+    ui.button([hand + 1], () => correct(hand), {
+      "aria-label": t("Correct hand {0}", hand + 1),
+      "aria-pressed": correction?.number === hand,
+    });
+
+  function typed(hand, seat) {
+    const entry = (notes.hands?.[hand]?.entries[seat] ?? "").normalize("NFKC").trim() || "0";
+    return /^\d+$/.test(entry) ? cardCount(Number(entry)) : withSuitSigns(entry);
   }
 
   function sheet() {
@@ -227,7 +287,8 @@ export function scoreScreen(_, signal) {
       ]),
       h("section.panel.stack", [
         h("h2", t("Score")),
-        sheetTable(state.sheet, state.names),
+        sheetTable(state.sheet, state.names, handButton, typed),
+        !isEmpty && h("p.note", t("Press a hand’s number to correct it.")),
         h("div.row", [
           ui.button(t("Take back the last hand"), undo, { disabled: isEmpty }),
           ui.button(t("Save as CSV"), save, { disabled: isEmpty }),

@@ -4,9 +4,11 @@ import { h } from "./dom.js";
 import { listed, signed, t } from "./text.js";
 import { button } from "./widgets.js";
 
-export function sheetTable(sheet, names, handLabel = (hand) => hand + 1) {
-  const cell = (payoff, points, isHalved) =>
+/** `typed` gives what was noted for a hand and a seat, on a sheet for real cards. */
+export function sheetTable(sheet, names, handLabel, typed = null) {
+  const cell = (payoff, points, isHalved, noted) =>
     h("td", [
+      noted && h("span.typed", noted),
       h("b", { class: payoff > 0 ? "gain" : payoff < 0 && "loss" }, signed(payoff)),
       h("small", isHalved ? t("({0}, halved)", points) : `(${points})`),
     ]);
@@ -14,11 +16,17 @@ export function sheetTable(sheet, names, handLabel = (hand) => hand + 1) {
   const line = ({ payoffs, points, halved }, hand) =>
     h("tr", [
       heading(handLabel(hand), "row"),
-      payoffs.map((payoff, seat) => cell(payoff, points[seat], halved === seat)),
+      payoffs.map((payoff, seat) =>
+        cell(payoff, points[seat], halved === seat, typed?.(hand, seat))
+      ),
     ]);
   const totals = sheet.totals.map((total, seat) => cell(total, sheet.points[seat]));
   return h("table.sheet", [
-    h("caption.note", t("Payoffs, with the points in brackets")),
+    h("caption.note", [
+      typed && t("Cards left, as typed."),
+      " ",
+      t("Payoffs, with the points in brackets"),
+    ]),
     h("thead", [h("tr", [t("Hand"), ...names].map((text) => heading(text, "col")))]),
     h("tbody", sheet.rows.map(line)),
     h("tfoot", [h("tr", [heading(t("Total"), "row"), totals])]),

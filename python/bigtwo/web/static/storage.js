@@ -20,16 +20,17 @@ export const settings = recall("settings", {
   language: navigator.languages.map(languageFor).find(Boolean) ?? "en",
   theme: "system",
   pace: "calm",
-  coach: catalog.coaches[0],
+  adviser: catalog.coaches[0],
   letterKeys: true,
   fourColours: false,
   autoPass: false,
   bySuit: false,
   panel: "moves",
+  openHands: false,
 });
 
 // The server may have been started with other players last time.
-if (!catalog.coaches.includes(settings.coach)) settings.coach = catalog.coaches[0];
+if (!catalog.coaches.includes(settings.adviser)) settings.adviser = catalog.coaches[0];
 
 export function changeSettings(changes) {
   keep("settings", Object.assign(settings, changes));

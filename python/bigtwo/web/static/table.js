@@ -1,6 +1,6 @@
 // A match in play: its state from the server, the person's choices, and the pace of the bots.
 
-import { ask, download, fetchFile } from "./api.js";
+import { ask, download, fetchFile, follow } from "./api.js";
 import { cardNames } from "./cards.js";
 import { controls, prompt } from "./controls.js";
 import { find, forgetSpoken, h, redraw, speak } from "./dom.js";
@@ -14,11 +14,13 @@ import { t } from "./text.js";
 import { attempt, button, closing, link, openDialog, primary } from "./widgets.js";
 
 const PAUSES = { slow: 1700, calm: 850, quick: 200 };
+const RETRY_PAUSE = 1500;
 
 class Table {
   #path;
   #signal;
   #timer;
+  #turn = new AbortController();
   #queue = Promise.resolve();
   #checking = Promise.resolve();
   state;
@@ -26,7 +28,8 @@ class Table {
   /** What the server says of the picked cards. */
   verdict = null;
   hint = null;
-  isThinking = false;
+  /** How much of a hint is done, while one is awaited. */
+  progress = null;
   /** The seat at the bottom of the screen. */
   bottom;
 
@@ -82,14 +85,26 @@ class Table {
   }
 
   async askForHint() {
-    if (this.isThinking || !["move", "give_back", "halve"].includes(this.state.phase)) return;
-    const { version } = this.state;
-    this.isThinking = true;
-    redraw();
+    if (this.progress !== null || !["move", "give_back", "halve"].includes(this.state.phase)) {
+      return;
+    }
+    const signal = AbortSignal.any([this.#signal, this.#turn.signal]);
+    const showProgress = (share) => {
+      this.progress = share;
+      redraw();
+    };
+    showProgress(0);
     await attempt(async () => {
-      const { hint } = await this.#askNow("hint", { coach: settings.coach })
-        .finally(() => this.isThinking = false);
-      if (version !== this.state.version || hint === undefined) return;
+      const asking = follow(
+        `${this.#path}/hint`,
+        { coach: settings.adviser },
+        signal,
+        showProgress,
+      );
+      const hint = await this.#ofThisTurn(asking).finally(() => {
+        if (!signal.aborted) this.progress = null;
+      });
+      if (hint === null) return;
       if (typeof hint !== "number") this.hand.pick(hint.move?.cards ?? hint);
       this.hint = hint;
     });
@@ -108,6 +123,7 @@ class Table {
     };
     openDialog(() => [
       t("Save"),
+      h("p", t("Every move is kept for you anyway. A file is for sharing, or for other programs.")),
       h("p", t("A match’s record shows every card, so saving it stops play at this table.")),
       h("p", t("Open the record to go on from the same turn.")),
       h("div.row", [
@@ -120,7 +136,8 @@ class Table {
   }
 
   async reopen() {
-    await openRecord(await fetchFile(`${this.#path}/record`), { bots: this.state.bots });
+    const { bots, is_practice } = this.state;
+    await openRecord(await fetchFile(`${this.#path}/record`), { bots, is_practice });
   }
 
   onkeydown(event) {
@@ -131,7 +148,6 @@ class Table {
       p: () => this.pass(),
       h: () => this.askForHint().then(() => this.hand.focus()),
       u: () => this.undo(),
-      s: () => this.hand.changeOrder(),
     }[key.toLowerCase()];
     if (action && !event.repeat) action();
     if (action || this.hand.obey(key)) event.preventDefault();
@@ -141,27 +157,43 @@ class Table {
     try {
       this.#show(await ask(`${this.#path}/actions`, request));
     } catch (error) {
+      if (error.status === 0) this.#awaitServer();
       // Another tab has moved on: catch up with it.
       if (error.status !== 409) throw error;
       await this.load();
     }
   }
 
-  /** A question about this turn, whose answer is empty if the turn has passed meanwhile. */
-  async #askNow(question, fields) {
+  /** The answer to a question about this turn, or null if the turn has passed meanwhile. */
+  async #ofThisTurn(answer) {
     try {
-      return await ask(`${this.#path}/${question}`, fields);
+      return await answer;
     } catch (error) {
       if (error.status !== 409) throw error;
       await this.load();
-      return {};
+      return null;
     }
+  }
+
+  /** The server keeps the table, so play goes on once it has been started again. */
+  #awaitServer() {
+    if (this.#signal.aborted) return;
+    const retry = () =>
+      attempt(() =>
+        this.load().catch((error) => {
+          if (error.status === 0) this.#awaitServer();
+          throw error;
+        })
+      );
+    this.#timer = setTimeout(retry, RETRY_PAUSE);
   }
 
   #show(state) {
     if (this.#signal.aborted || state.version < this.state?.version) return;
     const before = this.state;
     this.state = state;
+    this.#turn.abort();
+    [this.#turn, this.progress] = [new AbortController(), null];
     const isPersonsTurn = state.bots[state.to_move] === null && state.phase !== "waiting";
     this.bottom = isPersonsTurn ? state.to_move : this.bottom ?? state.bots.indexOf(null);
     this.hint = null;
@@ -197,7 +229,9 @@ class Table {
     this.#checking = null;
     if (this.state.phase !== "move" || !picked.length) return;
     const checking = this.#checking = attempt(async () => {
-      const verdict = await this.#askNow("check", { cards: picked.join(" ") });
+      const verdict = await this.#ofThisTurn(
+        ask(`${this.#path}/check`, { cards: picked.join(" ") }),
+      );
       if (checking === this.#checking) this.verdict = verdict;
     });
   }

@@ -73,3 +73,6 @@ export function signed(number, digits = 0) {
 }
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
+
+export const dateOf = (seconds, options) =>
+  new Date(seconds * 1000).toLocaleString(settings.language, options);
