@@ -56,4 +56,10 @@ def test_training(compare, tmp_path_factory):
 def test_review(compare):
     games = [played(seed)[0] for seed in range(3)]
     hands = Workload(lambda: len([bt.review(game) for game in games]), "hands")
-    compare("review / yardstick games", hands, "games", 1 / 400_000, rounds=3)
+    compare("review / yardstick games", hands, "games", 1 / 2_000_000, rounds=3)
+
+
+def test_hint(compare):
+    _, views = played(0)
+    hints = Workload(lambda: len([bt.analyze(view) for view in views]), "hints")
+    compare("hint / yardstick games", hints, "games", 1 / 400_000, rounds=3)

@@ -306,7 +306,7 @@ def start_of(
 def analyze(
     bot: Bot,
     positions: Sequence[tuple[View, Sequence[int], int | None, int | None]],
-    precision: tuple[int, float] | None,
+    precision: tuple[int, float, float] | None,
     seed: int,
     progress: Callable[[float], object],
 ) -> list[list[tuple[Move, float, float, float, float, float, float, float, int]]]: ...

@@ -85,6 +85,8 @@ def test_a_move_is_cards_in_any_notation_or_its_number(resumed):
         ("0", "type cards, or a number"),
         ("9" * 5000, "type cards, or a number"),
         ("KK", "you do not hold 'KK'"),
+        ("3D 2S", "you do not hold 2S"),
+        ("review", "no hand is over yet"),
         ("55", "must include 3D"),
         ("hnit", "did you mean 'hint'"),
         ("[red]\x1b[2J", "is not a card"),
@@ -159,8 +161,28 @@ def test_a_long_list_of_moves_is_cut_until_it_is_asked_for(resumed):
 def test_a_hint_is_the_best_move_of_an_analysis_and_plays_nothing(resumed):
     match = bt.Match(seed=3)
     text, after = resumed(match, "hint")
-    assert f"Hint: {bt.analyze(match.view())[0].move}" in text
+    best = bt.analyze(match.view())[0]
+    assert f"Hint: {best.move}" in text
+    assert f"  - {best.reasons[0]}\n" in text
+    assert f"After the move: {' / '.join(map(str, best.split))}\n" in text
     assert state(after) == state(match)
+
+
+def test_review_goes_over_the_last_hand_and_plays_nothing(resumed):
+    match = step_until(bt.Match(bt.Rules(hand_size=6), 3), lambda it: len(it.games) == 3)
+    text, after = resumed(match, "review")
+    expected = bt.review(match.games[1], match.to_move)
+    assert expected.decisions
+    assert "Hand 2: your cards were better than" in text
+    assert expected.summary in text
+    assert state(after) == state(match)
+
+
+def test_at_a_keyboard_the_last_hand_of_a_match_can_be_reviewed_too(resumed):
+    match = bt.Match(bt.Rules(hand_size=4, match={"hands": 1}), 3).run(["greedy"] * 4)
+    expected = bt.review(match, match.sheet[0].winner)
+    text, _ = resumed(match, match.undo(), "review", at_keyboard=True)
+    assert text.index("won the match") < text.index(expected.summary)
 
 
 def test_undo_goes_back_to_the_persons_last_decision_even_across_a_deal(resumed):

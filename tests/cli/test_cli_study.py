@@ -1,5 +1,7 @@
 """The commands that answer a question: rules, house-rule, moves, analyze, solve and bench."""
 
+import re
+
 import pytest
 from command_line import data, mistake, output
 
@@ -84,6 +86,49 @@ def test_analyze_takes_a_position_with_short_hands():
     report = data("analyze '5D 2S' --leader 0 --counts 2,1,3,4 --simulations 200")
     assert report["counts"] == [2, 1, 3, 4]
     assert (report["advice"][0]["move"], report["advice"][0]["win_chance"]) == ("2S", 1)
+
+
+def test_analyze_takes_the_table_and_the_cards_gone_in_the_place_of_the_moves():
+    view = bt.View.from_position(
+        "taiwan", "5D 2H", [3, 2, 4, 5], "KC", "2S 3D", seat=1, table_owner=3, passed=[0]
+    )
+    line = "'5d ♥2' --rules taiwan --seat 1 --counts 3,2,4,5 --table 3:kc --gone 2s,3d --passed 0"
+    assert advice_of(line) == advice(view)
+    lead = "analyze '5D 2H' --counts 2,1,3,4 --simulations 200 --gone"
+    assert data(f"{lead} 2S")["advice"][0]["win_chance"] == 1
+    assert data(f"{lead} ''")["advice"][0]["win_chance"] < 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ("--table KC", "need --counts"),
+        ("--counts 2,3,4,5 --table 5D", "5D is in both the hand and the table"),
+        ("--counts 2,3,4,5 --table 'KC 3D'", "is not a play|is no play"),
+        ("--counts 3,3,4,5 --gone 2S", "the hand has 2 cards"),
+        ("--counts 2,3,4,5 --gone 2S --passed 1", "--passed needs --table"),
+        ("--counts 2,3,4,5 --table KC --passed Bo", "--passed takes the numbers of seats"),
+        ("3D --counts 2,3,4,5 --table KC", "moves cannot go with --table"),
+    ],
+)
+def test_analyze_says_what_is_wrong_with_a_position(flags, reason):
+    assert re.search(reason, mistake(f"analyze '5D 2H' {flags}"))
+
+
+def test_analyze_shows_one_suiting_of_each_play_and_its_json_has_them_all():
+    line = "analyze '4D 4C 5H 6S 7D 8C' --counts 6,9,9,8 --table '3C 4H 5C 6D 7H' --simulations 99"
+    shown = output(line)
+    assert re.findall("^4. 5H 6S 7D 8C", shown, re.MULTILINE) == ["4D 5H 6S 7D 8C"]
+    assert "Not shown: 1 move" in shown
+    same_as = {each["move"]: each["same_as"] for each in data(line)["advice"]}
+    assert same_as == {"pass": None, "4D 5H 6S 7D 8C": None, "4C 5H 6S 7D 8C": "4D 5H 6S 7D 8C"}
+
+
+def test_on_a_terminal_the_cards_in_a_reason_have_their_suit_signs(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "200")
+    shown = output("analyze 'TD 2H' --counts 2,3,4,5 --table KC --simulations 9")
+    assert "leaves one last play, 10♦" in re.sub(r"\x1b\[[\d;]*m", "", shown)
 
 
 def test_analyze_takes_a_bomb_out_of_turn():

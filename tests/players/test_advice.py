@@ -24,11 +24,35 @@ def test_the_error_of_analysis_matches_its_scatter(turns):
     for deal in range(6, 11):
         view = play_randomly(bt.Game(seed=deal), random.Random(deal), turns).view()
         move, budget = view.legal_moves()[-1], 40 * len(view.legal_moves())
-        runs = [bt.analyze(view, simulations=budget, seed=seed) for seed in range(20)]
+        runs = [bt.analyze(view, simulations=budget, seed=seed, bot="expert") for seed in range(20)]
         advice = [next(item for item in run if item.move == move) for run in runs]
         error = statistics.mean(item.payoff_error for item in advice)
         ratios.append(statistics.stdev(item.payoff for item in advice) / error)
     assert 0.7 < statistics.median(ratios) < 1.35
+
+
+def test_the_default_advice_is_masters_and_holds_still_in_mid_hand():
+    spreads, errors = [], []
+    for deal in range(3):
+        game, player = bt.Game(seed=deal), bt.bot("heuristic")
+        while len(game.history) < 8 or len(game.legal_moves()) < 2:
+            game.play(player(game.view()))
+        runs = [bt.analyze(game.view(), seed=seed) for seed in range(4)]
+        of_best = [next(each for each in run if each.move == runs[0][0].move) for run in runs]
+        spreads.append(statistics.stdev(each.win_chance for each in of_best))
+        errors += [run[0].win_error for run in runs]
+    assert statistics.mean(errors) < 0.025
+    assert statistics.mean(spreads) < 0.035
+    assert runs[0] == bt.analyze(game.view(), bot="master")
+
+
+@pytest.mark.parametrize("budget", [{}, {"simulations": 3000}, {"seconds": 0.2}], ids=str)
+def test_progress_adds_up_to_one_and_can_stop_the_search(budget):
+    view, shares = bt.Game(seed=1).view(), []
+    bt.analyze(view, progress=shares.append, **budget)
+    assert (len(shares) > 1, min(shares) >= 0, sum(shares)) == (True, True, pytest.approx(1))
+    with pytest.raises(ZeroDivisionError):
+        bt.analyze(view, seconds=600, progress=lambda share: 1 / 0)
 
 
 def test_a_network_that_does_not_search_advises_through_a_search_that_takes_weights(tmp_path):

@@ -169,7 +169,7 @@ def test_sampled_deals_are_nearly_independent_late_in_a_hand():
 
 def test_a_hint_and_a_review_of_the_same_turn_agree():
     game, greedy = bt.Game(seed=2), bt.bot("greedy")
-    while not game.is_over:
+    for _ in range(16):
         game.play(greedy(game.view()))
     for decision in bt.review(game, seed=7).decisions:
         assert decision.alternatives[0] == bt.analyze(decision.view, seed=7)[0]

@@ -20,10 +20,10 @@ DEFAULT_ADVISER = "master"
 
 # The default budget, for hints and reviews alike. scripts/advice.py measures what it achieves.
 # A search stops once it has had so many deals, the best move's chance to win has no larger error,
-# and no move is likely to overtake the best.
-_FEWEST_DEALS, _WIN_ERROR = 256, 0.02
+# and no move is likely to gain more on it than this share of the gap between a win and a loss.
+_FEWEST_DEALS, _WIN_ERROR, _NEGLIGIBLE_GAIN = 256, 0.022, 0.03
 # It also stops at the least of these: deals for each candidate, a base and some for each, a cap.
-_MOST_DEALS = 768
+_MOST_DEALS = 640
 _BASE_SIMULATIONS, _SIMULATIONS_A_CANDIDATE = 2400, 64
 _MOST_SIMULATIONS = 20_000
 
@@ -90,7 +90,7 @@ def analyze(
     Args:
         view: Its seat must be to move.
         simulations: The hands to play out. Each play gets two at least. By default it goes on
-            until the best move is clear and its chance to win is good to two points.
+            until the best move is clear and its chance to win is good to about two points.
         seconds: A budget in time, in the place of that.
         seed: Fixes the sampled deals.
         aim: "payoff", or "win" to rank the moves by their chance to go out first.
@@ -178,7 +178,7 @@ def weigh(
         advance(share)
 
     native = adviser._native(views[0].rules, views[0]._scorer)
-    precision = (_FEWEST_DEALS, _WIN_ERROR) if is_default else None
+    precision = (_FEWEST_DEALS, _WIN_ERROR, _NEGLIGIBLE_GAIN) if is_default else None
     found = _core.analyze(native, positions, precision, seed, report)
     report(len(views))
 

@@ -1,8 +1,9 @@
 """People at a match against bots: all that a front end asks and does, with no input or output."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import NamedTuple, Self
 
@@ -22,6 +23,8 @@ from bigtwo._players.advice import DEFAULT_ADVISER, Advice, analyze
 from bigtwo._players.batched import Network
 from bigtwo._players.bots import Bot, Player, bot
 from bigtwo._players.loading import blaming
+
+_JOKERS = Cards("X1 X2")
 
 
 class MoveCheck(NamedTuple):
@@ -146,7 +149,8 @@ class Controller:
         self._deciding_seat()
         game = self.match._waiting_for("move").game
         trial = game.copy()
-        trial.play(move, announce=False)
+        with self._naming_cards_not_held(move):
+            trial.play(move, announce=False)
         turn = trial.history[-1]
         return MoveCheck(turn.move, turn.missed_announcement, game._is_breach(turn.move))
 
@@ -177,10 +181,12 @@ class Controller:
         self._deciding_seat()
         if self.match.decision == "halve":
             self.match.halve(choice)  # type: ignore[arg-type]
-        elif self.match.decision == "give_back":
-            self.match.give_back(choice)
-        else:
-            self.match.play(choice, announce=announce)
+            return
+        with self._naming_cards_not_held(choice):
+            if self.match.decision == "give_back":
+                self.match.give_back(choice)
+            else:
+                self.match.play(choice, announce=announce)
 
     def hint(
         self,
@@ -216,6 +222,19 @@ class Controller:
     @property
     def _game(self) -> Game:
         return self.match._hands[-1].game
+
+    @contextmanager
+    def _naming_cards_not_held(self, choice: CardsLike) -> Iterator[None]:
+        """The engine's refusal speaks of a seat, and this one to the person."""
+        try:
+            yield
+        except IllegalMoveError:
+            chosen, held = Cards(choice), self.cards
+            # Either joker stands for the other.
+            has_jokers = len(chosen & _JOKERS) <= len(held & _JOKERS)
+            if missing := chosen - held - (_JOKERS if has_jokers else 0):
+                raise IllegalMoveError(f"you do not hold {missing}") from None
+            raise
 
     def _open_offers(self) -> bool:
         """Set `to_ask`. If there is anyone, go back to before the offers on the last play."""

@@ -1,6 +1,7 @@
 """Output for people and for programs."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from bigtwo._rules import weakest_first
 
 # Black suits keep the terminal's own colour, which shows on any background.
 _STYLES = {"D": "bold red", "H": "bold red", "C": "bold", "S": "bold", "X": "bold magenta"}
+_CARD_NAME = re.compile(r"\b([2-9TJQKA][DCHS]|X[12])\b")
 
 
 def make_console(*, stderr: bool = False) -> Console:
@@ -24,12 +26,18 @@ def make_console(*, stderr: bool = False) -> Console:
 
 def card_text(cards: CardsLike, rules: Rules, console: Console) -> Text:
     """Cards in colour, weakest first, or "pass" for none. Pipes get the canonical names."""
-    with_symbols = console.is_terminal and console.encoding.startswith("utf")
     names = weakest_first(cards, rules)
-    return Text(" ").join(_card(name, with_symbols) for name in names) if names else Text("pass")
+    return Text(" ").join(_card(name, console) for name in names) if names else Text("pass")
 
 
-def _card(name: str, with_symbols: bool) -> Text:
+def with_cards_drawn(sentence: str, console: Console) -> Text:
+    """One of the engine's sentences, with its cards as `card_text` draws them."""
+    parts = enumerate(_CARD_NAME.split(sentence))
+    return Text.assemble(*(_card(part, console) if place % 2 else part for place, part in parts))
+
+
+def _card(name: str, console: Console) -> Text:
+    with_symbols = console.is_terminal and console.encoding.startswith("utf")
     style = _STYLES["X" if name[0] == "X" else name[1]]
     return Text(card_face(name) if with_symbols else name, style)
 

@@ -12,20 +12,33 @@ from rich.columns import Columns
 from rich.table import Table
 from rich.text import Text
 
-from bigtwo import PASS, Advice, BigTwoError, Bot, Cards, IllegalMoveError, Move, NotationError
+from bigtwo import (
+    PASS,
+    Advice,
+    BigTwoError,
+    Bot,
+    Cards,
+    IllegalMoveError,
+    Move,
+    NotationError,
+    review,
+)
 from bigtwo._base import printable, suggestion
 from bigtwo._match import Halved, HandEnded, hand_count, ledger_of
+from bigtwo._players import blaming
 from bigtwo._records import Autosave
 from bigtwo._study import Controller
-from bigtwo.cli._output import make_console
+from bigtwo.cli._coaching import show_hint, show_review
+from bigtwo.cli._output import make_console, progress_bar
 from bigtwo.cli._prompt import as_word, complain, is_at_keyboard, read_line
 from bigtwo.cli._story import Story
 
 HELP = (
     "Type cards (3D 3S), their ranks (33), pass, or a number from the list (#2). Also: hint, undo,"
-    " moves (the whole list), auto (pass by itself), score, rules, help, quit."
+    " review (the last hand), moves (the whole list), auto (pass by itself), score, rules, help,"
+    " quit."
 )
-_WORDS = ("hint", "undo", "moves", "auto", "score", "rules", "help", "quit", "pass")
+_WORDS = ("hint", "review", "undo", "moves", "auto", "score", "rules", "help", "quit", "pass")
 _SHORT_FORMS = {"h": "hint", "u": "undo", "?": "help", "q": "quit", "exit": "quit", "p": "pass"}
 _MOVES_SHOWN = 40
 _ROWS_SHOWN = 10
@@ -56,6 +69,8 @@ class Terminal:
                 self._tell()
         self._show_sheet_so_far()
         self._story.show_verdict(self._controller.match)
+        if self._controller.match.is_over and is_at_keyboard():
+            self._offer_review()
         if self._autosave and not self._controller.match.is_over:
             join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
             command = join(["bigtwo", "play", "--resume", self._autosave.path])
@@ -68,6 +83,8 @@ class Terminal:
         if changes:
             self._story.tell(news[: changes[-1]])
             self._story.show_sheet(self._controller.match, _ROWS_SHOWN)
+            if isinstance(news[changes[-1] - 1], HandEnded) and not self._controller.match.is_over:
+                self._console.print(Text("Type review to go over that hand.", "dim"))
         self._story.tell(news[max(changes, default=0) :])
 
     def _show_sheet_so_far(self) -> None:
@@ -100,7 +117,9 @@ class Terminal:
             case "" | "help":
                 show(HELP)
             case "hint":
-                show(Text("Hint: ") + self._hint())
+                self._show_hint()
+            case "review":
+                self._show_review()
             case "moves":
                 self._show_choices(limit=None)
             case "auto":
@@ -188,16 +207,31 @@ class Terminal:
     def _choice(self, choice: Move | Cards) -> Text:
         return self._story.move(choice) if isinstance(choice, Move) else self._story.cards(choice)
 
-    def _hint(self) -> Text:
-        match self._controller.hint(self._adviser):
-            case Advice() as best:
-                outlook = f", for an expected payoff of {best.payoff:+.1f}"
-                chance = f" and a {best.win_chance:.0%} chance to win"
-                return self._story.move(best.move) + outlook + chance
-            case Cards() as card:
-                return Text("give back ") + self._story.cards(card)
-            case number:
-                return Text(f"halve hand {number + 1}")
+    def _show_hint(self) -> None:
+        with progress_bar("Thinking", 1) as advance:
+            hint = self._controller.hint(self._adviser, advance)
+        match hint:
+            case Advice():
+                show_hint(self._console, self._controller.match.view(), hint)
+            case Cards():
+                self._console.print(Text("Hint: give back ") + self._story.cards(hint))
+            case _:
+                self._console.print(f"Hint: halve hand {hint + 1}")
+
+    def _show_review(self) -> None:
+        match, [seat] = self._controller.match, self._controller.people
+        if not (finished := [game for game in match.games if game.is_over]):
+            raise BigTwoError("no hand is over yet: type review after this one")
+        with progress_bar("Reviewing", 1) as advance, blaming("the adviser"):
+            found = review(finished[-1], seat, bot=self._adviser, progress=advance)
+        show_review(self._console, found, len(finished), match.rules)
+
+    def _offer_review(self) -> None:
+        """After the match's last hand no other prompt comes."""
+        question = "Type review to go over the last hand, or press Enter to leave: "
+        with suppress(EOFError):
+            if self._read_answer(question) in ("review", "r", "y", "yes"):
+                self._show_review()
 
     def _decide(self, text: str) -> None:
         controller, word = self._controller, as_word(text, {"p": "pass"})

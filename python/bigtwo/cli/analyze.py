@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Mapping
 from itertools import islice
-from typing import Annotated, cast
+from typing import Annotated, NamedTuple, cast
 
 import typer
 from rich.text import Text
@@ -13,11 +13,21 @@ from rich.text import Text
 import bigtwo as bt
 from bigtwo._base import counted, listed, whole
 from bigtwo._match import has_own_scorer
-from bigtwo._players import DEFAULT_ADVISER, Aim, load_adviser
+from bigtwo._players import DEFAULT_ADVISER, Aim, chance_text, load_adviser, payoff_text
 from bigtwo._study import is_dealt_size
 from bigtwo.cli import _flags
 from bigtwo.cli._arguments import chosen_rules, split_list
-from bigtwo.cli._output import attributes, card_text, make_console, plain_table, print_json
+from bigtwo.cli._output import (
+    attributes,
+    card_text,
+    make_console,
+    plain_table,
+    print_json,
+    progress_bar,
+    with_cards_drawn,
+)
+
+_COUNTS_WANTED = "--counts takes a number for each seat, such as 5,3,8,2"
 
 
 def analyze(
@@ -42,7 +52,22 @@ def analyze(
     ] = None,
     counts: Annotated[
         str | None,
-        typer.Option(metavar="N,N...", help="Cards in each hand before the first move."),
+        typer.Option(
+            metavar="N,N...",
+            help="Cards in each hand at first; with --table or --gone, now.",
+        ),
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(metavar="[SEAT:]CARDS", help="The play to beat, in the place of the moves."),
+    ] = None,
+    gone: Annotated[
+        str | None,
+        typer.Option(metavar="CARDS", help="The cards played before, in the place of the moves."),
+    ] = None,
+    passed: Annotated[
+        str | None,
+        typer.Option(metavar="SEAT,SEAT...", help="With --table: who has passed in this trick."),
     ] = None,
     spares: Annotated[
         str | None, typer.Option(metavar="[SEAT:]CARDS", help="The spare cards that were shown.")
@@ -68,46 +93,42 @@ def analyze(
     as_json: _flags.Json = False,
     bot: _flags.Adviser = DEFAULT_ADVISER,
 ) -> None:
-    """Rank your options, from your hand and the moves or a record."""
+    """Rank your options, from your hand and the moves, a position or a record."""
     if _is_record(source):
         facts = {"moves": moves, "--rules": rules, "--set": settings, "--seat": seat}
         facts |= {"--leader": leader, "--counts": counts, "--spares": spares, "--drawn": drawn}
-        facts |= {"--stock-size": stock_size}
+        facts |= {"--stock-size": stock_size, "--table": table, "--gone": gone, "--passed": passed}
         _refuse_any(facts, "a record, which holds the whole position")
         view = _recorded_view(source, hand, turn)
     else:
         _refuse_any({"--hand": hand, "--turn": turn}, "cards, only with a record")
         chosen = chosen_rules("standard" if rules is None else rules, settings)
-        sizes = None if counts is None else _numbers(counts)
-        try:
-            view = bt.View(
-                chosen,
-                source,
-                list(map(_with_seat, moves or ())),
-                seat=seat or 0,
-                leader=leader,
-                counts=sizes,
-                stock_size=stock_size,
-                spares=spares and _with_seat(spares),
-                drawn=drawn or (),
-            )
-        except bt.BigTwoError as error:
-            if moves and counts is None and len(bt.Cards(source)) == 1:
-                raise bt.BigTwoError(f"{error} (put the whole hand in quotes)") from None
-            if moves or leader is not None:
-                raise
-            hint = "give the moves so far, or --leader and --counts for a lead later in the hand"
-            raise bt.BigTwoError(
-                f"{error} (unless you open with the lowest card, {hint})"
-            ) from None
-    ranked = bt.analyze(
-        view,
-        simulations=simulations,
-        seconds=seconds,
-        seed=seed,
-        aim=cast(Aim, aim),
-        bot=load_adviser(bot),
-    )
+        start = _Start(
+            chosen,
+            source,
+            seat or 0,
+            None if counts is None else _numbers(counts, _COUNTS_WANTED),
+            stock_size,
+        )
+        if table is None and passed is not None:
+            raise bt.BigTwoError("--passed needs --table")
+        if table is None and gone is None:
+            view = _view_after_moves(start, moves or [], leader, spares, drawn)
+        else:
+            history = {"moves": moves, "--leader": leader, "--spares": spares, "--drawn": drawn}
+            _refuse_any(history, "--table or --gone, which give the position as it is now")
+            view = _view_of_position(start, table or "", gone or "", passed or "")
+    adviser = load_adviser(bot)
+    with progress_bar("Thinking", 1) as advance:
+        ranked = bt.analyze(
+            view,
+            simulations=simulations,
+            seconds=seconds,
+            seed=seed,
+            aim=cast(Aim, aim),
+            bot=adviser,
+            progress=advance,
+        )
     is_as_dealt = not view.played[view.seat] and is_dealt_size(view.hand, view.rules)
     rating = bt.rate_hand(view.hand, view.rules) if is_as_dealt else None
     if as_json:
@@ -117,6 +138,60 @@ def analyze(
         )
     else:
         _show(view, ranked, rating)
+
+
+class _Start(NamedTuple):
+    """What both ways to describe a position have."""
+
+    rules: bt.Rules
+    hand: str
+    seat: int
+    counts: list[int] | None
+    stock_size: int | None
+
+
+def _view_after_moves(
+    start: _Start, moves: list[str], leader: int | None, spares: str | None, drawn: str | None
+) -> bt.View:
+    try:
+        return bt.View(
+            start.rules,
+            start.hand,
+            list(map(_with_seat, moves)),
+            seat=start.seat,
+            leader=leader,
+            counts=start.counts,
+            stock_size=start.stock_size,
+            spares=spares and _with_seat(spares),
+            drawn=drawn or (),
+        )
+    except bt.BigTwoError as error:
+        if moves and start.counts is None and len(bt.Cards(start.hand)) == 1:
+            raise bt.BigTwoError(f"{error} (put the whole hand in quotes)") from None
+        if moves or leader is not None:
+            raise
+        hint = "give the moves so far, or --counts with --table or --gone"
+        raise bt.BigTwoError(f"{error} (unless you open with the lowest card, {hint})") from None
+
+
+def _view_of_position(start: _Start, table: str, gone: str, passed: str) -> bt.View:
+    if start.counts is None:
+        raise bt.BigTwoError(
+            "--table and --gone need --counts: the cards that each seat holds now, such as 5,3,8,2"
+        )
+    noted = _with_seat(table)
+    owner, play = (None, noted) if isinstance(noted, str) else noted
+    return bt.View.from_position(
+        start.rules,
+        start.hand,
+        start.counts,
+        play if bt.Cards(play) else None,
+        gone,
+        seat=start.seat,
+        table_owner=owner,
+        passed=_numbers(passed, "--passed takes the numbers of seats, such as 1,2"),
+        stock_size=start.stock_size,
+    )
 
 
 def _is_record(source: str) -> bool:
@@ -141,11 +216,11 @@ def _with_seat(text: str) -> str | tuple[int, str]:
     return (int(with_seat[1]), with_seat[2]) if with_seat else text
 
 
-def _numbers(text: str) -> list[int]:
+def _numbers(text: str, wanted: str) -> list[int]:
     try:
         return [int(number) for number in split_list(text)]
     except ValueError:
-        raise bt.BigTwoError("--counts takes a number for each seat, such as 5,3,8,2") from None
+        raise bt.BigTwoError(wanted) from None
 
 
 def _recorded_view(path: str, hand: int | None, turn: int | None) -> bt.View:
@@ -183,12 +258,16 @@ def _show(view: bt.View, ranked: list[bt.Advice], rating: bt.HandRating | None) 
     rows = [
         (
             card_text(each.move, rules, console),
-            f"{each.payoff:+.2f}",
-            f"{each.payoff_error:.2f}",
-            f"{each.win_chance:.1%}",
-            f"{each.win_error:.1%}",
-            Text(", ".join(each.reasons), justify="left"),
+            payoff_text(each.payoff, each.payoff_error),
+            chance_text(each.win_chance, each.win_error),
+            with_cards_drawn("; ".join(each.reasons), console),
         )
         for each in ranked
+        if each.same_as is None
     ]
-    console.print(plain_table(("move", "payoff", "error", "wins", "error", ""), rows))
+    shown = plain_table(("move", "payoff", "wins", "what it does"), rows, text_columns=4)
+    for column in shown.columns[:-1]:
+        column.no_wrap = True
+    console.print(shown)
+    if folded := len(ranked) - len(rows):
+        print(f"\nNot shown: {counted(folded, 'move')} in other suits that make no difference.")

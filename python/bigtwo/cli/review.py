@@ -4,32 +4,15 @@ from itertools import islice
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 import bigtwo as bt
 from bigtwo._base import whole
 from bigtwo._match import as_match, hand_count, has_own_scorer, line_up_of
 from bigtwo._players import DEFAULT_ADVISER, load_adviser
 from bigtwo._records import read_records
-from bigtwo._study import HAND_HEADERS, hand_cells
 from bigtwo.cli import _flags
-from bigtwo.cli._output import (
-    attributes,
-    card_text,
-    make_console,
-    plain_table,
-    print_json,
-    progress_bar,
-)
-
-_STYLES = {
-    "best": "green",
-    "good": "",
-    "unclear": "dim",
-    "inaccuracy": "cyan",
-    "mistake": "yellow",
-    "blunder": "bold red",
-}
+from bigtwo.cli._coaching import show_review
+from bigtwo.cli._output import attributes, make_console, print_json, progress_bar
 
 
 def review(
@@ -73,42 +56,16 @@ def review(
     if as_json:
         _print_as_json(result, first)
     else:
-        _show(result, first, match.rules)
+        show_review(make_console(), result, first, match.rules)
 
 
 def _print_as_json(result: bt.Review, first_hand: int) -> None:
-    names = "turn played best loss error grade alternatives"
+    names = "turn played best loss error grade gains alternatives"
     decisions = [
         {"hand": first_hand + each.hand} | attributes(each, names) for each in result.decisions
     ]
     hands = [hand._asdict() for hand in result.hands]
-    print_json(attributes(result, "seat loss grades") | {"hands": hands, "decisions": decisions})
-
-
-def _show(result: bt.Review, first_hand: int, rules: bt.Rules) -> None:
-    console = make_console()
-
-    def explained(decision: bt.Decision, move: bt.Move) -> Text:
-        [reasons] = (each.reasons for each in decision.alternatives if each.move == move)
-        return card_text(move, rules, console) + (f" ({', '.join(reasons)})" if reasons else "")
-
-    for number, hand in enumerate(result.hands):
-        rating = f": your cards were {hand.rating}" if hand.rating else ""
-        console.print(Text(f"Hand {first_hand + number}{rating}", "bold"))
-        rows = [
-            (
-                str(each.turn),
-                Text(each.grade, _STYLES[each.grade]),
-                explained(each, each.played),
-                explained(each, each.best) if each.loss else "",
-                f"{each.loss:.1f} ± {each.error:.1f}" if each.loss else "",
-            )
-            for each in result.decisions
-            if each.hand == number
-        ]
-        headers = ("turn", "grade", "played", "best", "loss")
-        console.print(plain_table(headers, rows, text_columns=4) if rows else "No decision.", "")
-        console.print()
-    if len(result.hands) > 1:
-        console.print(plain_table(HAND_HEADERS, hand_cells(result)))
-    console.print(result.summary)
+    print_json(
+        attributes(result, "seat loss loss_per_decision grades")
+        | {"hands": hands, "decisions": decisions}
+    )

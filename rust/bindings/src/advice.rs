@@ -44,14 +44,17 @@ fn findings(
 /// The fields of `Weighed`, in `bigtwo._players.advice`.
 type Weighed = (Py<Move>, f64, f64, f64, f64, f64, f64, f64, u64);
 
-/// For each view, with the masks of its candidates and of any to watch: their worth, the best first.
-/// `precision` has the fewest deals and the largest error of the chance to win.
+/// A view, the masks of its candidates and of any to watch, and its budget of simulations.
+type Question<'py> = (Bound<'py, View>, Vec<u64>, Option<u64>, Option<u64>);
+
+/// For each position, the worth of its candidates, the best first.
+/// `precision` has the fields of a [`Precision`].
 #[pyfunction]
 pub fn analyze(
     py: Python<'_>,
     bot: &Bot,
-    positions: Vec<(Bound<'_, View>, Vec<u64>, Option<u64>, Option<u64>)>,
-    precision: Option<(u64, f64)>,
+    positions: Vec<Question<'_>>,
+    precision: Option<(u64, f64, f64)>,
     seed: u64,
     progress: Py<PyAny>,
 ) -> PyResult<Vec<Vec<Weighed>>> {
@@ -59,8 +62,11 @@ pub fn analyze(
     let candidates: Vec<Vec<Play>> = (positions.iter())
         .map(|(view, masks, ..)| masks.iter().filter_map(|&mask| play(view, mask)).collect())
         .collect();
-    let precision =
-        precision.map(|(fewest_deals, win_error)| Precision { fewest_deals, win_error });
+    let precision = precision.map(|(fewest_deals, win_error, negligible_gain)| Precision {
+        fewest_deals,
+        win_error,
+        negligible_gain,
+    });
     let roots: Vec<Root> = (positions.iter().zip(&candidates))
         .map(|((view, _, watched, simulations), candidates)| Root {
             watched: watched.and_then(|mask| play(view, mask)),

@@ -25,4 +25,6 @@ pub struct Precision {
     pub fewest_deals: u64,
     /// The largest standard error of its chance to win.
     pub win_error: f64,
+    /// A gain that is not worth more deals, as a share of the gap between a win and a loss.
+    pub negligible_gain: f64,
 }

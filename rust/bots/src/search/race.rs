@@ -13,6 +13,8 @@ const BLOCKS: usize = 64;
 const REWARD_PER_LOGIT: f64 = 0.02;
 /// Halving leaves each candidate room for this many times the deals so far.
 const HALVING_ROOM: u64 = 3;
+/// A race with a [`Precision`] stops once every rival is this many standard errors behind.
+const Z_TO_STOP: f64 = 2.0;
 
 /// What a rollout gave the seat: its payoff, 1 if it won, and 1 if no one beat its first move.
 pub type Rewards = [f64; 3];
@@ -206,7 +208,8 @@ impl Race {
     /// Drops each candidate that further deals are unlikely to show better than the leader, but
     /// keeps `fewest`.
     pub fn drop_laggards(&mut self, simulations_left: u64, fewest: usize) {
-        if self.deals < self.tuning.first_deals {
+        let Tuning { first_deals, z_threshold, negligible_gain, .. } = self.tuning;
+        if self.deals < first_deals {
             return;
         }
         self.rank();
@@ -214,7 +217,8 @@ impl Race {
         let room = simulations_left / (HALVING_ROOM * self.deals);
         let most = if self.tuning.halves { room.max(2) } else { u64::MAX };
         for (place, other) in std::mem::take(&mut self.running).into_iter().enumerate() {
-            if place < fewest || (place as u64) < most && self.may_overtake(other, leader) {
+            let may_overtake = self.may_overtake(other, leader, negligible_gain, z_threshold);
+            if place < fewest || (place as u64) < most && may_overtake {
                 self.running.push(other);
             } else {
                 self.candidates[other].dropped = Some(self.lag(leader, other));
@@ -223,14 +227,13 @@ impl Race {
         }
     }
 
-    /// Whether further deals could well show `other` to be better by a gain that matters.
-    fn may_overtake(&self, other: usize, leader: usize) -> bool {
-        let Tuning { z_threshold, negligible_gain, variance_prior, .. } = self.tuning;
+    /// Whether `other` is within `z` standard errors of being better than the leader by `gain`.
+    fn may_overtake(&self, other: usize, leader: usize, gain: f64, z: f64) -> bool {
         let (Estimate { mean, error }, deals) =
             (self.gap(leader, other, self.objective), self.deals as f64);
         let variance = (error * error + mean * mean / deals) / (self.scale * self.scale);
-        let error = (variance + variance_prior / (deals * deals)).sqrt();
-        self.value(leader) - self.value(other) + negligible_gain < z_threshold * error
+        let error = (variance + self.tuning.variance_prior / (deals * deals)).sqrt();
+        self.value(leader) - self.value(other) + gain < z * error
     }
 
     /// Whether the best move is known, and its chance to win as well as `precision` asks.
@@ -239,7 +242,9 @@ impl Race {
         let wins = || self.estimate(|block| self.candidates[leader].by_block[block][WON]);
         self.deals >= precision.fewest_deals.max(self.tuning.first_deals)
             && wins().error <= precision.win_error
-            && !others.iter().any(|&other| self.may_overtake(other, leader))
+            && !others.iter().any(|&other| {
+                self.may_overtake(other, leader, precision.negligible_gain, Z_TO_STOP)
+            })
     }
 
     /// A dropped move's value is the leader's, less the gap between them on the deals that both had.
