@@ -7,6 +7,9 @@ import bigtwo as bt
 
 DATA = Path(__file__).parent / "data"
 
+# For a process under a cap on memory. OpenBLAS and free-threaded Python each reserve much of it.
+FEW_RESERVES = {"OPENBLAS_NUM_THREADS": "1", "MIMALLOC_ARENA_RESERVE": "0"}
+
 
 def cases(name):
     """Each line of a file of right answers, named by its number."""

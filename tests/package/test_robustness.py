@@ -4,14 +4,17 @@ import multiprocessing
 import os
 import platform
 import random
+import re
 import subprocess
 import sys
+import sysconfig
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import FEW_RESERVES
 
 import bigtwo as bt
 
@@ -20,7 +23,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's li
 
 def run_python(code, **environment):
     program = "import numpy as np, bigtwo as bt\n" + textwrap.dedent(code)
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | environment
+    environment = os.environ | FEW_RESERVES | environment
     done = subprocess.run(
         [sys.executable, "-c", program],
         env=environment,
@@ -109,6 +112,32 @@ def test_threads_on_one_game_make_legal_moves_or_get_a_clear_error():
     assert replay.hands == game.hands
 
 
+def test_threads_may_read_a_game_in_any_way_while_one_moves():
+    game, env = bt.Game("two-player", seed=0), bt.BatchEnv("two-player", num_envs=50)
+    move = game.legal_moves()[0]
+    hands = {game.hands}
+    game.play(move)
+    hands.add(game.hands)
+
+    def read():
+        for _ in range(200):
+            env.reset(games=[game] * 50)
+            assert {game.hands, game.copy().hands, env.game(49).hands} <= hands
+            assert not game.is_over
+            game.key(), game.table, game.stock, game.payoffs, game.view(0)
+
+    with ThreadPoolExecutor(2) as pool:
+        readers = [pool.submit(read) for _ in range(2)]
+        while not all(reader.done() for reader in readers):
+            game.play(game.undo())
+    assert [reader.result() for reader in readers] == [None, None]
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
+def test_free_threaded_python_keeps_its_gil_off():
+    assert run_python("import sys; print(sys._is_gil_enabled())") == "False"
+
+
 def test_threads_on_one_environment_take_turns():
     shared, alone = bt.BatchEnv(num_envs=300), bt.BatchEnv(num_envs=300)
     shared.reset(), alone.reset()
@@ -186,8 +215,9 @@ def test_the_cpu_path_is_the_one_that_the_processor_calls_for():
         ("bt.Game().view().sample_batch(10**8 + 1)", "count must be from 0 to 100,000,000"),
         ("bt.Rules.from_file(big)", "big.toml: a rules file may hold 100,000 bytes at most"),
         ("bt.load(big)", "big.toml, line 1: a line may be 100,000 characters long"),
-        ("bt.Rules.from_file(deep)", "deep.json: the file nests far too many levels deep"),
-        ("bt.load(deep)", "deep.json, line 1: a line may nest"),
+        # A newer Python parses as deep as its stack allows, and then finds the brackets unclosed.
+        ("bt.Rules.from_file(deep)", "deep.json: (the file nests far too many|not valid JSON)"),
+        ("bt.load(deep)", "deep.json, line 1: (a line may nest|each line must be one whole JSON)"),
     ],
 )
 def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, reason, tmp_path):
@@ -203,7 +233,7 @@ def test_past_a_limit_the_refusal_is_clear_even_in_one_gigabyte(call, reason, tm
         except bt.BigTwoError as error:
             print(error)
     """
-    assert reason in run_python(code)
+    assert re.search(reason, run_python(code))
 
 
 @linux_only

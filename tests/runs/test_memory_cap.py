@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from helpers import FEW_RESERVES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 
@@ -31,9 +32,7 @@ stepped(num_envs=100)
 
 def outcome(call):
     command = [sys.executable, "-c", SCRIPT.format(call=call)]
-    return subprocess.check_output(
-        command, text=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    )
+    return subprocess.check_output(command, text=True, env=os.environ | FEW_RESERVES)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import os
 import pickle
 import subprocess
 import sys
@@ -5,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 from command_line import data, mistake, output
+from helpers import FEW_RESERVES
 
 import bigtwo as bt
 from bigtwo._runs.simulate import Batch
@@ -87,8 +89,7 @@ def test_only_a_game_of_the_run_has_a_seed():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_results_that_do_not_fit_in_memory_are_refused():
     script = """
-import os, resource
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import resource
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 import bigtwo as bt
 try:
@@ -96,7 +97,9 @@ try:
 except bt.BigTwoError as error:
     print(error, len(bt.simulate(games=1000)))
 """
-    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], text=True, env=os.environ | FEW_RESERVES
+    )
     assert "no memory for the results of 100,000,000 games (3,700 MB)" in printed
     assert printed.endswith(" 1000\n")
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -70,9 +71,11 @@ def workbook_grids(data: bytes) -> list[Grid]:
     limits = MAX_WORKSHEETS, MAX_WORKBOOK_CELLS, MAX_WORKBOOK_CHARACTERS, MAX_WORKBOOK_MEMORY
     script = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(script), *map(str, limits)]
+    # Free-threaded Python would reserve a gigabyte as it starts, which is more than the cap.
+    environment = os.environ | {"MIMALLOC_ARENA_RESERVE": "0"}
     try:
         done = subprocess.run(
-            command, input=data, capture_output=True, timeout=MAX_WORKBOOK_SECONDS
+            command, env=environment, input=data, capture_output=True, timeout=MAX_WORKBOOK_SECONDS
         )
     except subprocess.TimeoutExpired:
         raise BigTwoError(f"a workbook may take {MAX_WORKBOOK_SECONDS} s to open at most") from None

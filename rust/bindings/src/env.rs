@@ -43,7 +43,7 @@ enum First<'py> {
     Seeds(PyReadonlyArray1<'py, u64>),
     Views(Vec<Bound<'py, View>>),
     /// With their seeds.
-    Games(Vec<(PyRef<'py, Game>, Option<u64>)>),
+    Games(Vec<(Bound<'py, Game>, Option<u64>)>),
 }
 
 type Floats<'py> = Bound<'py, PyArray1<f32>>;
@@ -68,6 +68,7 @@ impl BatchEnv {
         first: Option<First<'_>>,
     ) -> PyResult<BatchEnv> {
         let (py, options, tables) = (tables.py(), settings.options(), tables.as_slice()?);
+        let snapshots;
         let first = match &first {
             None => copy_of(tables.iter().map(|_| FirstHand::Dealt)),
             Some(First::Seeds(seeds)) => {
@@ -77,7 +78,9 @@ impl BatchEnv {
                 copy_of(views.iter().map(|view| FirstHand::Sampled(&view.get().0)))
             }
             Some(First::Games(games)) => {
-                copy_of(games.iter().map(|(game, seed)| FirstHand::Game(&game.0, *seed)))
+                snapshots =
+                    copy_of(games.iter().map(|(game, seed)| (game.get().snapshot(), *seed)))?;
+                copy_of(snapshots.iter().map(|(game, seed)| FirstHand::Game(game, *seed)))
             }
         }?;
         stoppable(py, |keep_going| {
@@ -141,7 +144,7 @@ impl BatchEnv {
     }
 
     fn game(&self, table: usize) -> Option<(Game, Option<u64>)> {
-        self.env.game(table).map(|(game, seed)| (Game(game), seed))
+        self.env.game(table).map(|(game, seed)| (Game::from(game), seed))
     }
 
     /// The tables must exist.
@@ -167,7 +170,7 @@ impl BatchEnv {
             let given = dealer.given().map(|_| dealer.game(self.env.rules()));
             let stored: Stored<Game> = (
                 (dealer.first_seed, dealer.series, dealer.hand),
-                given.map(|(game, seed)| (Game(game), seed)),
+                given.map(|(game, seed)| (Game::from(game), seed)),
                 turns.iter().map(|turn| turn.0).collect(),
                 streams,
                 payoffs,
@@ -181,7 +184,8 @@ impl BatchEnv {
     fn restored(settings: Settings<'_>, stored: Vec<Stored<PyRef<'_, Game>>>) -> PyResult<Self> {
         let snapshot = |stored: Stored<PyRef<Game>>| {
             let ((first_seed, series, hand), given, turns, streams, payoffs) = stored;
-            let first_opening = given.map(|(game, seed)| Arc::new(Opening::of(&game.0, seed)));
+            let first_opening =
+                given.map(|(game, seed)| Arc::new(Opening::of(&game.snapshot(), seed)));
             let dealer = Dealer { first_seed, series, hand, first_opening };
             Snapshot {
                 dealer,

@@ -48,7 +48,7 @@ impl SequenceForm {
     fn game(&self, decision: usize) -> PyResult<Game> {
         let is_known = decision < self.0.decisions();
         is_known
-            .then(|| Game(self.0.game(decision)))
+            .then(|| Game::from(self.0.game(decision)))
             .ok_or_else(|| refused("there is no such decision"))
     }
 

@@ -187,7 +187,8 @@ impl Evaluator for LogitFunction {
 pub fn scorer(function: Py<PyAny>) -> Arc<Scorer> {
     Arc::new(move |game| {
         attached(|py| {
-            let payoffs: Vec<i64> = function.bind(py).call1((Game(game.clone()),))?.extract()?;
+            let payoffs: Vec<i64> =
+                function.bind(py).call1((Game::from(game.clone()),))?.extract()?;
             if payoffs.len() != game.rules().players() {
                 return Err(refused("a scorer must give a payoff for each seat"));
             }

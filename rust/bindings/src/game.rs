@@ -1,5 +1,7 @@
 //! The native half of `bigtwo.Game`.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use bigtwo_core::{CardSet, MAX_SEATS, Play, Score, Seat, SeatSet, Turn};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -12,8 +14,15 @@ use crate::python::{self, IllegalMoveError, refused};
 use crate::rules::Rules;
 use crate::written::Written;
 
-#[pyclass(subclass, module = "bigtwo._core")]
-pub struct Game(pub bigtwo_core::Game);
+/// Threads may share one. A move copies the game first if a snapshot of it is still in use.
+#[pyclass(frozen, subclass, module = "bigtwo._core")]
+pub struct Game(Mutex<Arc<bigtwo_core::Game>>);
+
+impl From<bigtwo_core::Game> for Game {
+    fn from(game: bigtwo_core::Game) -> Game {
+        Game(Mutex::new(Arc::new(game)))
+    }
+}
 
 pub fn seat_numbers(seats: SeatSet) -> Vec<usize> {
     seats.iter().map(Seat::index).collect()
@@ -54,16 +63,20 @@ pub fn turn_objects<'py>(
 }
 
 impl Game {
-    fn score(&self) -> Option<Score> {
-        self.0.state().outcome().map(|outcome| self.0.rules().score(outcome))
+    /// Python must not be called under this lock: it may run a thread that waits for the lock.
+    fn locked(&self) -> MutexGuard<'_, Arc<bigtwo_core::Game>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn by_seat<'py>(
-        &self,
-        py: Python<'py>,
-        amounts: [i64; MAX_SEATS],
-    ) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, &amounts[..self.0.rules().players()])
+    /// The game as it is now, whatever moves other threads make later.
+    pub fn snapshot(&self) -> Arc<bigtwo_core::Game> {
+        self.locked().clone()
+    }
+
+    /// The score, and the number of seats.
+    fn score(&self) -> Option<(Score, usize)> {
+        let game = self.locked();
+        game.state().outcome().map(|outcome| (game.rules().score(outcome), game.rules().players()))
     }
 }
 
@@ -76,111 +89,109 @@ impl Game {
         if let Ok(rules) = source.cast_exact::<Rules>() {
             let rules = &rules.get().0;
             let deal = bigtwo_core::Deal::seeded(rules, seed);
-            return bigtwo_core::Game::new(rules.clone(), deal).map(Game).map_err(refused);
+            return bigtwo_core::Game::new(rules.clone(), deal).map(Game::from).map_err(refused);
         }
         if let Ok(game) = source.cast::<Game>() {
-            return Ok(Game(game.try_borrow()?.0.clone()));
+            return Ok(Game(Mutex::new(game.get().snapshot())));
         }
         let Deal { rules, deal, reshuffles } = source.cast::<Deal>()?.get();
         bigtwo_core::Game::with_reshuffles(rules.clone(), *deal, reshuffles.clone())
-            .map(Game)
+            .map(Game::from)
             .map_err(refused)
     }
 
     /// Whether the hand has ended.
     #[getter]
     fn is_over(&self) -> bool {
-        self.0.state().is_over()
+        self.locked().state().is_over()
     }
 
     /// The seat that must move; None after the end.
     #[getter]
     fn to_move(&self) -> Option<usize> {
-        self.0.state().to_move().map(Seat::index)
+        self.locked().state().to_move().map(Seat::index)
     }
 
     /// Whether the seat to move is only being offered a bomb out of turn.
     #[getter]
     fn out_of_turn(&self) -> bool {
-        !self.0.state().offers().is_empty()
+        !self.locked().state().offers().is_empty()
     }
 
     /// The cards that each seat holds.
     #[getter]
     fn hands<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(
-            py,
-            self.0.state().hands()[..self.0.rules().players()].iter().map(|&hand| Cards(hand)),
-        )
+        let game = self.snapshot();
+        PyTuple::new(py, game.state().hands()[..game.rules().players()].iter().copied().map(Cards))
     }
 
     /// The play to beat; None on a lead.
     #[getter]
     fn table(&self, py: Python<'_>) -> PyResult<Option<Py<Move>>> {
-        Move::unless_pass(py, self.0.state().trick().table)
+        let table = self.locked().state().trick().table;
+        Move::unless_pass(py, table)
     }
 
     /// The names of the face-down cards, top first.
     #[getter]
     fn stock<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, names(self.0.state().stock().cards().iter().copied()))
+        PyTuple::new(py, names(self.snapshot().state().stock().cards().iter().copied()))
     }
 
     /// Every turn so far, oldest first.
     #[getter]
-    fn history<'py>(slf: &Bound<'py, Game>) -> PyResult<Bound<'py, PyTuple>> {
-        // Python code runs below, so another thread may move: the game must not stay borrowed.
-        let turns = slf.try_borrow()?.0.history().to_vec();
-        turn_objects(slf.py(), &turns, None)
+    fn history<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        turn_objects(py, self.snapshot().history(), None)
     }
 
     /// What each seat gains by the rules' scoring; None before the end.
     #[getter]
     fn payoffs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        self.score().map(|score| self.by_seat(py, score.payoffs)).transpose()
+        self.score().map(|(score, seats)| PyTuple::new(py, &score.payoffs[..seats])).transpose()
     }
 
     /// The points and the payoffs; None before the end.
     fn _score<'py>(&self, py: Python<'py>) -> PyResult<Option<[Bound<'py, PyTuple>; 2]>> {
-        let Some(Score { points, payoffs }) = self.score() else { return Ok(None) };
-        Ok(Some([self.by_seat(py, points)?, self.by_seat(py, payoffs)?]))
+        let Some((Score { points, payoffs }, seats)) = self.score() else { return Ok(None) };
+        Ok(Some([PyTuple::new(py, &points[..seats])?, PyTuple::new(py, &payoffs[..seats])?]))
     }
 
     fn _key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.0.key())
+        PyBytes::new(py, &self.snapshot().key())
     }
 
     /// The legal moves: `PASS` first, then by size, kind, strength and mask. Empty after the end.
-    fn legal_moves<'py>(slf: &Bound<'py, Game>) -> PyResult<Bound<'py, PyList>> {
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let plays = {
-            let game = &slf.try_borrow()?.0;
+            let game = self.locked();
             game.state().choices(game.rules()).map(|choices| choices.sorted(game.rules()))
         };
-        Move::list(slf.py(), &plays.unwrap_or_default())
+        Move::list(py, &plays.unwrap_or_default())
     }
 
     /// Makes a move for the seat to move, or raises `IllegalMoveError` and changes nothing.
     ///
     /// With `announce=False`, an announcement that the rules ask for is recorded as missed.
     #[pyo3(signature = (r#move, *, announce=true))]
-    fn play(slf: &Bound<'_, Game>, r#move: &Bound<'_, PyAny>, announce: bool) -> PyResult<()> {
+    fn play(&self, r#move: &Bound<'_, PyAny>, announce: bool) -> PyResult<()> {
         let written = Written::read(r#move)?;
-        let game = &mut slf.try_borrow_mut()?.0;
+        let mut game = self.locked();
         let hand = game.state().to_move().map(|seat| game.state().hands()[seat]);
-        let played = game.play(written.resolve(hand.unwrap_or_default())?, announce);
+        let cards = written.resolve(hand.unwrap_or_default())?;
+        let played = Arc::make_mut(&mut game).play(cards, announce);
         played.map(drop).map_err(|why| IllegalMoveError::new_err(why.to_string()))
     }
 
     /// Takes back the last move, and returns it.
-    fn undo(slf: &Bound<'_, Game>) -> PyResult<Py<Move>> {
-        let turn =
-            slf.try_borrow_mut()?.0.undo().ok_or_else(|| refused("there is no move to undo"))?;
-        Move::object(slf.py(), turn.play)
+    fn undo(&self, py: Python<'_>) -> PyResult<Py<Move>> {
+        let turn = Arc::make_mut(&mut self.locked()).undo();
+        Move::object(py, turn.ok_or_else(|| refused("there is no move to undo"))?.play)
     }
 
     /// Whether this legal move could make the seat to move liable.
     fn _is_breach(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let (rules, state) = (self.0.rules(), self.0.state());
+        let game = self.snapshot();
+        let (rules, state) = (game.rules(), game.state());
         let Some(seat) = state.to_move() else { return Ok(false) };
         let play = rules.read(Written::read(r#move)?.resolve(state.hands()[seat])?);
         Ok(state.sight(rules, seat).breach(rules, play).is_some())
@@ -188,21 +199,22 @@ impl Game {
 
     #[getter]
     fn _deal(&self) -> Deal {
+        let game = self.locked();
         Deal {
-            rules: self.0.rules().clone(),
-            deal: *self.0.deal(),
-            reshuffles: self.0.known_reshuffles().to_vec(),
+            rules: game.rules().clone(),
+            deal: *game.deal(),
+            reshuffles: game.known_reshuffles().to_vec(),
         }
     }
 
     /// The keywords of `bigtwo.Outcome`; None before the end.
-    fn _outcome<'py>(slf: &Bound<'py, Game>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let game = slf.try_borrow()?.0.clone();
+    fn _outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let game = self.snapshot();
         let Some(outcome) = game.state().outcome() else { return Ok(None) };
         let cards = |play: Play| Cards(play.cards());
         let remaining = outcome.remaining[..game.rules().players()].iter().map(|&hand| Cards(hand));
         let unbeaten = game.unbeaten().into_iter().map(|(seat, play)| (seat.index(), cards(play)));
-        let keywords = PyDict::new(slf.py());
+        let keywords = PyDict::new(py);
         keywords.set_item("remaining", remaining.collect::<Vec<_>>())?;
         keywords.set_item(
             "last_play",
@@ -220,9 +232,9 @@ impl Game {
         Ok(Some(keywords))
     }
 
-    fn _perft(slf: &Bound<'_, Game>, depth: u32) -> PyResult<u64> {
-        let game = slf.try_borrow()?.0.clone();
-        interruptible(slf.py(), |keep_going| {
+    fn _perft(&self, py: Python<'_>, depth: u32) -> PyResult<u64> {
+        let game = self.snapshot();
+        interruptible(py, |keep_going| {
             bigtwo_core::perft(game.rules(), game.state(), depth, keep_going)
         })
     }

@@ -26,8 +26,8 @@ mod written;
 
 use pyo3::prelude::*;
 
-// The Python layer, and the arrays that we share with it, count on the GIL to keep threads apart.
-#[pymodule(gil_used = true)]
+// A class is frozen, or else its Python half lets in one thread at a time.
+#[pymodule(gil_used = false)]
 mod _core {
     use bigtwo_core::encode;
     use pyo3::prelude::*;

@@ -61,7 +61,7 @@ impl Replay {
     }
 
     fn add_game(&mut self, game: &Game, payoffs: Vec<i64>) -> PyResult<()> {
-        self.0.add_game(&game.0, by_seat(&payoffs)).map_err(error)
+        self.0.add_game(&game.snapshot(), by_seat(&payoffs)).map_err(error)
     }
 
     /// Fills as many of the step's tables as it can, and returns how many, and their moves.

@@ -28,8 +28,7 @@ pub fn rollout<'py>(
     let (source, sight) = if let Ok(view) = source.cast::<View>() {
         (RolloutSource::View(&view.get().0), Some(view.get().0.sight))
     } else {
-        // Another thread may move in the game meanwhile.
-        game = source.cast::<Game>()?.try_borrow()?.0.clone();
+        game = source.cast::<Game>()?.get().snapshot();
         let sight = game.state().to_move().map(|seat| game.state().sight(game.rules(), seat));
         (RolloutSource::Game(&game), sight)
     };

@@ -60,7 +60,7 @@ pub fn solve<'py>(
     seconds: Option<f64>,
     memory: usize,
 ) -> PyResult<Solved<'py>> {
-    let (py, game) = (game.py(), game.try_borrow()?.0.clone());
+    let (py, game) = (game.py(), game.get().snapshot());
     let (seat, limits) = (
         read_seat(game.rules(), "seat", seat)?,
         Limits { nodes, time: duration(seconds)?, memory },

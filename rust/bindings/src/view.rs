@@ -93,10 +93,8 @@ impl View {
         if let Ok(rows) = source.cast_exact::<Rows>() {
             return rows.get().view(seat.extract()?).map(View);
         }
-        let game = source.cast::<Game>()?;
-        let rules = game.try_borrow()?.0.rules().clone();
-        let seat = read_seat(&rules, "seat", seat)?;
-        Ok(View(game.try_borrow()?.0.view(seat)))
+        let game = source.cast::<Game>()?.get().snapshot();
+        Ok(View(game.view(read_seat(game.rules(), "seat", seat)?)))
     }
 
     /// Some game that fits notes taken at a real table.
@@ -109,7 +107,9 @@ impl View {
     ) -> PyResult<Game> {
         let (start, moves) = (read_start(&rules.0, start)?, read_moves(&rules.0, moves)?);
         let drawn = drawn.iter().map(read_card).collect::<PyResult<Vec<_>>>()?;
-        bigtwo_search::game_from_notes(&rules.0, start, &moves, &drawn).map(Game).map_err(invalid)
+        bigtwo_search::game_from_notes(&rules.0, start, &moves, &drawn)
+            .map(Game::from)
+            .map_err(invalid)
     }
 
     /// Who made each move in such notes, and who is next.
@@ -271,12 +271,12 @@ impl View {
         let given = read_together(&hands)?;
         let hands = std::array::from_fn(|seat| given.get(seat).copied().unwrap_or_default());
         bigtwo_search::game_with_hands(&self.0, hands, &mut Rng::new(seed))
-            .map(Game)
+            .map(Game::from)
             .map_err(refused)
     }
 
     fn _sample(&self, seed: u64) -> PyResult<Game> {
-        self.sampler()?.game(&mut Rng::new(seed)).map(Game).map_err(refused)
+        self.sampler()?.game(&mut Rng::new(seed)).map(Game::from).map_err(refused)
     }
 
     fn _sample_batch<'py>(
