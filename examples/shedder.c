@@ -6,15 +6,12 @@
  *
  * It needs only the list of legal moves, so it does without a JSON library.
  */
-#define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 int main(void) {
-    char *line = NULL;
-    size_t room = 0;
-    while (getline(&line, &room, stdin) != -1) {
+    static char line[10000000]; /* Far longer than any message. */
+    while (fgets(line, sizeof line, stdin) != NULL) {
         char *next = strstr(line, "\"legal_moves\"");
         if (next == NULL) {
             continue; /* Only a "move" message has them, and no other needs an answer. */
@@ -34,6 +31,5 @@ int main(void) {
         puts(best);
         fflush(stdout); /* A pipe is buffered: without this the answer would never arrive. */
     }
-    free(line);
     return 0;
 }

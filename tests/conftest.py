@@ -9,7 +9,7 @@ import pytest
 
 OPTIONAL_MODULES = {
     *("dask", "distributed", "gymnasium", "open_spiel", "pettingzoo", "pyspiel"),
-    *("pandas", "polars", "pyarrow"),
+    *("pandas", "polars", "psutil", "pyarrow"),
     *("safetensors", "sb3_contrib", "torch", "tree"),
     *("httpx", "playwright", "starlette", "uvicorn"),
 }

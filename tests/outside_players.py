@@ -1,24 +1,29 @@
-"""Small outside players: programs in the shell, and their twins in Python."""
+"""Small outside players: programs, and their twins as functions."""
 
-import os
+import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 
-LAST_MOVE = """set -f; IFS='"'; set -- $line; shift $(($# - 2)); echo $1"""
+LAST_MOVE = "print(json.loads(line)['legal_moves'][-1])"
 
 
-def shell_bot(on_move=LAST_MOVE, first=":"):
-    """A command that runs `first`, then `on_move` for each move, with its message in `$line`."""
-    loop = f"""while read -r line; do case $line in *legal_moves*) {on_move};; esac; done"""
-    return ["sh", "-c", f"{first}; {loop}"]
-
-
-SHELL_BOT = shell_bot()
+def program(on_move=LAST_MOVE, first="pass"):
+    """A command that runs `first`, then `on_move` for each move, with its message in `line`."""
+    script = f"""
+import json, os, sys, time
+{first}
+for line in sys.stdin:
+    if 'legal_moves' in line:
+        {on_move}
+"""
+    # Not the launcher of a virtual environment on Windows, which keeps the pipes open too.
+    return [sys._base_executable, "-I", "-S", "-u", "-c", script]
 
 
 def last_move(view):
-    """What `SHELL_BOT` does."""
+    """What `program()` does."""
     return view.legal_moves()[-1]
 
 
@@ -31,13 +36,18 @@ def highest_masks(step):
     return [moves.argmax() for moves in np.split(step.moves, step.offsets[1:-1])]
 
 
-def have_ended(pid_file):
-    """Whether the processes listed there are gone. One that init has yet to reap counts as gone."""
-    pids = pid_file.read_text().split()
+def have_ended(pid_folder):
+    """Whether the processes that name its files are gone, or wait only for init to reap them."""
+    import psutil
+
+    def is_running(pid):
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+
+    pids = [int(file.name) for file in pid_folder.iterdir()]
     assert pids
     for _ in range(100):
-        states = os.popen(f"ps -o stat= -p {','.join(pids)}").read().split()
-        if all(state.startswith("Z") for state in states):
+        if not any(map(is_running, pids)):
             return True
         time.sleep(0.05)
     return False

@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -45,7 +46,7 @@ def test_each_command_is_listed_and_has_help(command):
         ("play --save ''", "'' is not a file's name"),
         ("moves", "bigtwo moves --help"),
         ("moves '3D 1Z'", "1Z"),
-        ("arena greedy greedy greedy greedy --save no/such/folder", "no/such/folder: No such"),
+        ("arena greedy greedy greedy greedy --save no/such/folder", "bigtwo: no/such/folder: "),
         ("rules '[bold]\x1b[2J.toml'", "[bold]\\x1b[2J.toml"),
     ],
 )
@@ -61,12 +62,36 @@ def test_a_list_may_be_parted_by_any_comma(comma):
     assert output(f"{line} 'play{comma}forfeits'") == output(f"{line} play --category forfeits")
 
 
+def test_train_says_that_an_intel_mac_has_no_pytorch(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    assert "no wheel for Intel Macs" in mistake("train run")
+
+
+# On Windows, any locale has such a code page.
+WITHOUT_UTF_8 = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_pipes_are_in_utf_8_whatever_the_locale(mark):
+    line = "score --names 阿明,小華 --rules two-player"
+    # Python reads arguments by the locale too, though not on Windows.
+    script = f"import bigtwo.cli; bigtwo.cli.main({line.split()!a})"
+    out = subprocess.check_output(
+        [sys.executable, "-c", script],
+        input=f"{mark}０ ４\n".encode(),
+        env=os.environ | WITHOUT_UTF_8,
+    )
+    assert "小華 pays 阿明 4." in out.decode()
+
+
 def test_the_library_does_not_load_the_command_line():
     script = "import sys, bigtwo; print({'typer', 'rich', 'distributed'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
-@posix_only
 @pytest.mark.parametrize("line", ["--version", "rules", "rules standard --toml"])
 def test_a_closed_pipe_ends_quietly(line):
     reader, writer = os.pipe()
@@ -82,6 +107,7 @@ def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, capsys):
             raise OSError(errno.EINVAL, "Invalid argument")
 
     monkeypatch.setattr(sys, "stdout", ClosedPipe())
+    monkeypatch.setattr(sys, "platform", "linux")
     assert main(["--version"]) == 2
     assert "Invalid argument" in capsys.readouterr().err
     monkeypatch.setattr(sys, "platform", "win32")
@@ -102,7 +128,8 @@ def test_a_stream_may_be_closed_from_the_start(closed, code, message):
 def test_a_full_standard_output_is_named():
     buffered = {"PYTHONUNBUFFERED": ""}
     with open("/dev/full", "w") as full, started("--version", buffered, stdout=full) as process:
-        assert process.stderr.read() == b"bigtwo: standard output: No space left on device\n"
+        (error,) = process.stderr.read().splitlines()
+        assert error == b"bigtwo: standard output: No space left on device"
         assert process.wait() == 2
 
 

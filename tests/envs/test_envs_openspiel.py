@@ -57,6 +57,23 @@ def test_openspiels_ismcts_bot_finishes_a_hand(name):
     assert tuple(state.returns()) == state.game.score().payoffs
 
 
+def test_openspiels_mcts_bot_finds_a_move_that_wins():
+    rules, rng = bt.Rules(players=2, hand_size=3), np.random.RandomState(0)
+    checked = 0
+    for seed in range(20):
+        state = dealt(rules, seed)
+        state.apply_action(state.legal_actions()[0])
+        seat = state.current_player()
+        children = {action: state.child(action).game for action in state.legal_actions()}
+        wins = [action for action, game in children.items() if bt.solve(game, seat).wins]
+        if 0 < len(wins) < len(children):
+            evaluator = mcts.RandomRolloutEvaluator(1, rng)
+            bot = mcts.MCTSBot(state.get_game(), 10, 200, evaluator, random_state=rng)
+            assert bot.step(state) in wins
+            checked += 1
+    assert checked >= 6
+
+
 @pytest.mark.parametrize(
     "name", ["standard", "three-player", "hidden-spare", "bu-bu-gao-sheng", "drawing", "jokers"]
 )

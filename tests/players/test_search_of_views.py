@@ -127,6 +127,7 @@ def test_analysis_of_one_position_gets_large_batches():
     assert np.mean(sizes) > 200
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no getrusage")
 def test_memory_does_not_grow_with_the_simulations():
     script = """
 import resource, numpy as np, bigtwo as bt

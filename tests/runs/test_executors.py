@@ -7,7 +7,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 import numpy as np
 import pytest
 from command_line import data, mistake
-from outside_players import SHELL_BOT, highest_masks
+from outside_players import highest_masks, program
 
 import bigtwo as bt
 from bigtwo._runs.executors import MOST_IN_FLIGHT, in_chunks
@@ -22,7 +22,7 @@ def assert_same_as_here(executor):
         (
             bt.compare("greedy", "random", "random", sequential=True, executor=each),
             bt.tournament(["random", "greedy", "heuristic"], deals=12, executor=each),
-            bt.arena([bt.Program(SHELL_BOT), "random"], "two-player", deals=12, executor=each),
+            bt.arena([bt.Program(program()), "random"], "two-player", deals=12, executor=each),
             bt.arena([bt.Batched(highest_masks), *LINE_UP[1:]], deals=300, executor=each),
         )
         for each in (executor, None)

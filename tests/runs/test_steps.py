@@ -140,6 +140,7 @@ def test_a_damaged_export_is_refused(tmp_path, damage, reason):
         list(bt.load_steps(tmp_path / "damaged"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no getrusage")
 def test_memory_does_not_grow_with_the_export(tmp_path):
     script = """
 import resource, sys, bigtwo as bt

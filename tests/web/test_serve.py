@@ -41,7 +41,7 @@ def test_a_port_in_use_gets_a_clear_message(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         message = mistake(f"serve --port {port} --no-browser --data '{tmp_path}'")
-    assert re.search(rf"cannot serve on port {port} \(.*\): choose another with --port", message)
+    assert f"cannot serve on port {port} (it is in use): choose another with --port" in message
     assert "--port must be from 0 to 65,535" in mistake(f"serve --port 70000 --data '{tmp_path}'")
 
 

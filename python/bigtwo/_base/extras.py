@@ -18,6 +18,6 @@ def require(module: str, extra: str) -> ModuleType:
         # The package is not on PyPI, so its name would not do. Every shell takes double quotes.
         raise MissingExtraError(
             f"this needs the {extra} extra ({error}): in a clone of bigtwo, run"
-            f' pip install ".[{extra}]"',
+            f' pip install ".[{extra}]", or install its wheel as "FILE.whl[{extra}]"',
             name=error.name,
         ) from error

@@ -1,7 +1,6 @@
 """A child process that answers in lines, and that cannot block us, flood us or outlive its use."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -16,11 +15,14 @@ from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import printable, quoted
 from bigtwo._base.threads import LONGEST_WAIT_SECONDS, start_thread
 
+if sys.platform == "win32":
+    from bigtwo._players.group_windows import ProcessGroup
+else:
+    from bigtwo._players.group_posix import ProcessGroup
+
 MAX_ANSWER_BYTES = 4096
 _STDERR_BYTES = 1000
 _SECONDS_TO_DIE = 0.2
-# Reads a pipe that closes when this process ends, even by SIGKILL, then kills process group $1.
-_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$1"', "bigtwo-watchdog")
 
 
 class FaultError(BigTwoError):
@@ -35,38 +37,30 @@ class Process:
     """A thread serves each pipe, since Windows cannot wait on one with a timeout."""
 
     def __init__(self, command: Sequence[str], folder: str) -> None:
-        self._child = child = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            start_new_session=True,  # So that `kill` reaches what it starts in turn.
-        )
+        self._group = ProcessGroup(command, folder)
+        self._child = child = self._group.leader
         self._to_write: SimpleQueue[bytes | None] = SimpleQueue()
         self._answers: SimpleQueue[str | FaultError | None] = SimpleQueue()
         self._questions = 0
         self._stderr = b""
-        self._watchdog: subprocess.Popen[bytes] | None = None
         self.is_killed = False
         """Also true in a forked copy, which must neither use nor kill its parent's program."""
         _processes.add(self)
         self._listener = Thread(target=self._keep_stderr, args=[child.stderr], daemon=True)
+        pipes = [
+            (child.stdout, Thread(target=self._read, args=[child.stdout], daemon=True)),
+            (child.stdin, Thread(target=self._write, args=[child.stdin], daemon=True)),
+            (child.stderr, self._listener),
+        ]
         try:
-            if sys.platform != "win32":
-                self._watchdog = subprocess.Popen(
-                    [*_WATCHDOG, str(child.pid)],
-                    bufsize=0,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,  # Out of reach of the terminal's signals.
-                )
-            start_thread(self._listener)
-            start_thread(Thread(target=self._write, args=[child.stdin], daemon=True))
-            start_thread(Thread(target=self._read, args=[child.stdout], daemon=True))
+            self._group.watch()
+            for _, thread in pipes:
+                start_thread(thread)
         except BaseException:
             self.kill()
+            for pipe, thread in pipes:
+                if pipe and thread.ident is None:  # A thread that has started closes its own.
+                    pipe.close()
             raise
 
     @property
@@ -107,14 +101,7 @@ class Process:
 
     def kill(self) -> None:
         if not self.is_killed:
-            with suppress(ProcessLookupError, PermissionError):
-                if sys.platform == "win32":
-                    self._child.kill()
-                else:
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            if self._watchdog is not None:
-                with self._watchdog:
-                    self._watchdog.kill()
+            self._group.kill()
             self.is_killed = True
             self.close_stdin()
         self._child.wait()
@@ -123,7 +110,7 @@ class Process:
         """After a fork: drop the inherited pipes, so that the parent can close them."""
         self.is_killed = True
         with open(os.devnull, "wb") as devnull:
-            for pipe in self._child.stdin, self._watchdog and self._watchdog.stdin:
+            for pipe in self._child.stdin, self._group.lifeline:
                 # Not `close`, which would flush the parent's half-written message a second time.
                 if pipe and not pipe.closed:
                     os.dup2(devnull.fileno(), pipe.fileno(), inheritable=False)

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -63,7 +63,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     try:
         _prepare_streams()
         command = typer.main.get_command(_app(named or _COMMANDS))
-        code = command.main(arguments, "bigtwo", standalone_mode=False)
+        code = command.main(arguments, "bigtwo", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
@@ -132,9 +132,20 @@ def _prepare_streams() -> None:
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     if sys.stdout is None:
         raise BigTwoError("standard output is closed")
-    for stream in sys.stdin, sys.stdout:
-        if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
-            stream.reconfigure(errors="replace")
+    # PowerShell may start a pipe with a byte-order mark.
+    _set_encoding(sys.stdin, "utf-8-sig", "replace")
+    _set_encoding(sys.stdout, "utf-8", "replace")
+    _set_encoding(sys.stderr, "utf-8", "backslashreplace")
+
+
+def _set_encoding(stream: TextIO, encoding: str, errors: str) -> None:
+    """A terminal keeps its own. A pipe would get the code page, which may lack names and suits."""
+    if isinstance(stream, io.TextIOWrapper):
+        if stream.isatty() or os.environ.get("PYTHONIOENCODING"):
+            encoding = stream.encoding
+        # A stream that has been read from refuses any `reconfigure`.
+        if (stream.encoding, stream.errors) != (encoding, errors):
+            stream.reconfigure(encoding=encoding, errors=errors)
 
 
 def _is_closed_pipe(error: OSError) -> bool:

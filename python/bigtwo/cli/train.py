@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import platform
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,6 +77,11 @@ def train(
     if imitate is None:
         imitate = _IMITATED_HANDS if start is None else 0
 
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64") and not find_spec("torch"):
+        raise BigTwoError(
+            "training needs PyTorch 2.6 or later, which has no wheel for Intel Macs: train on"
+            " another machine, or with an arm64 Python if this Mac has Apple silicon"
+        )
     from bigtwo.train import Settings, opened_run
 
     width = _WIDTH if width is None else width

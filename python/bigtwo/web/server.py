@@ -1,8 +1,8 @@
 """The page's routes over HTTP, for this machine alone."""
 
+import errno
 import json
 import mimetypes
-import os
 import socket
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -61,7 +61,7 @@ def serving(port: int, store: Store) -> Iterator[tuple[str, threading.Thread]]:
     try:
         listener = socket.create_server((_ADDRESS, port))
     except OSError as error:
-        reason = os.strerror(error.errno or 0).lower()
+        reason = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
         raise BigTwoError(
             f"cannot serve on port {port} ({reason}): choose another with --port"
         ) from None
