@@ -20,7 +20,11 @@ OWN_JOBS := env -u MAKEFLAGS -u MFLAGS
 CARGO := $(OWN_JOBS) cargo
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 
+PLATFORM_TESTS := $(addprefix test-,windows arm newest free-threaded lowest)
+PLATFORMS := $(OWN_JOBS) $(BIN)/python scripts/platforms.py
+
 .PHONY: run pins test rust-test lint install-check bench strength stress fuzz
+.PHONY: $(PLATFORM_TESTS) check-macos bench-arm
 
 run: $(VENV)/.built
 	$(BIN)/bigtwo simulate --games 1000000
@@ -33,6 +37,12 @@ test: $(VENV)/.ready
 rust-test:
 	$(CARGO) test --quiet --locked --workspace --exclude bigtwo-bindings
 	$(CARGO) run --quiet --locked --profile test --example search
+
+$(PLATFORM_TESTS): test-%: $(VENV)/.ready
+	$(PLATFORMS) $* $(TESTS)
+
+check-macos: $(VENV)/.ready
+	$(PLATFORMS) macos
 
 lint: $(VENV)/.built $(VENV)/.extras
 	$(CARGO) fmt --check
@@ -56,6 +66,9 @@ install-check: $(VENV)/.built
 bench: $(VENV)/.built $(VENV)/.extras
 	$(CARGO) bench --locked -p bigtwo-core --bench kernels -- --warm-up-time 0.3 --measurement-time 1
 	$(BIN)/pytest -q benches
+
+bench-arm: $(VENV)/.ready
+	$(PLATFORMS) arm-instructions
 
 strength: $(VENV)/.built
 	$(BIN)/python scripts/strength.py

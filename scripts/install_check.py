@@ -1,10 +1,10 @@
 """Installs the package into clean environments outside the checkout, and runs the main job.
 
-    python scripts/install_check.py [wheel] [sdist] [git] [lowest] [lowest-train]
+    python scripts/install_check.py [wheel] [sdist] [git] [lowest]
 
 "wheel" reuses the checkout's release build, and "git" is the last commit. "lowest" is the wheel
 with the lowest version of each library that pyproject.toml allows, and runs the tests that use
-them; "lowest-train" does so for the train extra, which is gigabytes. With no argument, all five.
+them. It leaves out the train extra, which is gigabytes. With no argument, all four.
 """
 
 import http.client
@@ -20,7 +20,7 @@ from pathlib import Path
 
 from requirements import CHECKOUT, EXTRAS, NEEDED, UV_INSTALL
 
-SOURCES = ("wheel", "sdist", "git", "lowest", "lowest-train")
+SOURCES = ("wheel", "sdist", "git", "lowest")
 GAMES = 1_000_000
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
@@ -95,26 +95,25 @@ def check_page(programs: Path, folder: Path) -> None:
             server.terminate()
 
 
-def check_lowest(is_train: bool, programs: Path, folder: Path) -> None:
-    extras = [name for name in EXTRAS if name != "dev" and (name == "train") == is_train]
+def check_lowest(programs: Path, folder: Path) -> None:
+    extras = [name for name in EXTRAS if name not in ("dev", "train")]
     libraries = [*NEEDED, *(each for name in extras for each in EXTRAS[name])]
     into = (*UV_INSTALL, "--python", programs / "python")
     run(*into, "--resolution", "lowest-direct", *libraries)
     run(*into, "pytest", "pytest-timeout", wheel(folder))
     sdist(folder, programs / "maturin")
-    tests = ["tests/train"] if is_train else LIBRARY_TESTS
     # These need torch, pandas and polars, which are not among the libraries.
     chosen = "-k", "not dqn and not data_frame"
     pytest = (programs / "python", "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen)
-    print(run(*pytest, *tests), end="")
+    print(run(*pytest, *LIBRARY_TESTS), end="")
 
 
 def check(source: str, folder: Path) -> None:
-    is_lowest = source.startswith("lowest")
+    is_lowest = source == "lowest"
     venv.create(folder / "env", with_pip=not is_lowest)
     programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
     if is_lowest:
-        check_lowest(source == "lowest-train", programs, folder)
+        check_lowest(programs, folder)
     else:
         install(source, programs, folder)
     output = run(programs / "bigtwo", "simulate", "--games", str(GAMES), "--json", folder=folder)

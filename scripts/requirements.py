@@ -32,28 +32,36 @@ def install_needed() -> None:
         sys.exit(1)
 
 
-def install_each(requirements: list[str]) -> list[str]:
+def install_each(requirements: list[str], python: str | Path, *options: str) -> list[str]:
     """Installs those that have a wheel for this platform, and returns the others."""
-    install = (*UV_INSTALL, "--python", sys.executable)
+    install = (*UV_INSTALL, "--python", str(python), *options)
     if succeeds(*install, *requirements):
         return []
     return [each for each in requirements if not succeeds(*install, each)]
 
 
+def install_from_debian(*packages: str) -> bool:
+    """Only as root, and on a system that has apt."""
+    apt = ("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o=Dpkg::Use-Pty=0")
+    return (
+        shutil.which("apt-get") is not None
+        and os.geteuid() == 0
+        and succeeds(*apt, "update")
+        and succeeds(*apt, "install", "--no-install-recommends", *packages)
+    )
+
+
 def install_chromium() -> bool:
     """The system's own if it has one or we may install it, and otherwise Playwright's."""
-    if shutil.which("chromium"):
+    if shutil.which("chromium") or (install_from_debian("chromium") and shutil.which("chromium")):
         return True
-    if shutil.which("apt-get") and os.geteuid() == 0 and succeeds("apt-get", "-qq", "update"):
-        apt = ("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o=Dpkg::Use-Pty=0")
-        succeeds(*apt, "install", "--no-install-recommends", "chromium")
-        if shutil.which("chromium"):
-            return True
     return succeeds(sys.executable, "-m", "playwright", "install", "chromium")
 
 
 def install_extras() -> None:
-    missing = install_each(sorted({each for extra in EXTRAS.values() for each in extra}))
+    missing = install_each(
+        sorted({each for extra in EXTRAS.values() for each in extra}), sys.executable
+    )
     if not install_chromium():
         missing.append("Chromium")
     if missing:
