@@ -1,8 +1,8 @@
 """How steady, quick and telling the default advice is: `python scripts/advice.py`.
 
 Hints are asked for in the middle of hands between `heuristic` bots, with several seeds. Reviews are
-of seat 0, played by each bot in turn against three `heuristic` bots. Costs are processor time, in
-Y: the time of one game of benches/yardstick.rs.
+of seat 0 against three `heuristic` bots: first it always makes its first legal move, and then it is
+a weak bot and a strong one. Costs are processor time, in Y: one game of benches/yardstick.rs.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from typing import TypeVar
 
 import bigtwo as bt
 
-REVIEWED = ("random", "greedy", "heuristic", "neural")
+REVIEWED = ("first legal move", "greedy", "neural")
 T = TypeVar("T")
 
 
@@ -43,10 +43,13 @@ def in_y(costs: list[float], y: float) -> str:
     return f"mean {mean(costs) / y:,.0f} Y, most {max(costs) / y:,.0f} Y"
 
 
-def played(rules: str, deal: int, first: str) -> bt.Game:
+def played(rules: str, deal: int, seat_0: str) -> bt.Game:
     game = bt.Game(rules, deal)
     while (seat := game.to_move) is not None:
-        game.play(bt.bot("heuristic" if seat else first, len(game.history))(game.view()))
+        if (name := "heuristic" if seat else seat_0) in bt.BOTS:
+            game.play(bt.bot(name, len(game.history))(game.view()))
+        else:
+            game.play(game.legal_moves()[0])
     return game
 
 
