@@ -194,7 +194,7 @@ def request_samples() -> list[bytes]:
         "hands": [{"entries": ["", "3"], "facts": facts}],
     }
     move = str(AFTER_A_HAND.choices()[0])
-    play = [act("step"), act("reveal"), post("tables/{table}/check", cards=move)]
+    play = [act("step"), act("reveal"), post("tables/{table}/check", cards=move, version="now")]
     play += [act("choose", cards=move, announce=False), act("auto_pass", on=True), act("undo")]
     play += [act("halve", hand=0), act("next"), act("close"), b"GET /api/tables/{table}/record"]
     sheet = f"POST /api/sheet/open\n{json.dumps({'rules': {'preset': 'standard'}})}\n".encode()
@@ -202,7 +202,7 @@ def request_samples() -> list[bytes]:
         play,
         [post("tables", rules=rules, bots=[None, "random"], names=["Ann", "Bo"]), *play],
         [post("tables/{table}/branch", hand=0, turn=2), *play, b"GET /api/tables"],
-        [act("reveal"), post("tables/{table}/hint", coach="expert")],
+        [act("reveal"), post("tables/{table}/hint", coach="expert", version="now")],
         [post("tables/{table}/review", hand=0, seat=1, coach="expert")],
         [
             post(f"tables/{{table}}/{path}", hand=0, turn=2)

@@ -163,7 +163,9 @@ def test_the_table(page, client, covering, tmp_path):
         button(page, "Undo").click()
         expect(page.locator(".hand button")).to_have_count(3)
     button(page, "Hint").click()
-    expect(prompt).to_contain_text("Hint:")
+    for name in "Plan", "Group my cards this way":
+        button(page, name).click()
+    expect(page.locator(".hand .fan").nth(1)).to_be_visible()
     page.keyboard.press("Escape")
     pick(page, "3D")
     button(page, "Play").click()

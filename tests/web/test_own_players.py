@@ -62,7 +62,8 @@ def test_a_coach_that_fails_gives_a_message(client):
     request = {"rules": {"preset": "two-player"}, "bots": [None, None]}
     table = client.post("tables", json=request).json()
     path = f"tables/{table['id']}"
-    client.post(f"{path}/actions", json={"action": "reveal", "version": table["version"]})
-    while (answer := client.post(f"{path}/hint", json={"coach": BROKEN})).is_success:
+    shown = client.post(f"{path}/actions", json={"action": "reveal", "version": table["version"]})
+    request = {"coach": BROKEN, "version": shown.json()["version"]}
+    while (answer := client.post(f"{path}/hint", json=request)).is_success:
         assert answer.json()["result"] is None
     assert "failed with ZeroDivisionError" in answer.json()["error"]

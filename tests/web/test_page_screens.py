@@ -61,11 +61,39 @@ def test_cards_are_dragged_into_groups_that_last(page, pointer):
     assert groups(page) == ["9D 9H", "5C KC", "3D 3S"]
 
 
+def test_a_hints_plan_is_shown_and_can_become_the_groups(page):
+    game = bt.Game("two-player", hands=["3D 4C 5C 6H 7S 9D 9H KC", "4D 8S 8H"])
+    best = bt.analyze(game.view())[0]
+    sit_down(page, game)
+    button(page, "Hint").click()
+    button(page, "Plan").click()
+    for line, plays in enumerate([bt.partition(game.view().hand, game.rules), best.split]):
+        drawn = page.locator("dialog .split").nth(line).locator(".chips")
+        expect(drawn).to_have_count(len(plays))
+        assert [each.locator(".chip").count() for each in drawn.all()] == [*map(len, plays)]
+    button(page, "Group my cards this way").click()
+    assert groups(page) == [str(play) for play in (best.move, *best.split)]
+    button(page, "Play").click()
+    expect(page.locator(".hand .fan")).to_have_count(len(best.split))
+
+
+@pytest.mark.parametrize("key", ["3", "h"], ids=["a card", "a hint"])
+def test_a_page_that_another_has_overtaken_catches_up_when_it_is_used(page, key):
+    sit_down(page, bt.Game("two-player", hands=["3D 5C 9H", "4D 4C 8S"]))
+    (other := page.context.new_page()).goto(page.url)
+    pick(other, "3D")
+    button(other, "Play").click()
+    expect(other.get_by_role("status")).to_have_text("Your turn: beat the table, or pass.")
+    page.keyboard.press(key)
+    expect(page.get_by_role("status")).to_have_text("Your turn: beat the table, or pass.")
+    assert held(page) == "5C 9H"
+
+
 def test_the_cards_the_buttons_and_the_verdict_are_on_every_screen(page):
     def check(selector):
         for width, height in (740, 340), (667, 375), (360, 700), (1366, 768):
             page.set_viewport_size({"width": width, "height": height})
-            assert (width, off_screen(page, selector)) == (width, [])
+            assert off_screen(page, selector) == [], width
             assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     in_play = ".felt :is(.card, .button, .plate, .prompt)"
@@ -74,6 +102,11 @@ def test_the_cards_the_buttons_and_the_verdict_are_on_every_screen(page):
     check(in_play)
     button(page, "Hint").click()
     page.locator(".prompt .reasons").wait_for()
+    check(in_play)
+    page.keyboard.press("Escape")
+    page.keyboard.type("3g6g9gtgjgagh")
+    page.locator(".prompt .reasons").wait_for()
+    assert len(groups(page)) == 7
     check(in_play)
     link(page, "Tables").click()
     sit_down(page, with_mistakes(1))

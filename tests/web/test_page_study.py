@@ -45,6 +45,10 @@ def test_the_review_steps_through_a_hand_and_a_hint_agrees_with_it(page, judged)
         chance_text(best.win_chance, best.win_error),
     ]
     expect(page.locator(".alternatives tbody tr").first.locator("td")).to_have_text(figures)
+    splits = page.locator(".alternatives caption .chips")
+    expect(splits).to_have_count(len(bt.partition(fault.view.hand, match.rules)))
+    splits = page.locator(".alternatives tbody").first.locator(".split .chips")
+    expect(splits).to_have_count(len(best.split) if best.move else 0)
 
     review = page.url
     page.locator(".turns button").first.click()

@@ -6,6 +6,7 @@ from bigtwo import BigTwoError, Bot, Rules, View, analyze
 from bigtwo.web.calls import Fields, Json
 from bigtwo.web.jobs import Progress
 from bigtwo.web.plain import plain
+from bigtwo.web.reviews import split_now
 from bigtwo.web.rules import chosen_rules
 
 _MOST_MOVES = 12
@@ -39,4 +40,4 @@ def _opening(rules: Rules, hand: list[str]) -> View:
 
 def advice(view: View, coach: Bot, progress: Progress) -> Json:
     found = [each for each in analyze(view, bot=coach, progress=progress) if each.same_as is None]
-    return {"moves": plain(found[:_MOST_MOVES], view.rules)}
+    return {"moves": plain(found[:_MOST_MOVES], view.rules)} | split_now(view)

@@ -1,14 +1,26 @@
-"""A finished hand and the coach's view of it, as the page shows them. All its cards are open."""
+"""Hints, finished hands and their reviews, as the page shows them."""
 
 import math
 
-from bigtwo import Bot, Cards, Decision, Game, Match, review
+from bigtwo import Advice, Bot, Cards, Decision, Game, Match, View, partition, review
 from bigtwo._match import events_of
-from bigtwo._study import FAULTS
+from bigtwo._study import FAULTS, Controller
 from bigtwo.web.calls import Json
 from bigtwo.web.jobs import Progress
 from bigtwo.web.plain import plain
 from bigtwo.web.shown import shown_events
+
+
+def split_now(view: View) -> Json:
+    """The fewest plays that empty the hand before any move, to set beside an `Advice.split`."""
+    return {"split_now": plain(partition(view.hand, view.rules) or [], view.rules)}
+
+
+def hint(controller: Controller, coach: Bot, progress: Progress) -> object:
+    found, rules = controller.hint(coach, progress), controller.match.rules
+    if isinstance(found, Advice):
+        return plain(found, rules) | split_now(controller.match.view())
+    return plain(found, rules)
 
 
 def story(match: Match, hand: int, game: Game) -> Json:
@@ -42,4 +54,4 @@ def reviewed(game: Game, seat: int, coach: Bot, progress: Progress) -> Json:
 def judgement(decision: Decision) -> Json:
     names = ("turn", "played", "best", "loss", "error", "grade", "payoff", "alternatives", "gains")
     fields = {name: plain(getattr(decision, name), decision.view.rules) for name in names}
-    return fields | {"is_fault": decision.grade in FAULTS}
+    return fields | split_now(decision.view) | {"is_fault": decision.grade in FAULTS}

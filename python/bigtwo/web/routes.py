@@ -14,7 +14,6 @@ from bigtwo._study import FAULTS, Controller, judge
 from bigtwo.web import history, positions, reviews, rules, sheets, shown
 from bigtwo.web.calls import Call, Fields, Json
 from bigtwo.web.jobs import Jobs
-from bigtwo.web.plain import plain
 from bigtwo.web.store import Store
 from bigtwo.web.tables import Table
 
@@ -130,20 +129,19 @@ def _act(store: Store, call: Call) -> Json:
 
 @_route("POST", "tables/{table}/check")
 def _check_move(store: Store, call: Call) -> Json:
-    table = _table(store, call)
+    fields = call.fields()
+    table = store.as_seen(call.parameters["table"], fields.one("version", int))
     table.expect("move")
-    return shown.verdict(table, call.fields().one("cards", str))
+    return shown.verdict(table, fields.one("cards", str))
 
 
 @_route("POST", "tables/{table}/hint")
 def _hint(store: Store, call: Call) -> Json:
-    table = _table(store, call)
+    fields = call.fields()
+    table = store.as_seen(call.parameters["table"], fields.one("version", int))
     table.expect("move", "give_back", "halve")
-    coach, controller = _coach(store, call.fields()), table.controller
-    return _ADVICE.state(
-        (coach, table),
-        lambda progress: plain(controller.hint(coach, progress), table.match.rules),
-    )
+    coach = _coach(store, fields)
+    return _ADVICE.state((coach, table), partial(reviews.hint, table.controller, coach))
 
 
 @_route("POST", "position")

@@ -109,18 +109,23 @@ class Store:
     def get(self, table_id: str) -> Table:
         return self._current(table_id).table
 
+    def as_seen(self, table_id: str, version: int) -> Table:
+        """For a question about the position that a page shows, which may be out of date."""
+        if (table := self.get(table_id)).version != version:
+            raise _changed()
+        return table
+
     @contextmanager
     def changing(self, table_id: str, version: int) -> Iterator[Table]:
         """A copy, which is saved in the table's place after the block. Bots think with no lock."""
         before = self._current(table_id)
-        changed = RefusalError(409, "the table has changed since this page last saw it")
         if version != before.table.version:
-            raise changed
+            raise _changed()
         yield (table := before.table.copy())
         table.version += 1
         with self._reserved(table_id):
             if self._stamp(table_id) != before.stamp:
-                raise changed
+                raise _changed()
             if table.finished_hands < before.table.finished_hands:
                 self._drop_hands_from(table)
             self._write(table, before.state, before.autosave)
@@ -260,6 +265,10 @@ class Store:
     def _forget(self, table_id: str) -> None:
         with self._lock:
             self._loaded.pop(table_id, None)
+
+
+def _changed() -> RefusalError:
+    return RefusalError(409, "the table has changed since this page last saw it")
 
 
 def _gone() -> RefusalError:

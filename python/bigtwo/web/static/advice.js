@@ -1,7 +1,7 @@
 // What the coach says, as every screen shows it: grades, reasons and the moves that it weighed.
 
 import { catalog } from "./api.js";
-import { moveChips, withSuitSigns } from "./cards.js";
+import { chips, moveChips, withSuitSigns } from "./cards.js";
 import { h } from "./dom.js";
 import { chanceMargin, margin, rounded, signedEstimate } from "./figures.js";
 import { capitalized, fromEngine, percent, t } from "./text.js";
@@ -28,21 +28,30 @@ export function judgementOf({ grade, loss, error, best, gains }) {
   return [h("p", [moveChips(best), " ", verdict]), reasonList(gains)];
 }
 
-/** `played` is marked, if it is among the moves. */
-export function alternatives(moves, played) {
-  const row = ({ move, payoff, payoff_error, win_chance, win_error, reasons }) => {
+/** The fewest plays that empty a hand, each as a group of cards. */
+export function splitLine(label, plays) {
+  return plays.length > 0 &&
+    h("p.split", [h("span", label), plays.map(({ cards }) => chips(cards))]);
+}
+
+/** `played` is marked, if it is among the moves. It and the best move get their splits. */
+export function alternatives(moves, splitNow, played) {
+  const row = ({ move, payoff, payoff_error, win_chance, win_error, reasons, split }, place) => {
     const wasPlayed = played && String(move.cards) === String(played.cards);
+    const hasSplit = (wasPlayed || place === 0) && move.cards.length > 0;
+    const why = [reasonList(reasons), hasSplit && splitLine(t("After the move:"), split)];
     return h("tbody", { class: wasPlayed && "played" }, [
       h("tr", [
         h("th", { scope: "row" }, [moveChips(move), wasPlayed && h("span.tag", t("Move made"))]),
         h("td", [h("b", signedEstimate(payoff, payoff_error)), h("small", margin(payoff_error))]),
         h("td", [percent(win_chance), h("small", chanceMargin(win_error))]),
       ]),
-      reasons.length > 0 && h("tr.why", [h("td", { colspan: 3 }, [reasonList(reasons)])]),
+      h("tr.why", [h("td", { colspan: 3 }, why)]),
     ]);
   };
   const headings = [t("Move"), t("Expected payoff"), t("Wins")];
   return h("table.alternatives", [
+    h("caption", [splitLine(t("The hand now:"), splitNow)]),
     h("thead", [h("tr", headings.map((text) => h("th", { scope: "col" }, text)))]),
     moves.map(row),
   ]);

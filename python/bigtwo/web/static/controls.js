@@ -1,14 +1,14 @@
 // What the person is asked at the table, and the buttons for the answer.
 
 import { reviewAddress, summaryAddress } from "./addresses.js";
-import { progressBar, reasonList } from "./advice.js";
+import { progressBar, reasonList, splitLine } from "./advice.js";
 import { chips, moveChips, withSuitSigns } from "./cards.js";
 import { h } from "./dom.js";
 import { chance, margin, signedEstimate } from "./figures.js";
 import { halvingButtons, verdictOf } from "./sheet.js";
 import { settings } from "./storage.js";
 import { capitalized, fromEngine, nameOf, t } from "./text.js";
-import { attempt, button, link, primary } from "./widgets.js";
+import { attempt, button, closing, link, openDialog, primary } from "./widgets.js";
 
 export function prompt(table) {
   const { verdict } = table;
@@ -26,7 +26,7 @@ function question(table) {
     const warning = t("The next player has one card. If this lets them out, you pay for everyone.");
     return verdict.move.cards.length ? warning : [warning, " ", t("Pass again to go on.")];
   }
-  if (hint !== null) return hintInWords(hint);
+  if (hint !== null) return hintInWords(hint, table.hand);
   if (verdict?.move?.cards.length) {
     return [h("b", nameOf("kind", verdict.move.kind)), " ", chips(verdict.move.cards)];
   }
@@ -62,7 +62,7 @@ export function turnInWords({ out_of_turn, playable, table, required }) {
   return table ? t("Your turn: beat the table, or pass.") : t("Your lead: make any play.");
 }
 
-function hintInWords(hint) {
+function hintInWords(hint, hand) {
   if (typeof hint === "number") return t("Hint: halve hand {0}.", hint + 1);
   if (!hint.move) return [t("Hint:"), " ", chips(hint)];
   const outlook = t(
@@ -76,8 +76,21 @@ function hintInWords(hint) {
     moveChips(hint.move),
     " ",
     h("small", outlook),
+    hint.split.length > 0 && button(t("Plan"), () => showPlan(hint, hand), { class: "plan" }),
     reasonList(hint.reasons),
   ];
+}
+
+function showPlan({ move, split, split_now }, hand) {
+  const isPass = !move.cards.length;
+  const groups = (isPass ? split : [move, ...split]).map(({ cards }) => cards);
+  openDialog(() => [
+    t("Plan"),
+    splitLine(t("The hand now:"), split_now),
+    h("p", [t("Hint:"), " ", moveChips(move)]),
+    !isPass && splitLine(t("After the move:"), split),
+    h("div.row", [primary(t("Group my cards this way"), closing(() => hand.arrange(groups)))]),
+  ]);
 }
 
 export function offers({ state: { plays = {} }, hand }) {

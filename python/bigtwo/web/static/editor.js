@@ -15,13 +15,13 @@ const blank = () => ({ hand: [], table: [], gone: [], counts: [], owner: "", is_
 export function editorScreen(_, signal) {
   const draft = recall("position", { rules: USUAL_RULES, ...blank() });
   let pile = "hand";
-  let [progress, moves, fault] = [null, null, null];
+  let [progress, advice, fault] = [null, null, null];
   let question = new AbortController();
 
   /** Advice on an earlier position must not stand beside a new one. */
   function changed() {
     question.abort();
-    progress = moves = fault = null;
+    progress = advice = fault = null;
     keep("position", draft);
     redraw();
   }
@@ -86,7 +86,7 @@ export function editorScreen(_, signal) {
         progress = share;
         redraw();
       });
-      if (found) ({ moves } = found);
+      if (found) advice = found;
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 400)) throw error;
       if (!asked.aborted) fault = error;
@@ -209,8 +209,8 @@ export function editorScreen(_, signal) {
             h("h2", t("Advice")),
             fault && h("div.faults", { role: "alert" }, [h("p", faultInWords())]),
             progress !== null && progressBar(progress),
-            moves && alternatives(moves),
-            !fault && !moves && progress === null &&
+            advice && alternatives(advice.moves, advice.split_now),
+            !fault && !advice && progress === null &&
             h("p.note", t("It is your turn. Cards that you do not place may be in any hand.")),
           ]),
           h("section.panel.stack", [h("h2", t("Rules")), form.view(["players"])]),

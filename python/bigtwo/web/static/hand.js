@@ -88,6 +88,12 @@ export class Hand {
     redraw();
   }
 
+  /** In the place of the person's own groups. */
+  arrange(groups) {
+    keepGroups(this.#deal, groups);
+    redraw();
+  }
+
   /** Whether the key meant something here. */
   obey(key) {
     const { cards } = this;

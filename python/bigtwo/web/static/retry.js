@@ -89,7 +89,7 @@ export function retryScreen([id, handText, turnText], signal) {
       h("section.contents.stack", { tabindex: 0 }, [
         h("div.row", [moveChips(decision.played), gradeOf(decision)]),
         h("div.judgement", [judgementOf(decision)]),
-        alternatives(decision.alternatives, decision.played),
+        alternatives(decision.alternatives, decision.split_now, decision.played),
         h("div.row", [link(t("Review"), `${review}/${place.turn}`)]),
       ]),
     ]);

@@ -211,7 +211,7 @@ export function reviewScreen([id, handText, seatText, coachText, turnText], sign
         h("div.stack", [
           verdict(),
           decision && h("section.panel.weighed", [
-            alternatives(decision.alternatives, decision.played),
+            alternatives(decision.alternatives, decision.split_now, decision.played),
           ]),
         ]),
         h("div.stack", [

@@ -97,7 +97,7 @@ class Table {
     await attempt(async () => {
       const asking = follow(
         `${this.#path}/hint`,
-        { coach: settings.adviser },
+        { coach: settings.adviser, version: this.state.version },
         signal,
         showProgress,
       );
@@ -230,7 +230,7 @@ class Table {
     if (this.state.phase !== "move" || !picked.length) return;
     const checking = this.#checking = attempt(async () => {
       const verdict = await this.#ofThisTurn(
-        ask(`${this.#path}/check`, { cards: picked.join(" ") }),
+        ask(`${this.#path}/check`, { cards: picked.join(" "), version: this.state.version }),
       );
       if (checking === this.#checking) this.verdict = verdict;
     });
