@@ -17,9 +17,11 @@ import bigtwo as bt
 from bigtwo._base.files import written_whole
 from bigtwo._players import SEARCHING_BOTS, Aim
 
-SEED = 20_261_229_000
+SEED = 20_261_231_000
 """Tuning and training drew their deals from other streams."""
 OPPONENTS = ("random", "greedy", "heuristic", "expert")
+RELEASED = "neural-0.2.0"
+RELEASED_WEIGHTS = Path(__file__).parents[1] / "tests/data/0.2.0/neural.safetensors"
 FEWEST_BLOCKS = 10
 DEALS_CHECKED = 4
 
@@ -44,10 +46,12 @@ class Row(NamedTuple):
     def deals_in_block(self) -> int:
         if self.bot in SEARCHING_BOTS or self.opponent in SEARCHING_BOTS:
             return 25
-        return 2500 if self.rules == "patwa-2026" else 250
+        return 1000 if self.rules in ("patwa-2026", "charlesworth-2018") else 250
 
     def play(self, block: int, deals: int, threads: int) -> Block:
-        players = [bt.bot(self.bot, aim=self.aim), *[bt.bot(self.opponent)] * (self.seats - 1)]
+        is_released = self.opponent == RELEASED
+        other = bt.bot("neural", weights=RELEASED_WEIGHTS) if is_released else bt.bot(self.opponent)
+        players = [bt.bot(self.bot, aim=self.aim), *[other] * (self.seats - 1)]
         result = bt.arena(players, self.rules, deals, SEED + block, threads)
         assert result.payoffs is not None
         payoffs = result.payoffs[:, :, 0].mean(axis=1).tolist()
@@ -62,8 +66,8 @@ def all_rows() -> list[Row]:
     pairs = [(bot, other) for index, bot in enumerate(bt.BOTS) for other in OPPONENTS[:index]]
     rows = [Row("patwa-2026", bot, other) for bot, other in pairs]
     rows += [Row("patwa-2026", "neural", other, "win") for other in OPPONENTS[:3]]
-    for bot, other in ("heuristic", "greedy"), ("neural", "heuristic"):
-        rows += [Row(rules, bot, other) for rules in bt.PRESETS if rules != "patwa-2026"]
+    rows += [Row(name, "neural", RELEASED) for name, rules in bt.PRESETS.items() if not rules.deck]
+    rows.append(Row("charlesworth-2018", "master", RELEASED))
     return rows
 
 

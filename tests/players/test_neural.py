@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from command_line import data, mistake
+from helpers import DATA
 
 import bigtwo as bt
 from bigtwo import _core
@@ -29,7 +30,7 @@ def turned_round(tmp_path):
 
 def test_the_shipped_weights_are_small_and_are_written_back_as_they_are():
     content = SHIPPED.read_bytes()
-    assert len(content) <= 4_000_000
+    assert len(content) <= 3_000_000
     assert _core.Weights(content).to_bytes() == content
 
 
@@ -37,6 +38,52 @@ def test_the_shipped_weights_are_small_and_are_written_back_as_they_are():
 def test_it_beats_heuristic(rules):
     others = ["heuristic"] * (bt.Rules.preset(rules).players - 1)
     assert bt.arena(["neural", *others], rules, deals=400).payoff_interval[0][0] > 0
+
+
+def test_master_gains_on_the_network_that_it_searches_with():
+    master = bt.bot("master", simulations=60)
+    rules = bt.Rules.preset("two-player").replace(hand_size=8)
+    assert bt.compare(master, "neural", "neural", rules, deals=1200).interval[0] > 0
+
+
+def test_weights_of_the_last_release_play_as_they_did():
+    player, same = bt.bot("neural", weights=DATA / "0.2.0/neural.safetensors"), []
+    for line in (DATA / "0.2.0/neural-moves.csv").read_text().splitlines():
+        rules, seed, *moves = line.split(",")
+        game = bt.Game(rules, int(seed))
+        for move in moves:
+            if len(game.legal_moves()) > 1:
+                same.append(str(player(game.view())) == move)
+            game.play(move)
+    assert len(same) > 300
+    assert np.mean(same) > 0.97
+
+
+@pytest.mark.parametrize("rules", ["standard", "two-player", "taiwan"])
+def test_every_legal_move_has_a_chance(rules):
+    player, fumbler = bt.bot("neural"), bt.bot("random", seed=0)
+    for seed in range(5):
+        game = bt.Game(rules, seed)
+        while not game.is_over:
+            chances = player.policy(game.view())
+            assert chances.min() > 0
+            assert chances.sum() == pytest.approx(1)
+            game.play(fumbler(game.view()))
+
+
+def test_the_belief_places_the_cards_of_a_player_that_it_never_met():
+    gains = []
+    for seed in range(150):
+        game, player = bt.Game("charlesworth-2018", seed), bt.bot("heuristic", seed=0)
+        while not game.is_over and sum(game.view().counts) > 28:
+            game.play(player(game.view()))
+        if not game.is_over:
+            view = game.view()
+            true = np.array([int(game.view(seat).hand) for seat in range(4)], np.uint64)
+            deals = view.sample_weighted(64, seed)[0], view.sample_batch(64, seed)
+            right = [np.bitwise_count(each & true).sum(axis=1).mean() for each in deals]
+            gains.append(right[0] - right[1])
+    assert np.mean(gains) > 4 * np.std(gains) / len(gains) ** 0.5 > 0
 
 
 def test_a_file_of_weights_plays_in_place_of_the_shipped_ones(tmp_path):
@@ -70,7 +117,7 @@ def replaced(old, new):
         (lambda content: content[:9000] + bytes(400) + content[9400:], "checksum"),
         (lambda content: content[:9000] + b"\xff" * 8 + content[9008:], "the weight NaN"),
         (lambda content: content + bytes(32 << 20), "larger than 32 MB"),
-        (replaced(b"neural-1", b"neural-9"), 'its format is "bigtwo-neural-9"'),
+        (replaced(b"neural-2", b"neural-9"), 'its format is "bigtwo-neural-9"'),
         (replaced(b'"format"', b'"author"'), "not written by bigtwo train"),
         (replaced(b'"mix"', b'"max"'), "it lacks mix"),
         (replaced(b'"F32"', b'"I32"'), "no matrix of 32-bit floats"),

@@ -2,6 +2,7 @@ import json
 import os
 import pickle
 import shutil
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -66,8 +67,23 @@ def test_a_file_of_the_last_release_resumes(released, saved_at):
     os.utime("tournament.json", (saved_at, saved_at))
     ratings, done = released(12, save="tournament.json").ratings, []
     assert ratings["neural:weights=training/weights.safetensors"] == -1.625
-    assert released(20, save="tournament.json", progress=done.append) == released(20)
+    resumed = released(20, save="tournament.json", progress=done.append)
+    # Only a file that is older than the weights is played again, in integers.
+    assert resumed.ratings == pytest.approx(released(20).ratings, abs=0.1 if saved_at else 0)
     assert (done[0], sum(done)) == (12, 20)
+
+
+def test_new_shipped_weights_start_a_tournament_again_and_keep_its_file(tmp_path, monkeypatch):
+    path, players, done = tmp_path / "rated.json", ["neural", "greedy"], []
+    with monkeypatch.context() as patch:
+        patch.setattr(sys.modules[bt.tournament.__module__], "shipped_digest", lambda _: "older")
+        before = bt.tournament(players, "two-player", 5, save=path)
+    content = path.read_bytes()
+    assert bt.tournament(players, "two-player", 5, save=path) == before
+    assert path.read_bytes() == content
+    bt.tournament(players, "two-player", 8, save=path, progress=done.append)
+    assert (done[0], sum(done)) == (0, 8)
+    assert [copy.read_bytes() for copy in tmp_path.glob("rated.json.*")] == [content]
 
 
 @pytest.mark.parametrize("deals_in_this_release", [12, 13])

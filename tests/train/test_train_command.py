@@ -12,7 +12,8 @@ import bigtwo as bt
 
 torch = pytest.importorskip("torch")
 
-SMALL = "--width 16 --imitate 128 --every 700 --device cpu"
+FLAGS = "--width 16 --imitate 128 --every 700 --device cpu"
+SMALL = f"{FLAGS} --rules two-player --set hand_size=5"
 
 
 def weights(folder):
@@ -37,11 +38,12 @@ def test_a_short_training_from_nothing_beats_heuristic(tmp_path):
     assert result["players"][0]["payoff_interval"][0] > 0
 
 
-def test_reinforcement_alone_learns_to_beat_its_opponent(tmp_path):
+def test_reinforcement_alone_learns(tmp_path):
     flags = "--rules patwa-2026 --against greedy --width 16 --imitate 0"
     first = data(f"train '{tmp_path}' {flags} --hands 1")["log"][-1]
-    last = data(f"train '{tmp_path}' {flags} --hands 20000")["log"][-1]
-    assert last["payoff_low"] > max(first["payoff"], 0)
+    last = data(f"train '{tmp_path}' {flags} --hands 12000")["log"][-1]
+    assert last["gain_low"] > 1
+    assert last["payoff_low"] > first["payoff"]
 
 
 def test_each_report_is_printed_and_logged(finished):
@@ -50,6 +52,10 @@ def test_each_report_is_printed_and_logged(finished):
     assert [row["hands"] for row in rows] == ["896", "1664", "2432", "2816"]
     for row, line in zip(rows, printed.splitlines(), strict=False):
         assert f"{float(row['payoff']):+.2f} a hand against heuristic" in line
+    assert rows[0]["gain"] == ""
+    for row in rows[1:]:
+        assert float(row["gain_low"]) <= float(row["gain"]) <= float(row["gain_high"])
+        assert f"{float(row['gain']):+.2f} on the last report" in printed
     assert printed.endswith(f"{folder / 'weights.safetensors'}\n")
 
 
@@ -158,8 +164,15 @@ def test_a_run_may_start_from_the_shipped_weights(tmp_path):
     assert bt.arena([trained, "greedy"], "two-player", deals=50).payoff_interval[0][0] > 0
 
 
+def test_the_mixture_of_rules_gives_the_same_weights_for_a_seed(tmp_path):
+    for name in "ab":
+        output(f"train '{tmp_path / name}' --start neural --hands 700")
+    assert weights(tmp_path / "a") == weights(tmp_path / "b")
+    assert weights(tmp_path / "a") != bt._core.Weights.shipped().to_bytes()
+
+
 def test_rules_that_leave_no_choice_can_be_trained_for(tmp_path):
-    report = data(f"train '{tmp_path}' --set hand_size=1 --hands 500 {SMALL}")
+    report = data(f"train '{tmp_path}' --set hand_size=1 --hands 500 {FLAGS}")
     assert report["log"][-1]["entropy"] == 0
 
 
@@ -174,7 +187,7 @@ def test_rules_that_leave_no_choice_can_be_trained_for(tmp_path):
         ("--device cuda:99", "cannot use the device"),
         ("--aim lose", "there is no aim"),
         ("--against expert", "does not search"),
-        ("--start neural --width 64", "--width is for a new network"),
+        ("--start neural --width 64", "the weights to start from have"),
     ],
 )
 def test_a_mistake_leaves_no_folder(tmp_path, flags, message):

@@ -34,7 +34,7 @@ ADVISERS = tuple(name for name in BOTS if name in (*SEARCHING_BOTS, *WEIGHTED_BO
 _SEARCH_WITH_WEIGHTS = [name for name in SEARCHING_BOTS if name in WEIGHTED_BOTS][-1]
 
 MAX_SIMULATIONS = 10**9
-# The widest network that can be played takes 20 MB.
+# The widest network that can be played takes 30 MB.
 MAX_WEIGHTS_BYTES = 32 << 20
 
 _cached_bot = lru_cache(maxsize=64)(_core.Bot)
@@ -144,20 +144,23 @@ def bot(
     if weights is not None:
         if name not in WEIGHTED_BOTS:
             raise BigTwoError(f"{name} takes no weights")
-        made._weights, made._weights_path = read_weights(weights), os.fsdecode(weights)
-        made._weights_digest = hashlib.sha256(made._weights.to_bytes()).digest()
+        made._weights, made._weights_digest = read_weights(weights)
+        made._weights_path = os.fsdecode(weights)
     return made
 
 
-def read_weights(path: str | os.PathLike[str]) -> _core.Weights:
-    """Raises `OSError` if the file cannot be read, and `BigTwoError` if it is not such weights."""
+def read_weights(path: str | os.PathLike[str]) -> tuple[_core.Weights, bytes]:
+    """The weights, and a hash of their file.
+
+    Raises `OSError` if the file cannot be read, and `BigTwoError` if it is not such weights.
+    """
     path = checked_path(path)
     with open(path, "rb") as file:
         content = file.read(MAX_WEIGHTS_BYTES + 1)
     try:
         if len(content) > MAX_WEIGHTS_BYTES:
             raise BigTwoError(f"it is larger than {MAX_WEIGHTS_BYTES >> 20} MB")
-        return _core.Weights(content)
+        return _core.Weights(content), hashlib.sha256(content).digest()
     except BigTwoError as error:
         raise BigTwoError(f"cannot use {path} as weights: {error}") from None
 

@@ -3,12 +3,14 @@
 import hashlib
 import inspect
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from bigtwo import _core
 from bigtwo._players.batched import Network, StepPlayer
-from bigtwo._players.bots import Bot, Player, is_built_in
+from bigtwo._players.bots import WEIGHTED_BOTS, Bot, Player, is_built_in
 from bigtwo._players.program import Program
 
 
@@ -32,6 +34,17 @@ def content_digest(player: Player) -> str:
             for tensor in module.state_dict().values():
                 digest.update(tensor.detach().cpu().double().numpy().tobytes())
     return digest.hexdigest()
+
+
+def shipped_digest(players: Iterable[Player]) -> str | None:
+    """A hash of the shipped network, if a player uses it. A release may bring a new one."""
+    for player in players:
+        if not is_built_in(player) or player.name not in WEIGHTED_BOTS or player._network:
+            continue
+        # `master` guesses hands by the shipped belief if its own weights have none.
+        if player._weights is None or player.name == "master":
+            return hashlib.sha256(_core.Weights.shipped().to_bytes()).hexdigest()
+    return None
 
 
 def source_files(player: Player) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -45,11 +46,14 @@ def write_standings(path: str, settings: dict[str, Any], standings: Standings) -
 
 
 def read_standings(
-    path: str, settings: dict[str, Any], is_unchanged: Callable[[Standings], bool]
+    path: str,
+    settings: dict[str, Any],
+    deals: int,
+    confirm: Callable[[Standings], Standings | None],
 ) -> Standings | None:
-    """Those of the tournament with these settings; None if the file is missing or empty.
+    """Those of the tournament with these settings; None if it must start from its first deal.
 
-    Format 1 has no hashes, so `is_unchanged` is asked whether its players are still the same.
+    Format 1 has no hashes, so its standings go through `confirm`, which refuses them with None.
     """
     if is_stream(path):
         raise BigTwoError(f"{path} is not a file that a tournament could resume from")
@@ -65,7 +69,7 @@ def read_standings(
         raise BigTwoError(f"{path} exists and is not a tournament's file: save to a new file")
     if type(saved.get("format")) is int and saved["format"] > FORMAT:
         raise BigTwoError(f"{path} is from a newer release, and only format {FORMAT} is known")
-    if saved.pop("check", None) != _check(saved):
+    if (check := saved.pop("check", None)) != _check(saved):
         raise BigTwoError(f"{path} is damaged: it has been changed since it was written")
     # The file lacks the options that are newer than it.
     saved["settings"]["rules"] = Rules.from_dict(saved["settings"]["rules"]).to_dict()
@@ -73,6 +77,7 @@ def read_standings(
     theirs = saved["settings"]
     if saved["format"] == 1:
         _migrate(theirs, ours)
+    has_other_bots = ours.pop("shipped") != theirs.get("shipped")
     if ours["players"] == theirs["players"] and ours["contents"] != theirs["contents"]:
         contents = zip(ours["players"], ours["contents"], theirs["contents"], strict=True)
         names = [name for (name, _), now, then in contents if now != then]
@@ -88,12 +93,18 @@ def read_standings(
     leads, sums, (overruns, faults, first_fault) = saved["standings"]
     lapses = Lapses(tuple(overruns), tuple(faults), first_fault)
     standings = Standings(leads, [Sums(*each) for each in sums], lapses)
-    if saved["format"] == 1 and not is_unchanged(standings):
+    if has_other_bots and deals > standings.deals:
+        # Two releases' bots must not share a rating. The earlier results are kept.
+        shutil.copyfile(path, f"{path}.{check[:8]}")
+        return None
+    if saved["format"] == FORMAT or has_other_bots:
+        return standings
+    if (confirmed := confirm(standings)) is None:
         raise BigTwoError(
             f"a player's weights or code have changed since {path} was saved, and its deals now"
             " give other results: save to a new file"
         )
-    return standings
+    return confirmed
 
 
 def _migrate(theirs: dict[str, Any], ours: dict[str, Any]) -> None:

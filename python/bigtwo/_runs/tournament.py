@@ -26,7 +26,7 @@ from bigtwo._rules.scoring import payoff_range
 from bigtwo._runs.contest import Chunk, Contest, checked_deals, rotations
 from bigtwo._runs.entrants import Entrant, as_entrant
 from bigtwo._runs.estimates import Interval, Sums, estimate
-from bigtwo._runs.identity import content_digest, source_files
+from bigtwo._runs.identity import content_digest, shipped_digest, source_files
 from bigtwo._runs.referee import LineUp
 from bigtwo._runs.shown import Shown, lapse_notes, points, points_range
 from bigtwo._runs.standings import Standings, read_standings, write_standings
@@ -130,8 +130,8 @@ def tournament(
     with nullcontext() if path is None else reserved(path):
         if path is not None:
             settings = _settings(contest)
-            is_unchanged = partial(_is_unchanged, contest, pairs, executor, path)
-            standings = read_standings(path, settings, is_unchanged) or standings
+            confirm = partial(_confirmed, contest, pairs, executor, path, len(all_deals))
+            standings = read_standings(path, settings, len(all_deals), confirm) or standings
             if standings.deals > len(all_deals):
                 raise BigTwoError(f"{path} holds {standings.deals:,} deals, so ask for no fewer")
             advance(standings.deals)
@@ -172,15 +172,29 @@ class _Pairs:
         )
 
 
-def _is_unchanged(
-    contest: Contest, pairs: _Pairs, executor: Executor | None, path: str, saved: Standings
-) -> bool:
-    """Whether no player's file is newer than the tournament's, or else its deals play out alike."""
+def _confirmed(
+    contest: Contest,
+    pairs: _Pairs,
+    executor: Executor | None,
+    path: str,
+    deals: int,
+    saved: Standings,
+) -> Standings | None:
+    """The standings to go on from, for a file with no hashes. None if a player has changed.
+
+    If a player's file is newer than the tournament's, the saved deals are played again.
+    """
     files = [file for each in contest.entrants for file in source_files(each.load())]
     if all(os.path.getmtime(file) <= os.path.getmtime(path) for file in files):
-        return True
+        return saved
     with closing(contest.chunks(range(saved.deals), executor)) as chunks:
-        return reduce(pairs.added, chunks, Standings.empty(len(saved.sums))).leads == saved.leads
+        replayed = reduce(pairs.added, chunks, Standings.empty(len(saved.sums)))
+    # The file's weights were played in floats, and integers choose another move now and then. So a
+    # total may differ by up to 1.5 standard errors.
+    for new, old in zip(replayed.sums, saved.sums, strict=True):
+        if (new.total - old.total) ** 2 * old.deals > 1.5**2 * old.scatter:
+            return None
+    return replayed if deals > saved.deals else saved
 
 
 def _entrants(players: Mapping[str, str | Player] | Iterable[str | Player]) -> list[Entrant]:
@@ -204,6 +218,7 @@ def _settings(contest: Contest) -> dict[str, Any]:
     return {
         "players": list(zip(contest.names, kinds, strict=True)),
         "contents": [content_digest(entrant.load()) for entrant in contest.entrants],
+        "shipped": shipped_digest(entrant.load() for entrant in contest.entrants),
         "rules": contest.rules.to_dict(),
         "seed": str(contest.seed),
         "move_seconds": contest.move_seconds,

@@ -53,7 +53,7 @@ def train(
     ] = None,
     width: Annotated[
         int | None,
-        typer.Option(metavar="N", help=f"Units in a new network's wide layers: {_WIDTH}."),
+        typer.Option(metavar="N", help=f"Units in the wide layers: {_WIDTH}, or those of --start."),
     ] = None,
     every: Annotated[
         int, typer.Option(metavar="N", help="Hands from one checkpoint to the next.")
@@ -68,8 +68,6 @@ def train(
     """Train weights for the bots neural and master. The same command resumes a run."""
     if not folder.strip() or "\0" in folder:
         raise BigTwoError(f"{quoted(folder)} is not a folder's name")
-    if start is not None and width is not None:
-        raise BigTwoError("--width is for a new network: those given to --start have their own")
     is_mixture = rules is None and not settings
     chosen = None if is_mixture else chosen_rules("standard" if rules is None else rules, settings)
     aim = None if aim is None else one_of("aim", aim, ("payoff", "win"))
@@ -84,7 +82,8 @@ def train(
         )
     from bigtwo.train import Settings, opened_run
 
-    width = _WIDTH if width is None else width
+    if width is None and start is None:
+        width = _WIDTH
     kept = Settings(chosen, aim, opponent, start, imitate, width, every, seed)
     with opened_run(Path(folder), kept, hands, threads, device) as run:
         if run.hands and not as_json:
@@ -112,8 +111,14 @@ def _opponent(text: str) -> Player:
 
 
 def _line(report: Report, opponent: str) -> str:
-    return (
+    line = (
         f"{report.hands:,} hands, {report.seconds:,.0f} s: {report.payoff:+.2f} a hand against"
         f" {opponent} ({report.payoff_low:+.2f} to {report.payoff_high:+.2f}),"
         f" {report.win_rate:.1%} wins"
     )
+    if report.gain is not None:
+        line += (
+            f", {report.gain:+.2f} on the last report"
+            f" ({report.gain_low:+.2f} to {report.gain_high:+.2f})"
+        )
+    return line

@@ -14,16 +14,14 @@ from bigtwo.train._settings import Settings
 
 # The rules that players are most often compared under get most of the practice.
 _FULL_DECKS = tuple(name for name, rules in PRESETS.items() if not rules.deck)
-_FAVOURITES = {"patwa-2026": 0.34, "charlesworth-2018": 0.2, "standard": 0.08}
-_ANY_PRESET, _VARIATION = 0.25, 0.13
+_FAVOURITES = {"charlesworth-2018": 0.3, "patwa-2026": 0.2, "standard": 0.08}
+_ANY_PRESET, _VARIATION = 0.3, 0.12
 _VARIATIONS = 2000
 _SHARE_FOR_WINNING = 0.1
 
-# A few tables have weaker players, so that the learner does not count on good ones.
-_OPPONENTS = {"self": 0.68, "league": 0.12, "heuristic": 0.07, "greedy": 0.09, "random": 0.04}
-# Self-play alone settles on answers to its own style, so a run ends with more of another's.
-_LATE_OPPONENTS = {"self": 0.4, "league": 0.08, "heuristic": 0.42, "greedy": 0.05, "random": 0.05}
-_LATE_FROM = 0.8
+# A few tables have very weak players, so that the learner does not count on good ones. `heuristic`
+# and `expert` are left out, since strength is measured against them.
+_OPPONENTS = {"self": 0.83, "league": 0.1, "greedy": 0.05, "random": 0.02}
 
 _CHANGES: tuple[dict[str, Any], ...] = (
     *({"players": players, "hand_size": size} for players in (2, 3) for size in (None, 13)),
@@ -60,9 +58,7 @@ class Lineup(NamedTuple):
     """By seat, with None for the learner."""
 
 
-def draw_lineup(
-    rng: random.Random, settings: Settings, league: Sequence[Bot], share_done: float
-) -> Lineup:
+def draw_lineup(rng: random.Random, settings: Settings, league: Sequence[Bot]) -> Lineup:
     """A table to practise at. What the settings leave open is drawn."""
     rules = _draw_rules(rng) if settings.rules is None else settings.rules
     aim, against = settings.aim, settings.against
@@ -72,8 +68,7 @@ def draw_lineup(
     if against is not None:
         bots[1:] = [against] * (rules.players - 1)
     else:
-        shares = _OPPONENTS if share_done < _LATE_FROM else _LATE_OPPONENTS
-        (kind,) = rng.choices(list(shares), list(shares.values()))
+        (kind,) = rng.choices(list(_OPPONENTS), list(_OPPONENTS.values()))
         if kind == "league" and league:
             bots[::2] = rng.choices(league, k=len(bots[::2]))
         elif kind not in ("self", "league"):

@@ -14,7 +14,7 @@ import torch
 from bigtwo import BigTwoError, _core
 from bigtwo._base.files import written_whole
 
-_FORMAT = "bigtwo-checkpoint-1"
+_FIRST_FORMAT, _FORMAT = "bigtwo-checkpoint-1", "bigtwo-checkpoint-2"
 
 
 class Report(NamedTuple):
@@ -29,6 +29,9 @@ class Report(NamedTuple):
     win_rate: float
     entropy: float
     critic_error: float
+    gain: float | None = None
+    gain_low: float | None = None
+    gain_high: float | None = None
 
 
 class Folder:
@@ -68,12 +71,25 @@ class Folder:
                 state = torch.load(file, device, weights_only=True) if is_whole else None
             except Exception:  # Unpickling can raise any kind.
                 state = None
-        if not isinstance(state, dict) or state.get("format") != _FORMAT:
+        if not isinstance(state, dict) or state.get("format") not in (_FIRST_FORMAT, _FORMAT):
             raise BigTwoError(
                 f"{self.checkpoint} is damaged, or no checkpoint of this release: train in a new"
                 " folder, with --start to go on from the weights"
             )
+        if state["format"] == _FIRST_FORMAT:
+            _migrate(state, device)
         return state
+
+
+def _migrate(state: dict[str, Any], device: torch.device) -> None:
+    """From format 1. Its optimiser's state was for another loss, and is dropped."""
+    learner = state["learner"]
+    for name in "layers", "average":
+        weights = _core.Weights.from_matrices([each.cpu().numpy() for each in learner[name]], True)
+        learner[name] = [torch.from_numpy(matrix).to(device) for matrix in weights.matrices()]
+    del learner["optimiser"]
+    if state["settings"]["start"] != repr(None):
+        state["settings"]["width"] = repr(None)
 
 
 def write_weights(path: Path, weights: _core.Weights) -> None:

@@ -12,30 +12,38 @@ from torch import Tensor
 
 from bigtwo import _core
 from bigtwo.train import _soap
-from bigtwo.train._network import Network, as_weights, log_softmax
+from bigtwo.train._network import Network, as_weights
 
 _CRITIC_RATE_FACTOR = 2.0
 _AVERAGED_STEPS = 300
+# It brings the policy's gradients, which are in logits, near the size of the others.
+_POLICY_WEIGHT = 0.01
+# On `mps`, PyTorch keeps a graph for every shape that it has met, so batches come in few sizes.
+_ROW_BLOCK = 128
+
+
+Flat = NDArray[np.float32]
 
 
 class Experience(NamedTuple):
-    """The fields of `Experience` in `rust/batch/src/self_play`, each flat."""
+    """The fields of `Experience` in `rust/batch/src/self_play`."""
 
-    positions: Tensor
-    counts: Tensor
-    actions: Tensor
-    advantages: Tensor
-    importances: Tensor
-    moves: Tensor
-    chances: Tensor
-    states: Tensor
-    returns: Tensor
+    positions: Flat
+    moves: Flat
+    gaps: Flat
+    targets: Flat
+    importances: Flat
+    states: Flat
+    returns: Flat
+    tells: Flat
+    surprises: Flat
+    entropies: Flat
 
     @classmethod
-    def of(cls, parts: Sequence[Sequence[NDArray[Any]]], device: torch.device) -> Experience:
+    def of(cls, parts: Sequence[Sequence[Flat]]) -> Experience:
         """What one or more calls of `Weights.self_play` gave."""
         fields = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-        return cls(*(torch.from_numpy(field).to(device) for field in fields))
+        return cls(*fields)
 
 
 class Learner:
@@ -43,7 +51,7 @@ class Learner:
 
     def __init__(self, weights: _core.Weights, device: torch.device) -> None:
         self.network = Network(weights, device)
-        self.steps = 0
+        self.steps = self.optimiser_steps = 0
         self._average = [layer.detach().clone() for layer in self.network.layers]
         self._optimiser = [_soap.new_state(layer) for layer in self._average]
 
@@ -54,35 +62,48 @@ class Learner:
         """It plays better than the last weights, which carry the noise of the last steps."""
         return as_weights(self._average)
 
-    def learn(
-        self, batch: Experience, rate: float, entropy_bonus: float, imitates: bool
-    ) -> tuple[float, float]:
-        """Take one step. Returns the policy's mean entropy and the critic's mean squared error.
-
-        Every batch is played by the weights that learn from it, so the policy gradient needs no
-        correction and no clipping.
-        """
-        network, decisions = self.network, len(batch.counts)
-        owners = torch.repeat_interleave(batch.counts)
-        logs = log_softmax(network.logits(batch.positions, batch.moves, owners), owners, decisions)
-        shares = batch.importances / batch.importances.sum()
-        entropy = -(shares.index_select(0, owners) * logs.exp() * logs).sum()
-        if imitates:
-            gain = (batch.chances * logs).sum() / max(decisions, 1)
-        else:
-            made = logs.index_select(0, batch.counts.cumsum(0) - batch.counts + batch.actions)
-            gain = (shares * batch.advantages * made).sum() + entropy_bonus * entropy
-        errors = network.values(batch.states).flatten() - batch.returns
-        error = errors.square().sum() / max(len(errors), 1)
-        gradients = torch.autograd.grad(error - gain, network.layers)
+    def learn(self, batch: Experience, rate: float) -> tuple[float, float]:
+        """Take one step. Returns the policy's mean entropy and the critic's mean squared error."""
+        network = self.network
+        miss, error = self._policy_error(batch), self._critic_error(batch)
+        loss = _POLICY_WEIGHT * miss + error - self._belief_likelihood(batch)
+        gradients = torch.autograd.grad(loss, network.layers)
 
         with torch.no_grad():
             for index, (layer, gradient) in enumerate(zip(network.layers, gradients, strict=True)):
                 factor = 1.0 if index < len(network.policy) else _CRITIC_RATE_FACTOR
-                _soap.descend(layer, gradient, self._optimiser[index], self.steps, rate * factor)
+                state = self._optimiser[index]
+                _soap.descend(layer, gradient, state, self.optimiser_steps, rate * factor)
                 self._average[index].lerp_(layer, max(1 / _AVERAGED_STEPS, 10 / (10 + self.steps)))
         self.steps += 1
-        return entropy.item(), error.item()
+        self.optimiser_steps += 1
+        return float(batch.entropies.sum()) / max(len(batch.entropies), 1), error.item()
+
+    def _policy_error(self, batch: Experience) -> Tensor:
+        trunk, _, move, *_ = self.network.policy
+        positions = self._rows(batch.positions, len(trunk) - 1)
+        gaps = self.network.gaps(positions, self._rows(batch.moves, 2 * (len(move) - 1)))
+        squares = (gaps.unsqueeze(1) - self._rows(batch.targets, 1)).square()
+        return (self._rows(batch.importances, 1) * squares).sum() / max(len(batch.targets), 1)
+
+    def _critic_error(self, batch: Experience) -> Tensor:
+        values = self.network.values(self._rows(batch.states, len(self.network.critic[0]) - 1))
+        seats = values.shape[1]
+        squares = (values - self._rows(batch.returns, seats)).square()
+        is_real = self._rows(np.ones_like(batch.returns), seats)
+        return (is_real * squares).sum() / max(len(batch.returns), 1)
+
+    def _belief_likelihood(self, batch: Experience) -> Tensor:
+        """Not the log-likelihood itself, but a sum that has the same gradient."""
+        beliefs = self.network.beliefs(self._rows(batch.tells, len(self.network.belief[0]) - 1))
+        features = beliefs.shape[1]
+        total = (beliefs * self._rows(batch.surprises, features)).sum()
+        return total / max(len(batch.surprises) // features, 1)
+
+    def _rows(self, values: Flat, columns: int) -> Tensor:
+        """A matrix on the device, with rows of zeros added to reach a multiple of `_ROW_BLOCK`."""
+        padded = np.pad(values, (0, -len(values) % (_ROW_BLOCK * columns)))
+        return torch.from_numpy(padded).view(-1, columns).to(self.network.layers[0].device)
 
     def state(self) -> dict[str, Any]:
         layers = [layer.detach() for layer in self.network.layers]
@@ -90,13 +111,14 @@ class Learner:
             "steps": self.steps,
             "layers": layers,
             "average": self._average,
-            "optimiser": self._optimiser,
+            "optimiser": (self.optimiser_steps, self._optimiser),
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any], device: torch.device) -> Learner:
         """From what `state` gave, whose tensors must be on the device."""
         learner = cls(as_weights(state["layers"]), device)
-        learner.steps = state["steps"]
-        learner._average, learner._optimiser = state["average"], state["optimiser"]
+        learner.steps, learner._average = state["steps"], state["average"]
+        if "optimiser" in state:
+            learner.optimiser_steps, learner._optimiser = state["optimiser"]
         return learner

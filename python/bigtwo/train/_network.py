@@ -4,49 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from bigtwo import _core
+from bigtwo import BigTwoError, _core
 
 
 class Network:
-    """The policy and the critic. A layer has a row of weights an input, then a row of biases."""
+    """The policy, the critic and the belief. A layer has a row for each input, then the biases."""
 
     def __init__(self, weights: _core.Weights, device: torch.device) -> None:
         self.layers = [
             torch.from_numpy(matrix).to(device).requires_grad_() for matrix in weights.matrices()
         ]
-        self.policy, self.critic = self.layers[:5], self.layers[5:]
+        self.policy, self.critic, self.belief = self.layers[:5], self.layers[5:8], self.layers[8:]
 
-    def logits(self, positions: Tensor, moves: Tensor, owners: Tensor) -> Tensor:
-        """Each move's logit. `owners` has the index of each move's position."""
+    def gaps(self, positions: Tensor, moves: Tensor) -> Tensor:
+        """For each position, the logit of its second move less that of its first."""
         trunk, context, move, mix, logit = self.policy
-        shared = _apply(context, _apply(trunk, positions).relu_())
-        early, late = shared.split([move.shape[1], mix.shape[1]], dim=1)
-        hidden = _apply(move, moves).add_(early.index_select(0, owners)).relu_()
-        hidden = _apply(mix, hidden).add_(late.index_select(0, owners)).relu_()
-        return _apply(logit, hidden).squeeze(1)
+        shared = _apply(context, _apply(trunk, positions).relu_()).unsqueeze(1)
+        early, late = shared.split([move.shape[1], mix.shape[1]], dim=2)
+        hidden = (_apply(move, moves).view(-1, 2, move.shape[1]) + early).relu_()
+        hidden = (_apply(mix, hidden).view(-1, 2, mix.shape[1]) + late).relu_()
+        return _apply(logit, hidden).view(-1, 2).diff().squeeze(1)
 
     def values(self, states: Tensor) -> Tensor:
         """For each state, each seat's expected reward, from the seat to move on."""
-        first, second, last = self.critic
-        return _apply(last, _apply(second, _apply(first, states).relu_()).relu_())
+        return _apply_all(self.critic, states)
+
+    def beliefs(self, tells: Tensor) -> Tensor:
+        """For each seat, the weight of each feature of a hand."""
+        return _apply_all(self.belief, tells)
 
 
 def _apply(layer: Tensor, inputs: Tensor) -> Tensor:
     return torch.addmm(layer[-1], inputs.view(-1, len(layer) - 1), layer[:-1])
 
 
-def log_softmax(logits: Tensor, owners: Tensor, positions: int) -> Tensor:
-    """The logarithm of each move's chance among the moves of its position."""
-    zeros = logits.new_zeros(positions)
-    # On the CPU, since PyTorch lists no deterministic "amax" for CUDA.
-    highest = zeros.cpu().scatter_reduce(
-        0, owners.cpu(), logits.detach().cpu(), "amax", include_self=False
-    )
-    shifted = logits - highest.to(logits).index_select(0, owners)
-    return shifted - zeros.index_add(0, owners, shifted.exp()).log().index_select(0, owners)
+def _apply_all(layers: list[Tensor], inputs: Tensor) -> Tensor:
+    first, second, last = layers
+    return _apply(last, _apply(second, _apply(first, inputs).relu_()).relu_())
 
 
 def fresh_weights(width: int, seed: int) -> _core.Weights:
@@ -54,12 +52,29 @@ def fresh_weights(width: int, seed: int) -> _core.Weights:
     generator = torch.Generator().manual_seed(seed)
     layers = []
     for name, (rows, columns) in _core.Weights.shapes(
-        (width, max(1, width // 4), width * 3 // 2, max(1, width // 2))
+        (width, width // 4, width * 3 // 2, width // 2, width // 2)
     ):
         # Small last layers start with even chances and with values near 0.
-        gain = 0.1 if name in ("logit", "critic_out") else 1.0
+        gain = 0.1 if name in ("logit", "critic_out", "belief_out") else 1.0
         layers.append(torch.randn(rows, columns, generator=generator) * gain / rows**0.5)
     return as_weights(layers)
+
+
+def widened(weights: _core.Weights, width: int, seed: int) -> _core.Weights:
+    """Weights that compute the same, with random units added whose outputs have weights of 0."""
+    before, fresh = weights.matrices(), fresh_weights(width, seed).matrices()
+    if (wide := before[0].shape[1]) > width:
+        raise BigTwoError(f"--width is {width}, but the weights to start from have {wide} units")
+    # The belief is left as it is, since its width does not follow the policy's in older weights.
+    layers = fresh[:8] + before[8:]
+    for old, new in zip(before[:8], layers, strict=False):
+        columns = np.arange(old.shape[1])
+        if old is before[1]:
+            # This layer's outputs are in two parts, for the wide and the narrow hidden layer.
+            columns[wide:] += width - wide
+        new[:, columns] = 0
+        new[: len(old) - 1, columns], new[-1, columns] = old[:-1], old[-1]
+    return _core.Weights.from_matrices(layers)
 
 
 def as_weights(layers: Iterable[Tensor]) -> _core.Weights:

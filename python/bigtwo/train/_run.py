@@ -14,7 +14,7 @@ from statistics import fmean
 
 import torch
 
-from bigtwo import BigTwoError, Bot, Rules, _core, arena, bot
+from bigtwo import BigTwoError, Bot, Rules, _core, arena, bot, compare
 from bigtwo._base.checks import checked_threads, whole
 from bigtwo._base.files import reserved
 from bigtwo._base.text import quoted
@@ -22,16 +22,16 @@ from bigtwo._players import Player, is_built_in, read_weights, seating_of
 from bigtwo.train._curriculum import draw_lineup
 from bigtwo.train._folder import Folder, Report, write_weights
 from bigtwo.train._learner import Experience, Learner
-from bigtwo.train._network import fresh_weights
+from bigtwo.train._network import fresh_weights, widened
 from bigtwo.train._settings import MAX_HANDS, Settings
 
 _LINEUPS_PER_STEP = 16
 _HANDS_PER_LINEUP, _HANDS_PER_IMITATED_LINEUP = 24, 4
 
-# These were tuned. Both rate and bonus hold at first, and fall over the last part of a run.
+# The rate rises over the first steps, holds, and falls to 0 over the last part of a run.
 _RATE, _IMITATION_RATE = 6e-4, 3e-3
-_FIRST_ENTROPY_BONUS, _LAST_ENTROPY_BONUS = 0.006, 0.0015
-_FALLING_SHARE = 0.6
+_RISING_STEPS = 20
+_FALLING_SHARE = 0.8
 
 _LEAGUE_SIZE = 8
 _MEASURING_RULES = "patwa-2026"
@@ -48,16 +48,17 @@ def opened_run(
     """The run in a folder, resumed if it has a checkpoint. No other process gets it meanwhile."""
     hands, threads = whole("--hands", hands, 1, MAX_HANDS), checked_threads(threads)
     with _deterministic():
-        usable = _checked_device(device)
+        usable, folder = _checked_device(device), Folder(path)
+        # A resumed run does not need the file that it started from.
+        first = None if folder.checkpoint.exists() else _first_weights(settings)
         path.mkdir(parents=True, exist_ok=True)
-        folder = Folder(path)
         with reserved(folder.checkpoint):
-            yield Run(folder, settings, hands, threads, usable)
+            yield Run(folder, settings, hands, threads, usable, first)
 
 
 @contextmanager
 def _deterministic() -> Iterator[None]:
-    """By default, CUDA sums `index_add` and the gradient of `index_select` in any order."""
+    """By default, some of PyTorch's CUDA kernels add numbers up in any order."""
     # Older releases of PyTorch need this for deterministic cuBLAS, before CUDA is first used.
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     options = torch.utils.deterministic
@@ -73,14 +74,20 @@ def _deterministic() -> Iterator[None]:
 
 class Run:
     def __init__(
-        self, folder: Folder, settings: Settings, hands: int, threads: int, device: torch.device
+        self,
+        folder: Folder,
+        settings: Settings,
+        hands: int,
+        threads: int,
+        device: torch.device,
+        first: _core.Weights | None,
     ) -> None:
         self.folder, self._settings, self._all_hands = folder, settings, hands
         self._threads, self._device = threads, device
         torch.set_num_threads(threads)
         state = self.folder.read_checkpoint(self._device)
         if state is None:
-            self._learner, self.hands = Learner(_first_weights(settings), self._device), 0
+            self._learner, self.hands = Learner(first or _first_weights(settings), device), 0
             self.reports: list[Report] = []
             return
         for name, given in settings.described().items():
@@ -129,9 +136,9 @@ class Run:
         hands = _HANDS_PER_IMITATED_LINEUP if imitates else _HANDS_PER_LINEUP
         # A step's draws depend on nothing before it, so a resumed run is the same run.
         rng = random.Random(_core.derive_seed(settings.seed, learner.steps))
-        lineups, share_done = [], self.hands / self._all_hands
+        lineups = []
         for _ in range(_LINEUPS_PER_STEP):
-            rules, aim, bots = draw_lineup(rng, settings, league, share_done)
+            rules, aim, bots = draw_lineup(rng, settings, league)
             seated = seating_of(bots, rules)
             lineups.append((rules._native, aim == "win", seated, hands, rng.getrandbits(64)))
 
@@ -142,11 +149,13 @@ class Run:
         others = [pool.submit(weights.self_play, share, teacher) for share in shares[1:]]
         parts = [weights.self_play(shares[0], teacher), *(other.result() for other in others)]
 
-        left = min(1.0, (1 - share_done) / _FALLING_SHARE)
-        rate = _IMITATION_RATE * (1 - self.hands / settings.imitate) if imitates else _RATE * left
-        bonus = _LAST_ENTROPY_BONUS + (_FIRST_ENTROPY_BONUS - _LAST_ENTROPY_BONUS) * left
+        if imitates:
+            rate = _IMITATION_RATE * (1 - self.hands / settings.imitate)
+        else:
+            left = 1 - self.hands / self._all_hands
+            rate = _RATE * min(1, left / _FALLING_SHARE, learner.optimiser_steps / _RISING_STEPS)
         self.hands += hands * len(lineups)
-        return learner.learn(Experience.of(parts, self._device), rate, bonus, imitates)
+        return learner.learn(Experience.of(parts), rate)
 
     def _league_hands(self) -> list[int]:
         """The reports whose snapshots play: the last two, and ever fewer of the older ones."""
@@ -164,15 +173,15 @@ class Run:
         """Take a snapshot, and measure it on deals of its own."""
         snapshot, settings = self.folder.snapshot(self.hands), self._settings
         write_weights(snapshot, self._learner.average())
-        player = bot("neural", weights=snapshot, aim="win" if settings.aim == "win" else "payoff")
-        result = arena(
-            [player, *[self.opponent] * (self.rules.players - 1)],
-            self.rules,
-            deals=min(max(hands // _HANDS_PER_MEASURED_DEAL, 10), _MOST_MEASURED_DEALS),
-            seed=_core.derive_seed(settings.seed, 2**63 + self.hands),
-            threads=self._threads,
-        )
-        last = self.reports[-1] if self.reports else None
+        player, last = self._player(self.hands), self.reports[-1] if self.reports else None
+        deals = min(max(hands // _HANDS_PER_MEASURED_DEAL, 10), _MOST_MEASURED_DEALS)
+        contest = self.rules, deals, _core.derive_seed(settings.seed, 2**63 + self.hands)
+        field = [self.opponent] * (self.rules.players - 1)
+        result = arena([player, *field], *contest, self._threads)
+        gains: tuple[float, ...] = ()
+        if last and self.folder.snapshot(last.hands).exists():
+            paired = compare(player, self._player(last.hands), field, *contest, self._threads)
+            gains = paired.difference, *paired.interval
         figures = (
             time.monotonic() - began[0] + (last.seconds if last else 0),
             time.process_time() - began[1] + (last.cpu_seconds if last else 0),
@@ -180,8 +189,13 @@ class Run:
             *result.payoff_interval[0],
             result.win_rate[0],
             *map(fmean, zip(*losses, strict=True)),
+            *gains,
         )
         return Report(self.hands, *(round(figure, 4) for figure in figures))
+
+    def _player(self, hands: int) -> Bot:
+        path = self.folder.snapshot(hands)
+        return bot("neural", weights=path, aim="win" if self._settings.aim == "win" else "payoff")
 
     def _save(self, warn: Callable[[str], None]) -> None:
         """The checkpoint comes first: the other files are made again from it after a kill."""
@@ -219,9 +233,12 @@ class Run:
 
 
 def _first_weights(settings: Settings) -> _core.Weights:
-    if settings.start is None:
-        return fresh_weights(settings.width, settings.seed)
-    return _core.Weights.shipped() if settings.start == "neural" else read_weights(settings.start)
+    start, width = settings.start, settings.width
+    if start is None:
+        assert width is not None
+        return fresh_weights(width, settings.seed)
+    weights = _core.Weights.shipped() if start == "neural" else read_weights(start)[0]
+    return weights if width is None else widened(weights, width, settings.seed)
 
 
 def _checked_device(name: str) -> torch.device:

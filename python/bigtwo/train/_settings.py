@@ -23,13 +23,15 @@ class Settings:
     against: Player | None
     start: str | None
     imitate: int
-    width: int
+    width: int | None
+    """None for that of the weights that it starts from."""
     every: int
     seed: int
 
     def __post_init__(self) -> None:
         whole("--imitate", self.imitate, 0, MAX_HANDS)
-        whole("--width", self.width, 8, _MAX_WIDTH)
+        if self.width is not None:
+            whole("--width", self.width, 8, _MAX_WIDTH)
         whole("--every", self.every, 1, MAX_HANDS)
         checked_seed(self.seed)
 

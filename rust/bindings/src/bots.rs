@@ -153,7 +153,7 @@ impl Bot {
             for rows in open.chunks(self.0.evaluator_batch_size().unwrap_or(1)) {
                 bigtwo_bots::check(keep_going)?;
                 let positions: Vec<_> = rows.iter().map(|row| row.0).collect();
-                let scores = policy.scores(&positions, keep_going)?;
+                let scores = policy.all_scores(&positions, keep_going)?;
                 for (row, (_, plays, first)) in rows.iter().enumerate() {
                     let scored = scores.row_mut(row);
                     scored.sort_unstable_by_key(|each| each.0);

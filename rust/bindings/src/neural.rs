@@ -31,9 +31,9 @@ impl Weights {
         Ok(Weights(Arc::new(neural::Weights::from_bytes(file).map_err(refused)?)))
     }
 
-    /// Each layer's name and shape, given the units of the four hidden layers that may vary.
+    /// Each layer's name and shape, given the units of the five hidden layers that may vary.
     #[staticmethod]
-    fn shapes(units: [usize; 4]) -> Vec<(&'static str, [usize; 2])> {
+    fn shapes(units: [usize; 5]) -> Vec<(&'static str, [usize; 2])> {
         LAYERS.into_iter().zip(neural::Weights::shapes(units)).collect()
     }
 
@@ -42,14 +42,23 @@ impl Weights {
         Weights(neural::Weights::shipped().clone())
     }
 
+    /// With `is_first_format`, they are as a checkpoint of format 1 has them.
     #[staticmethod]
-    fn from_matrices(matrices: Vec<PyReadonlyArray2<f32>>) -> PyResult<Weights> {
+    #[pyo3(signature = (matrices, is_first_format = false))]
+    fn from_matrices(
+        matrices: Vec<PyReadonlyArray2<f32>>,
+        is_first_format: bool,
+    ) -> PyResult<Weights> {
         let read = |array: &PyReadonlyArray2<f32>| Matrix {
             shape: [array.shape()[0], array.shape()[1]],
             values: array.as_array().iter().copied().collect(),
         };
         let matrices: Vec<Matrix> = matrices.iter().map(read).collect();
-        Ok(Weights(Arc::new(neural::Weights::new(&matrices).map_err(refused)?)))
+        let weights = match is_first_format {
+            true => neural::Weights::from_first_format(matrices),
+            false => neural::Weights::new(&matrices),
+        };
+        Ok(Weights(Arc::new(weights.map_err(refused)?)))
     }
 
     fn matrices<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f32>>>> {
@@ -90,19 +99,30 @@ impl Weights {
             }
             Ok(out)
         })?;
-        let floats = |values: Vec<f32>| PyArray1::from_vec(py, values);
-        let integers = |values: Vec<i64>| PyArray1::from_vec(py, values);
-        (
-            floats(out.positions),
-            integers(out.counts),
-            integers(out.actions),
-            floats(out.advantages),
-            floats(out.importances),
-            floats(out.moves),
-            floats(out.chances),
-            floats(out.states),
-            floats(out.returns),
-        )
-            .into_pyobject(py)
+        let Experience {
+            positions,
+            moves,
+            gaps,
+            targets,
+            importances,
+            states,
+            returns,
+            tells,
+            surprises,
+            entropies,
+        } = out;
+        let fields = [
+            positions,
+            moves,
+            gaps,
+            targets,
+            importances,
+            states,
+            returns,
+            tells,
+            surprises,
+            entropies,
+        ];
+        PyTuple::new(py, fields.map(|values| PyArray1::from_vec(py, values)))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use bigtwo_core::{Kind, MAX_SEATS, Play, Rules, Seat, Sight, State, on_cpu, with_cpu};
+use bigtwo_core::{Kind, MAX_SEATS, Play, Rules, Sight, State, on_cpu, with_cpu};
 
+use crate::neural::Belief;
 use crate::{Answer, Position, Stopped};
 
 /// How many moves are worth scoring.
@@ -38,16 +39,27 @@ pub trait Evaluator: Send {
         legal_moves(rules, sight, moves);
     }
 
+    /// Given the scored [candidates](Evaluator::candidates), it may append other legal moves with
+    /// logits below the best.
+    #[doc(hidden)]
+    fn add_others(&mut self, _: &Position, _: &mut Vec<(Play, f32)>) {}
+
     /// Whether it reads more of a position than its sight. If not, a search keeps no turns for it.
     #[doc(hidden)]
     fn reads_history(&self) -> bool {
         true
     }
 
-    /// Each seat's expected payoff, or chance to win if that is the aim, in a state with open hands, for a critic
-    /// that works apart from the policy. `viewer` is the seat that plays by this evaluator.
+    /// Each seat's expected payoff in a state with open hands, if it has a critic apart from its
+    /// policy. If the aim is to win, it is the chance to win.
     #[doc(hidden)]
-    fn critique(&mut self, _: &State, _viewer: Option<Seat>) -> Option<Values> {
+    fn critique(&mut self, _: &State) -> Option<Values> {
+        None
+    }
+
+    /// What the other seats' moves say of their hands, if it has learned to tell.
+    #[doc(hidden)]
+    fn belief(&self, _: &Position) -> Option<Belief> {
         None
     }
 }
@@ -175,7 +187,7 @@ pub(crate) fn best(moves: &[(Play, f32)]) -> (Play, f32) {
 }
 
 #[inline]
-fn highest(moves: &[(Play, f32)]) -> f32 {
+pub(crate) fn highest(moves: &[(Play, f32)]) -> f32 {
     moves.iter().fold(f32::MIN, |most, &(_, logit)| if logit > most { logit } else { most })
 }
 
@@ -215,7 +227,7 @@ pub const NEGLIGIBLE_LOGIT: f32 = -40.0;
 
 /// Close to `exp(-gap)`, in plain arithmetic that is the same on every platform.
 #[inline]
-fn decay(gap: f32) -> f32 {
+pub(crate) fn decay(gap: f32) -> f32 {
     let step = if gap < -NEGLIGIBLE_LOGIT { gap } else { -NEGLIGIBLE_LOGIT } / 16.0;
     let mut value = 1.0 / (1.0 + step * (1.0 + step * (0.5 + step * (1.0 / 6.0))));
     for _ in 0..4 {

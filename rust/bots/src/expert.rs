@@ -2,12 +2,10 @@
 
 use std::sync::LazyLock;
 
-use bigtwo_core::Rules;
-
 use crate::registry::Method;
 use crate::search::{Mixing, OtherSeats, Tuning};
 use crate::small::{EXPERT_UNITS, Network, SmallPolicy};
-use crate::{Aim, Budget, Entry};
+use crate::{Budget, Entry};
 
 /// A search meets the same hands again and again, so it remembers many plans.
 const MEMORY_BITS: u32 = 12;
@@ -16,7 +14,7 @@ pub const EXPERT: Entry = Entry {
     name: "expert",
     reads_history: true,
     takes_weights: false,
-    evaluator: |bot, rules| Box::new(expert_policy(rules, bot.aim)),
+    evaluator: |bot, rules| Box::new(SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS)),
     // It is a measuring stick, and with this budget it is as strong as in every release.
     method: Method::Search(Budget::simulations(50), |_| TUNING),
 };
@@ -39,8 +37,3 @@ const TUNING: Tuning = Tuning {
 static NETWORK: LazyLock<Network<EXPERT_UNITS>> = LazyLock::new(|| {
     include_str!("small/weights/expert.txt").parse().expect("the weights match the features")
 });
-
-/// `expert` with no search, which is also how it takes every seat to play.
-pub fn expert_policy(rules: &Rules, aim: Aim) -> SmallPolicy<'_, EXPERT_UNITS> {
-    SmallPolicy::new(&NETWORK, rules, aim, MEMORY_BITS)
-}

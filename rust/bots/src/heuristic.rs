@@ -13,15 +13,10 @@ pub const HEURISTIC: Entry = Entry {
     name: "heuristic",
     reads_history: false,
     takes_weights: false,
-    evaluator: |bot, rules| Box::new(SmallPolicy::new(network(), rules, bot.aim, MEMORY_BITS)),
+    evaluator: |bot, rules| Box::new(SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS)),
     method: Method::Policy(Caution::AvoidLiability),
 };
 
 static NETWORK: LazyLock<Network<HEURISTIC_UNITS>> = LazyLock::new(|| {
     include_str!("small/weights/heuristic.txt").parse().expect("the weights match the features")
 });
-
-/// Its network.
-pub fn network() -> &'static Network<HEURISTIC_UNITS> {
-    &NETWORK
-}

@@ -1,5 +1,5 @@
-//! `master`: search, with the network of `neural` as its prior, as its own later play in a rollout,
-//! and as the critic that ends a rollout early.
+//! `master`: search, with the network of `neural`. Its policy picks the candidates and plays every
+//! seat in a rollout, its belief draws the deals, and its critic ends a rollout early.
 
 use crate::neural::NEURAL;
 use crate::registry::Method;
@@ -7,17 +7,17 @@ use crate::search::{Mixing, OtherSeats, Tuning};
 use crate::{Budget, Entry};
 
 pub const MASTER: Entry =
-    Entry { name: "master", method: Method::Search(Budget::simulations(200), tuning), ..NEURAL };
+    Entry { name: "master", method: Method::Search(Budget::simulations(300), tuning), ..NEURAL };
 
 /// The critic's estimates scatter far less than the ends of hands, so few deals tell much.
 fn tuning(simulations: u64) -> Tuning {
     Tuning {
-        other_seats: OtherSeats::Ordinary,
+        other_seats: OtherSeats::Learned,
         mixing: Mixing { chains: 2, burn_in: 100, thinning: 44 },
         most_candidates: 5,
         widest_gap: 10.0,
-        prior_weight: 0.04,
-        lasting_prior_weight: 0.002,
+        prior_weight: 0.2,
+        lasting_prior_weight: 0.001,
         // A chain's neighbouring deals are alike, so an early lead says less than it seems to.
         first_deals: (simulations / 16).clamp(8, 200),
         z_threshold: 2.2,

@@ -61,9 +61,26 @@ impl PolicyPlayer<'_> {
         Ok(scores)
     }
 
+    /// The same, and any other move that the evaluator gives a chance although it would not make it.
+    pub fn all_scores(
+        &mut self,
+        positions: &[Position],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<&mut Scores, Stopped> {
+        let mut made = std::mem::take(self.scores(positions, keep_going)?);
+        self.scores.values = std::mem::take(&mut made.values);
+        for (row, position) in positions.iter().enumerate() {
+            self.listed.extend_from_slice(made.row(row));
+            self.evaluator.add_others(position, &mut self.listed);
+            self.scores.moves.append(&mut self.listed);
+            self.scores.end_row();
+        }
+        Ok(&mut self.scores)
+    }
+
     /// Each seat's expected payoff, or chance to win if that is the aim, if it has a critic that sees all hands.
     pub fn critique(&mut self, state: &State) -> Option<Values> {
-        self.evaluator.critique(state, None)
+        self.evaluator.critique(state)
     }
 }
 

@@ -103,21 +103,35 @@ impl<'a> Position<'a> {
     pub fn write_observation(&self, cpu: impl Cpu, out: &mut [u8; OBSERVATION_SIZE]) {
         match self.source {
             Source::View(view) => *out = view.observation(),
-            Source::Table(rules, table, state) => {
-                let seat = self.sight.seat;
-                let seen = if table.has_shown_cards {
-                    table.deal.known_to(rules, seat)
-                } else {
-                    CardSet::EMPTY
-                };
-                if !seen.is_empty() && state.reshuffling().0 > 0 {
-                    // Only the turns in full say which of those cards were reshuffled.
-                    *out = self.view().observation();
-                    return;
-                }
-                encode::observation(cpu, rules, (state, seat), &state.known_hands(seat, seen), out);
+            Source::Table(_, table, state)
+                if self.saw_cards(table) && state.reshuffling().0 > 0 =>
+            {
+                *out = self.view().observation();
+            }
+            Source::Table(rules, _, state) => {
+                encode::observation(cpu, rules, (state, self.sight.seat), &self.known(), out);
             }
         }
+    }
+
+    /// [`View::known`], without making the view.
+    #[inline(always)]
+    pub fn known(&self) -> [CardSet; MAX_SEATS] {
+        match self.source {
+            Source::View(view) => view.known,
+            Source::Table(_, table, _) if !self.saw_cards(table) => Default::default(),
+            // Only the turns in full say which of those cards were reshuffled.
+            Source::Table(_, _, state) if state.reshuffling().0 > 0 => self.view().known,
+            Source::Table(rules, table, state) => {
+                state.known_hands(self.sight.seat, table.deal.known_to(rules, self.sight.seat))
+            }
+        }
+    }
+
+    /// Whether the deal showed this seat some cards of another hand.
+    #[inline(always)]
+    fn saw_cards(&self, table: &Table) -> bool {
+        table.has_shown_cards && !table.deal.known_to(self.rules(), self.sight.seat).is_empty()
     }
 
     /// The table with all its cards, for this project's own trainer and critic.

@@ -89,7 +89,7 @@ impl BatchEnv {
                 table.is_sampled = true;
                 positions.push(Position::at(rules, table, *seat));
             }
-            let scores = policy.scores(&positions, keep_going)?;
+            let scores = policy.all_scores(&positions, keep_going)?;
             for (index, (block, row, _, values)) in batch.iter_mut().enumerate() {
                 let moves = block.moves_of(&block.decisions[*row]);
                 write_logits(scores.row_mut(index), moves, front(&mut logits, moves.len()));

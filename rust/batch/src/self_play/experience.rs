@@ -1,135 +1,141 @@
-//! From the decisions of a hand to the rows that a gradient is taken over.
+//! From what happened in some hands to the rows that a gradient is taken over.
 
-use bigtwo_bots::neural::{MOVE_INPUTS, NeuralPolicy, POSITION_INPUTS, Skill};
-use bigtwo_core::{MAX_SEATS, Play, Rng, State};
+use bigtwo_bots::neural::{MOVE_INPUTS, NeuralPolicy, POSITION_INPUTS, REWARD_PER_LOGIT};
+use bigtwo_core::{MAX_SEATS, Play, Rng, Seat, State};
 
-/// The λ of generalised advantage estimation, for each turn.
+use super::Hand;
+
+/// The λ of the critic's λ-returns, for each turn.
 const LAMBDA: f32 = 0.93;
 /// Rewards are cut off here, so that a rare doubling of doublings does not swamp a batch.
 const LARGEST_REWARD: f32 = 5.0;
 /// The states of a hand are much alike, so the critic learns from only this share of them.
 const CRITIC_SHARE: f32 = 0.2;
-/// A move with less chance than this adds next to nothing to a gradient, unless it was made.
-const NEGLIGIBLE_CHANCE: f32 = 0.002;
-/// A decision whose gradient is smaller than this is kept only with a chance in proportion.
-const SMALL_GRADIENT: f32 = 0.04;
-/// The entropy bonus's part of that gradient, as an advantage.
-const LEAST_ADVANTAGE: f32 = 0.02;
+/// A line-up whose gains scatter more than this counts for less, so that no scoring drowns out the
+/// others.
+const WIDEST_SPREAD: f32 = 0.2;
 
 /// What some hands teach. Rows of inputs stand one after another.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Experience {
-    /// For each decision that was kept: its position's inputs,
+    /// For each pair of moves that were compared: the position's inputs,
     pub positions: Vec<f32>,
-    /// the number of its moves,
-    pub counts: Vec<i64>,
-    /// which of them was made,
-    pub actions: Vec<i64>,
-    /// how much better than expected that turned out,
-    pub advantages: Vec<f32>,
-    /// and how many decisions it stands for.
-    pub importances: Vec<f32>,
-    /// For each of those moves: its inputs,
+    /// the inputs of the move that was made and of the other,
     pub moves: Vec<f32>,
-    /// and the chance that it had.
-    pub chances: Vec<f32>,
+    /// how much higher the other's logit was,
+    pub gaps: Vec<f32>,
+    /// how much higher it should have been,
+    pub targets: Vec<f32>,
+    /// and how much the pair counts.
+    pub importances: Vec<f32>,
     /// For each state that was kept for the critic: its inputs,
     pub states: Vec<f32>,
     /// and the λ-return of each seat, from the one to move on.
     pub returns: Vec<f32>,
+    /// For each seat whose hand was guessed: the belief's inputs,
+    pub tells: Vec<f32>,
+    /// and the gradient of the true hand's log-likelihood in its outputs.
+    pub surprises: Vec<f32>,
+    /// The entropy of the policy at each decision.
+    pub entropies: Vec<f32>,
 }
 
-struct Decision {
-    state: State,
-    position: [f32; POSITION_INPUTS],
-    /// A range of [`Trajectory::moves`].
-    moves: std::ops::Range<usize>,
-    action: usize,
+/// A move that was not made, to be compared with the one that was.
+pub(super) struct Branch {
+    /// Its hand's place in the run, and the state, the streams and the number of turns before it.
+    pub hand: usize,
+    pub before: (State, [Rng; MAX_SEATS], usize),
+    pub seat: Seat,
+    pub play: Play,
+    pub position: [f32; POSITION_INPUTS],
+    pub moves: [[f32; MOVE_INPUTS]; 2],
+    pub gap: f32,
+    /// What a teacher says that the gap should be.
+    pub taught: Option<f32>,
+    pub verdict: Verdict,
 }
 
-/// The learner's decisions in one hand, at whichever seats.
-pub(super) struct Trajectory {
-    decisions: Vec<Decision>,
-    /// Each move's inputs and chance.
-    moves: Vec<([f32; MOVE_INPUTS], f32)>,
+/// What a line of play is worth: the mean of the critic's values [`JUDGED_TURNS`] after its first
+/// move. Later values have more noise and less bias.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Verdict {
+    count: usize,
+    total: f32,
 }
 
-impl Trajectory {
-    pub fn new() -> Trajectory {
-        Trajectory { decisions: Vec::with_capacity(40), moves: Vec::with_capacity(160) }
-    }
+const JUDGED_TURNS: [u32; 3] = [8, 16, 32];
 
-    /// Notes a choice among the moves that the policy has just scored, given with their chances.
-    pub fn push(
-        &mut self,
-        policy: &NeuralPolicy,
-        state: &State,
-        moves: &[(Play, f32)],
-        made: usize,
-    ) {
-        let ((position, inputs), first) = (policy.inputs(), self.moves.len());
-        let mut action = 0;
-        for (index, (inputs, &(_, chance))) in inputs.iter().zip(moves).enumerate() {
-            if index == made {
-                action = self.moves.len() - first;
-            }
-            if index == made || chance >= NEGLIGIBLE_CHANCE {
-                self.moves.push((*inputs, chance));
-            }
+impl Verdict {
+    /// Takes a value that is so many turns on, if one is due.
+    pub fn add(&mut self, turns: u32, value: impl FnOnce() -> f32) {
+        let due = JUDGED_TURNS[self.count..].iter().take_while(|&&each| each <= turns).count();
+        if due > 0 {
+            (self.count, self.total) = (self.count + due, self.total + due as f32 * value());
         }
-        let moves = first..self.moves.len();
-        self.decisions.push(Decision { state: *state, position: *position, moves, action });
     }
 
-    /// Works back from the end of the hand. With `keeps_all`, no decision is left out as too small.
-    /// Returns the sum of the squared advantages.
-    pub fn credit(
-        &self,
+    pub fn is_whole(&self) -> bool {
+        self.count == JUDGED_TURNS.len()
+    }
+
+    fn mean(&self) -> f32 {
+        self.total / self.count as f32
+    }
+}
+
+pub(super) fn rewards(policy: &NeuralPolicy, end: &State) -> [f32; MAX_SEATS] {
+    policy.rewards(end.outcome_so_far()).map(|reward| reward.clamp(-LARGEST_REWARD, LARGEST_REWARD))
+}
+
+impl Experience {
+    /// Adds the critic's rows for a hand, working back from its end. Returns the number of turns and
+    /// the values at each decision, and at the end.
+    pub(super) fn add_hand(
+        &mut self,
         policy: &mut NeuralPolicy,
-        end: &State,
-        skills: &[Skill; MAX_SEATS],
-        keeps_all: bool,
-        rng: &mut Rng,
-        out: &mut Experience,
-    ) -> f32 {
-        let rewards = policy.rewards(end.outcome_so_far());
-        let mut returns = rewards.map(|reward| reward.clamp(-LARGEST_REWARD, LARGEST_REWARD));
-        let (mut next_values, mut next_turn) = (returns, end.turns());
-        let mut squares = 0.0;
-        for decision in self.decisions.iter().rev() {
-            let state = &decision.state;
+        hand: &mut Hand,
+    ) -> Vec<(u32, [f32; MAX_SEATS])> {
+        let mut returns = rewards(policy, &hand.end);
+        let (mut values, mut next_turn) = (vec![(u32::MAX, returns)], hand.end.turns());
+        for state in hand.decisions.iter().rev() {
             let lambda = (state.turns()..next_turn).fold(1.0, |lambda, _| lambda * LAMBDA);
-            for (total, value) in returns.iter_mut().zip(next_values) {
+            for (total, value) in returns.iter_mut().zip(values[values.len() - 1].1) {
                 *total = value + lambda * (*total - value);
             }
-            let appraisal = policy.appraise(state, skills);
-            (next_values, next_turn) = (appraisal.values, state.turns());
-            if rng.unit() < CRITIC_SHARE {
-                out.states.extend(appraisal.inputs);
-                out.returns.extend(appraisal.seats.map(|seat| returns[seat]));
-            }
-
-            let (seat, moves) = (appraisal.seats[0], &self.moves[decision.moves.clone()]);
-            let advantage = returns[seat] - appraisal.values[seat];
-            squares += advantage * advantage;
-            let gradient = (advantage.abs() + LEAST_ADVANTAGE) * (1.0 - moves[decision.action].1);
-            let keep = if keeps_all { 1.0 } else { (gradient / SMALL_GRADIENT).min(1.0) };
-            if moves.len() > 1 && rng.unit() < keep {
-                out.positions.extend(decision.position);
-                out.counts.push(moves.len() as i64);
-                out.actions.push(decision.action as i64);
-                out.advantages.push(advantage);
-                out.importances.push(1.0 / keep);
-                for (inputs, chance) in moves {
-                    out.moves.extend(inputs);
-                    out.chances.push(*chance);
-                }
+            let appraisal = policy.appraise(state, &hand.skills);
+            next_turn = state.turns();
+            values.push((next_turn, appraisal.values));
+            if hand.rng.unit() < CRITIC_SHARE {
+                self.states.extend(appraisal.inputs);
+                self.returns.extend(appraisal.seats.map(|seat| returns[seat]));
             }
         }
-        squares
+        values.reverse();
+        values
     }
 
-    pub fn len(&self) -> usize {
-        self.decisions.len()
+    /// Adds the policy's rows for the branches of one line-up, given its hands' values.
+    pub(super) fn add_branches(
+        &mut self,
+        branches: &[Branch],
+        values: &[Vec<(u32, [f32; MAX_SEATS])>],
+    ) {
+        let mut squares = 0.0;
+        for branch in branches {
+            let target = branch.taught.unwrap_or_else(|| {
+                let (first, mut made) = (branch.before.0.turns(), Verdict::default());
+                for (turns, values) in &values[branch.hand] {
+                    made.add(turns.saturating_sub(first), || values[branch.seat]);
+                }
+                (branch.verdict.mean() - made.mean()) / REWARD_PER_LOGIT
+            });
+            squares += (target * REWARD_PER_LOGIT).powi(2);
+            self.positions.extend(branch.position);
+            self.moves.extend(branch.moves.as_flattened());
+            self.gaps.push(branch.gap);
+            self.targets.push(target);
+        }
+        let spread = (squares / branches.len() as f32).sqrt().max(WIDEST_SPREAD);
+        self.importances.resize(self.targets.len(), WIDEST_SPREAD / spread);
     }
 }

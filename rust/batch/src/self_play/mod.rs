@@ -1,23 +1,27 @@
 //! The hands that `bigtwo train` learns from. The network plays them here, and only its gradients
 //! are left to PyTorch.
+//!
+//! It makes its best move. Where it is in doubt, a *branch* tries another move in the same deal.
+//! The luck of the deal cancels between the two, and the policy learns the difference.
 
 mod experience;
+mod habits;
+mod learner;
 
 use std::sync::Arc;
 
 use bigtwo_bots::neural::{NeuralPolicy, Skill, Weights};
-use bigtwo_bots::{
-    Aim, Answer, Bot, Breadth, Evaluator, Hands, Player, PolicyPlayer, Position, Seated, Table,
-    Timing, softmax, streams,
-};
-use bigtwo_core::{Deal, Play, Rng, Rules, State, derive_seed};
+use bigtwo_bots::{Aim, Bot, Hands, LoggedTurn, Seated, Table, Timing, streams};
+use bigtwo_core::{Deal, MAX_SEATS, Rng, Rules, State, derive_seed};
 pub use experience::Experience;
-use experience::Trajectory;
+use experience::{Branch, rewards};
+use habits::Habits;
+use learner::Learner;
 
 use crate::{LineUp, LineUps, Stopped};
 
-/// Advantages are scaled down to this root mean square, so that no scoring drowns out the others.
-const WIDEST_SPREAD: f32 = 0.2;
+/// In this share of hands, some of the learner's seats have [`Habits`].
+const SHARE_WITH_HABITS: f32 = 0.25;
 /// In this share of hands the learner is told no past turns, as in a position that is set up.
 const SHARE_WITHOUT_HISTORY: f32 = 0.05;
 
@@ -45,110 +49,144 @@ impl SelfPlay<'_> {
         out: &mut Experience,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        let new_hand = |table: usize| {
-            let mut rng = Rng::new(derive_seed(derive_seed(seed, table as u64), u64::MAX));
-            let has_history = rng.unit() >= SHARE_WITHOUT_HISTORY;
-            Hand { trajectory: Trajectory::new(), has_history, rng }
+        let mut hands: Vec<Hand> =
+            (0..tables).map(|table| self.new_hand(derive_seed(seed, table as u64))).collect();
+        let (mut policy, mut branches) =
+            (NeuralPolicy::new(self.weights, &self.rules, self.aim), Vec::new());
+
+        let deals: Vec<_> = hands.iter().map(|hand| (hand.deal, hand.seed)).collect();
+        let deal = |index: usize, table: &mut Table| {
+            table.start(&self.rules, &deals[index].0, &[]);
+            table.streams = streams(deals[index].1);
         };
-        let mut hands: Vec<Hand> = (0..tables).map(new_hand).collect();
-        let (rules, opponents) = (&self.rules, self.line_ups.line_ups[0]);
-        let mut policy = NeuralPolicy::new(self.weights, rules, self.aim);
-        let (mut driver, mut players) = self.line_ups.crew(rules, true, Timing::Off, 1);
-        let line_up = opponents.map(|player| player.or(Some(players.len() as u32)));
-        let teacher = self.teacher.and_then(|bot| bot.policy(rules));
-        let learner =
-            Learner { policy: &mut policy, teacher, hands: &mut hands, moves: Vec::new() };
-        players.push(Seated::new(Box::new(learner), None));
-        let mut dealt = Dealt { rules, line_up, seed, started: 0, ends: vec![None; tables] };
-        driver.run(&mut players, &mut dealt, keep_going)?;
-        drop(players);
+        let learner = self.learner(&mut policy, &mut hands, &mut branches, out, false);
+        let ends = self.play(learner, tables, deal, keep_going)?;
+        hands.iter_mut().zip(&ends).for_each(|(hand, end)| hand.end = end.0);
+        let values: Vec<_> = hands.iter_mut().map(|hand| out.add_hand(&mut policy, hand)).collect();
 
-        let skills =
+        if self.teacher.is_none() {
+            let starts: Vec<_> =
+                branches.iter().map(|each| (each.hand, each.before.clone(), each.play)).collect();
+            let fork = |index: usize, table: &mut Table| {
+                let (hand, (state, streams, turns), play) = &starts[index];
+                table.resume(state, &[]);
+                table.set_deal(&deals[*hand].0);
+                table.turns.extend_from_slice(&ends[*hand].1[..*turns]);
+                table.streams = streams.clone();
+                table.play(&self.rules, *play, true);
+            };
+            let learner = self.learner(&mut policy, &mut hands, &mut branches, out, true);
+            let ends = self.play(learner, starts.len(), fork, keep_going)?;
+            for (Branch { seat, verdict, .. }, (end, _)) in branches.iter_mut().zip(ends) {
+                verdict.add(u32::MAX, || rewards(&policy, &end)[*seat]);
+            }
+        }
+        out.add_branches(&branches, &values);
+        Ok(())
+    }
+
+    /// It is dealt as the first hand of a table of a [`BatchEnv`](crate::BatchEnv) with that seed is.
+    fn new_hand(&self, table_seed: u64) -> Hand {
+        let (seed, mut rng) =
+            (derive_seed(table_seed, 0), Rng::new(derive_seed(table_seed, u64::MAX)));
+        let (opponents, deal) = (self.line_ups.line_ups[0], Deal::seeded(&self.rules, seed));
+        let mut skills =
             opponents.map(|player| skill(player.map(|i| &self.line_ups.players[i as usize])));
-        let (first, mut squares, mut decisions) = (out.advantages.len(), 0.0, 0);
-        for (Hand { trajectory, rng, .. }, end) in hands.iter_mut().zip(dealt.ends.iter().flatten())
-        {
-            let keeps_all = self.teacher.is_some();
-            squares += trajectory.credit(&mut policy, end, &skills, keeps_all, rng, out);
-            decisions += trajectory.len();
+        let mut habits = [None; MAX_SEATS];
+        if self.teacher.is_none() && rng.unit() < SHARE_WITH_HABITS {
+            let mut own: Vec<usize> =
+                (0..self.rules.players()).filter(|&seat| opponents[seat].is_none()).collect();
+            // One seat at least stays as it is, to learn.
+            own.remove(rng.below(own.len() as u32) as usize);
+            for seat in own {
+                if rng.unit() < 0.8 {
+                    (habits[seat], skills[seat]) = (Some(Habits::draw(&mut rng)), Skill::Other);
+                }
+            }
         }
-        let spread = (squares / decisions.max(1) as f32).sqrt().max(WIDEST_SPREAD);
-        out.advantages[first..].iter_mut().for_each(|each| *each *= WIDEST_SPREAD / spread);
-        Ok(())
-    }
-}
-
-/// Hand `i` is dealt as the first hand of table `i` of a [`BatchEnv`](crate::BatchEnv) is.
-struct Dealt<'a> {
-    rules: &'a Rules,
-    line_up: LineUp,
-    seed: u64,
-    started: usize,
-    ends: Vec<Option<State>>,
-}
-
-impl Hands for Dealt<'_> {
-    fn start(&mut self, table: &mut Table) -> Result<bool, Stopped> {
-        if self.started == self.ends.len() {
-            return Ok(false);
+        let (has_history, end) =
+            (rng.unit() >= SHARE_WITHOUT_HISTORY, State::new(&self.rules, &deal));
+        Hand {
+            seed,
+            deal,
+            skills,
+            habits,
+            has_history,
+            rng,
+            decisions: Vec::with_capacity(48),
+            end,
         }
-        let seed = derive_seed(derive_seed(self.seed, self.started as u64), 0);
-        table.start(self.rules, &Deal::seeded(self.rules, seed), &[]);
-        (table.index, table.players, table.streams) = (self.started, self.line_up, streams(seed));
-        self.started += 1;
-        Ok(true)
     }
 
-    fn finish(&mut self, table: &Table, _: &mut [Seated]) -> Result<(), Stopped> {
-        self.ends[table.index] = Some(table.state);
-        Ok(())
+    fn learner<'a, 'p>(
+        &'p self,
+        policy: &'a mut NeuralPolicy<'p>,
+        hands: &'a mut [Hand],
+        branches: &'a mut Vec<Branch>,
+        out: &'a mut Experience,
+        plays_branches: bool,
+    ) -> Learner<'a, 'p> {
+        let teacher = self.teacher.and_then(|bot| bot.policy(&self.rules));
+        Learner { policy, teacher, hands, branches, plays_branches, out, moves: Vec::new() }
+    }
+
+    /// Plays from so many starts. Returns the last state and the turns of each.
+    fn play(
+        &self,
+        learner: Learner,
+        count: usize,
+        set_up: impl FnMut(usize, &mut Table),
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<(State, Vec<LoggedTurn>)>, Stopped> {
+        let (mut driver, mut players) = self.line_ups.crew(&self.rules, true, Timing::Off, 1);
+        let line_up = self.line_ups.line_ups[0].map(|player| player.or(Some(players.len() as u32)));
+        players.push(Seated::new(Box::new(learner), None));
+        let mut starts = Starts { line_up, set_up, started: 0, ends: vec![None; count] };
+        driver.run(&mut players, &mut starts, keep_going)?;
+        Ok(starts.ends.into_iter().flatten().collect())
     }
 }
 
 /// What the learner keeps of one hand.
 struct Hand {
-    trajectory: Trajectory,
+    seed: u64,
+    deal: Deal,
+    skills: [Skill; MAX_SEATS],
+    habits: [Option<Habits>; MAX_SEATS],
     has_history: bool,
     rng: Rng,
+    /// The state at each choice of the learner's seats.
+    decisions: Vec<State>,
+    end: State,
 }
 
-struct Learner<'a, 'p> {
-    policy: &'a mut NeuralPolicy<'p>,
-    teacher: Option<PolicyPlayer<'p>>,
-    hands: &'a mut [Hand],
-    moves: Vec<(Play, f32)>,
+impl Hand {
+    /// Whether some seat does not play as the network does.
+    fn is_mixed(&self) -> bool {
+        self.skills != [Skill::Network; MAX_SEATS]
+    }
 }
 
-impl Player for Learner<'_, '_> {
-    /// Draws a move by its chance, and notes it if there was a choice that matters.
-    fn choose(
-        &mut self,
-        positions: &[Position],
-        answers: &mut [Answer],
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<(), Stopped> {
-        let Learner { policy, teacher, hands, moves } = self;
-        for (position, answer) in positions.iter().zip(answers) {
-            let Some(table) = position.open_table() else { continue };
-            moves.clear();
-            policy.candidates(position.rules(), &position.sight, Breadth::Wide, moves);
-            let (hand, mut made) = (&mut hands[table.index], 0);
-            if moves.len() > 1 && !policy.is_settled(&table.state) {
-                let seen = if hand.has_history { *position } else { position.without_history() };
-                policy.score(&seen, moves);
-                match teacher {
-                    Some(teacher) => {
-                        let taught = teacher.scores(&[*position], keep_going)?.row_mut(0);
-                        softmax(taught, 1.0);
-                        imitate(taught, moves);
-                    }
-                    None => softmax(moves, 1.0),
-                }
-                made = draw(moves, &mut hand.rng);
-                hand.trajectory.push(policy, &table.state, moves, made);
-            }
-            answer.play = Some(moves[made].0);
+struct Starts<F> {
+    line_up: LineUp,
+    set_up: F,
+    started: usize,
+    ends: Vec<Option<(State, Vec<LoggedTurn>)>>,
+}
+
+impl<F: FnMut(usize, &mut Table)> Hands for Starts<F> {
+    fn start(&mut self, table: &mut Table) -> Result<bool, Stopped> {
+        if self.started == self.ends.len() {
+            return Ok(false);
         }
+        (self.set_up)(self.started, table);
+        (table.index, table.players) = (self.started, self.line_up);
+        self.started += 1;
+        Ok(true)
+    }
+
+    fn finish(&mut self, table: &Table, _: &mut [Seated]) -> Result<(), Stopped> {
+        self.ends[table.index] = Some((table.state, table.turns.clone()));
         Ok(())
     }
 }
@@ -160,31 +198,4 @@ fn skill(opponent: Option<&Bot>) -> Skill {
         Some(Some("greedy")) => Skill::Greedy,
         Some(_) => Skill::Other,
     }
-}
-
-/// Gives the moves a teacher's chances, evened out so that the learner goes on to try others too.
-fn imitate(taught: &[(Play, f32)], moves: &mut [(Play, f32)]) {
-    const IN_OTHER_SUITS: f32 = 0.3;
-    const FLOOR: f32 = 0.004;
-    for (play, chance) in moves.iter_mut() {
-        let alike = taught.iter().filter(|(other, _)| {
-            other.kind() == play.kind() && other.cards().ranks() == play.cards().ranks()
-        });
-        let share = |&(other, chance): &(Play, f32)| {
-            chance.sqrt() * if other == *play { 1.0 } else { IN_OTHER_SUITS }
-        };
-        *chance = alike.map(share).fold(FLOOR, f32::max);
-    }
-    let total: f32 = moves.iter().map(|(_, chance)| chance).sum();
-    moves.iter_mut().for_each(|(_, chance)| *chance /= total);
-}
-
-/// The index of a move, by their chances.
-fn draw(moves: &[(Play, f32)], rng: &mut Rng) -> usize {
-    let mut ticket = rng.unit();
-    let is_drawn = |&(_, chance): &(Play, f32)| {
-        ticket -= chance;
-        ticket < 0.0
-    };
-    moves.iter().position(is_drawn).unwrap_or(moves.len() - 1)
 }

@@ -37,7 +37,8 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
             if table.turns.len().is_multiple_of(3) {
                 let (plan, mut history) = (planner.plan(Plain, sight.hand), History::new());
                 history.add(rules, table.turns.iter().copied());
-                let mut situation = Situation::new(rules, &stakes, sight, &history, &plan);
+                let seen = (sight, Default::default());
+                let mut situation = Situation::new(rules, &stakes, seen, &history, &plan);
                 let after = planner.after(Plain, sight.hand, &plan, play.cards());
                 let hands = OpenHands::new(rules, &stakes, &table.state);
                 let mut row = [0.0; MOVE_INPUTS];
@@ -54,39 +55,28 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     samples
 });
 
-fn product(matrix: &Matrix, inputs: &[f32], rectifies: bool) -> Vec<f32> {
-    let mut rows = matrix.values.chunks(matrix.shape[1]);
-    let mut sums = rows.next_back().unwrap_or_default().to_vec();
-    for (row, &input) in
-        rows.zip(inputs).filter(|each| *each.1 > 0.0 || !rectifies && *each.1 < 0.0)
-    {
-        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * input);
-    }
-    sums
-}
-
 /// The largest scales for the outputs of `position`, `move`, `mix`, `critic_in` and `critic_mid`.
 pub fn scales(matrices: &[Matrix; LAYERS.len()]) -> [f32; 5] {
-    let [trunk, context, of_move, mix, _, critic_in, critic_mid, _] = matrices;
+    let [trunk, context, of_move, mix, _, critic_in, critic_mid, ..] = matrices;
     let mut largest = [TINY; 5];
     let mut note = |layer: usize, values: &[f32]| {
         largest[layer] = values.iter().fold(largest[layer], |most, value| most.max(value.abs()));
     };
     for Sample { position, play, state } in SAMPLES.iter() {
-        let read = product(trunk, position, false);
+        let read = trunk.product(position, false);
         note(0, &read);
-        let shared = product(context, &read, true);
+        let shared = context.product(&read, true);
         let (early, late) = shared.split_at(of_move.shape[1]);
         let mut hidden = play.to_vec();
         for (layer, matrix, offsets) in [(1, of_move, early), (2, mix, late)] {
-            hidden = product(matrix, &hidden, layer == 2);
+            hidden = matrix.product(&hidden, layer == 2);
             hidden.iter_mut().zip(offsets).for_each(|(sum, offset)| *sum += offset);
             note(layer, offsets);
             note(layer, &hidden);
         }
-        let seen = product(critic_in, state, false);
+        let seen = critic_in.product(state, false);
         note(3, &seen);
-        note(4, &product(critic_mid, &seen, true));
+        note(4, &critic_mid.product(&seen, true));
     }
     largest.map(|largest| f32::from(i16::MAX) / (HEADROOM * largest))
 }

@@ -11,13 +11,14 @@ use super::layer::quantise;
 use super::outlook::{LastFive, OUTLOOK_INPUTS, Outlook};
 use super::policy::NeuralPolicy;
 use super::rivals::Rivals;
-use super::row::{Row, flag, number, squashed};
+use super::row::{Row, SHAPE_INPUTS, flag, number, squashed};
 use super::stakes::{RULE_INPUTS, Stakes};
 
 const SEAT_INPUTS: usize = OUTLOOK_INPUTS + 16;
 
 /// The length of the row that describes a state to the critic.
-pub const CRITIC_INPUTS: usize = RULE_INPUTS + TABLE_INPUTS + MAX_SEATS * SEAT_INPUTS;
+pub const CRITIC_INPUTS: usize =
+    RULE_INPUTS + TABLE_INPUTS + MAX_SEATS * (SEAT_INPUTS + SHAPE_INPUTS) + 13;
 
 /// How well a seat plays, which the critic is told while it trains.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub enum Skill {
     Random,
     /// The bot `greedy`.
     Greedy,
-    /// Any other bot.
+    /// Any other bot, or the network with bad habits.
     Other,
 }
 
@@ -125,6 +126,8 @@ impl<'a> OpenHands<'a> {
                 flag(can_answer) * outlook.run_out(),
             ]);
         }
+        self.seats.into_iter().for_each(|seat| row.shape(state.hands()[seat]));
+        row.ranks(trick.table.cards().naturals().ranks());
         row.finish()
     }
 
@@ -138,5 +141,41 @@ impl<'a> OpenHands<'a> {
     fn can_beat(&self, cards: CardSet, table: Play) -> bool {
         let plays = Choices::plays(self.rules, cards, table);
         !table.is_pass() && plays.try_each(self.rules, |_| ControlFlow::Break(())).is_break()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use bigtwo_core::{Deal, Game, Rng};
+
+    use super::*;
+    use crate::neural::Weights;
+    use crate::{Aim, Bot, Position};
+
+    #[test]
+    fn the_shipped_critic_foresees_much_of_how_hands_end() {
+        let (rules, bot) = (Arc::new(Rules::default()), Bot::named("neural").unwrap());
+        let mut policy = NeuralPolicy::new(Weights::shipped(), &rules, Aim::Payoff);
+        let (mut player, mut squared_errors, mut squared_rewards) = (bot.seated(&rules), 0.0, 0.0);
+        for seed in 0..200 {
+            let mut game = Game::new(rules.clone(), Deal::seeded(&rules, seed)).unwrap();
+            let mut values = Vec::new();
+            while let Some(seat) = game.state().to_move() {
+                if game.state().trick().table.is_pass() {
+                    values.push(policy.appraise(game.state(), &Default::default()).values);
+                }
+                let view = game.view(seat);
+                let play = player.choose(Position::of(&view, 0), &mut Rng::new(0), &mut || true);
+                game.play(play.unwrap().cards(), true).unwrap();
+            }
+            let rewards = policy.rewards(game.state().outcome_so_far());
+            for (value, reward) in values.iter().flat_map(|each| each.iter().zip(rewards)) {
+                squared_errors += (value - reward).powi(2);
+                squared_rewards += reward.powi(2);
+            }
+        }
+        assert!(squared_errors < 0.5 * squared_rewards, "{squared_errors} {squared_rewards}");
     }
 }

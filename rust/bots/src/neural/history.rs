@@ -22,6 +22,10 @@ pub struct Record {
     /// How often it beat a play that it had passed on before: a sign that it holds back.
     pub held_back: usize,
     pub passes: usize,
+    /// Its last move, if it has made one.
+    pub last_move: Option<Play>,
+    /// By size class, how many plays it has made.
+    pub plays: [u8; 4],
 }
 
 pub struct History {
@@ -42,6 +46,8 @@ impl History {
             last_lead: Play::PASS,
             held_back: 0,
             passes: 0,
+            last_move: None,
+            plays: [0; 4],
         };
         History { records: [blank; MAX_SEATS], played: CardSet::EMPTY, table: Play::PASS, turns: 0 }
     }
@@ -60,8 +66,12 @@ impl History {
             let table = if turn.is_lead() { Play::PASS } else { self.table };
             self.turns += 1;
             self.played |= play.cards();
+            if turn.is_public() {
+                record.last_move = Some(play);
+            }
             if !play.is_pass() {
                 self.table = play;
+                record.plays[size_class(play)] = record.plays[size_class(play)].saturating_add(1);
                 if table.is_pass() {
                     record.last_lead = play;
                 }

@@ -1,23 +1,40 @@
 //! The policy's inputs: a row for the position, and a row for each move.
+//!
+//! New inputs go at the end of a row. Older weights are then padded with zeros, and play as they did.
 
 use bigtwo_core::options::LastCard;
-use bigtwo_core::{CardSet, Kind, Play, Rules, Seat, Sight};
+use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat, Sight};
 use bigtwo_search::plan::Plan;
 
 use super::history::{History, size_class};
 use super::outlook::{LastFive, OUTLOOK_INPUTS, Outlook};
 use super::rivals::{Rivals, chances_within, safety, weakness};
-use super::row::{Row, flag, number, squashed};
+use super::row::{Row, SHAPE_INPUTS, flag, number, squashed};
 use super::stakes::{RULE_INPUTS, Stakes};
 
 pub const TABLE_INPUTS: usize = 10;
 const OPPONENT_INPUTS: usize = 29;
+const OPPONENT_DETAILS: usize = 21;
 
-/// The length of the row that describes a position.
-pub const POSITION_INPUTS: usize =
+/// Where the shape of the hand starts in a position's row.
+const POSITION_SHAPE: usize =
     OUTLOOK_INPUTS + RULE_INPUTS + TABLE_INPUTS + 3 * OPPONENT_INPUTS + 39;
+/// The length of the row that describes a position.
+pub const POSITION_INPUTS: usize = POSITION_SHAPE + SHAPE_INPUTS + 3 * OPPONENT_DETAILS + 46;
+/// Where the outlook and the shape of the hand that a move leaves start in the move's row.
+const HAND_LEFT: usize = 40;
 /// The length of the row that describes a move.
-pub const MOVE_INPUTS: usize = OUTLOOK_INPUTS + 40;
+pub const MOVE_INPUTS: usize = HAND_LEFT + OUTLOOK_INPUTS + SHAPE_INPUTS + 16;
+
+/// The part of a move's row that describes the hand, as it is before any move.
+#[inline(always)]
+pub fn unmoved(position: &[f32; POSITION_INPUTS]) -> [f32; MOVE_INPUTS] {
+    let mut row = [0.0; MOVE_INPUTS];
+    let (outlook, shape) = row[HAND_LEFT..].split_at_mut(OUTLOOK_INPUTS);
+    outlook.copy_from_slice(&position[..OUTLOOK_INPUTS]);
+    shape[..SHAPE_INPUTS].copy_from_slice(&position[POSITION_SHAPE..][..SHAPE_INPUTS]);
+    row
+}
 
 const ACES: CardSet = CardSet::of_rank(11);
 
@@ -52,6 +69,8 @@ pub struct Situation<'a> {
     stakes: &'a Stakes<'a>,
     sight: &'a Sight,
     history: &'a History,
+    /// The cards that each other seat is known to hold.
+    known: [CardSet; MAX_SEATS],
     /// The next seat, the one after it, and the one before this seat. With two others there is no
     /// second, and with one there is only the next.
     opponents: [Option<Opponent>; 3],
@@ -70,7 +89,7 @@ impl<'a> Situation<'a> {
     pub fn new(
         rules: &'a Rules,
         stakes: &'a Stakes<'a>,
-        sight: &'a Sight,
+        (sight, known): (&'a Sight, [CardSet; MAX_SEATS]),
         history: &'a History,
         plan: &'a Plan,
     ) -> Situation<'a> {
@@ -92,6 +111,7 @@ impl<'a> Situation<'a> {
             table_answers: if table.is_pass() { 0.0 } else { unseen.to_play(table) },
             loss: stakes.left_with(sight.hand, sight.played[sight.seat].is_empty()),
             history,
+            known,
             rules,
             stakes,
             sight,
@@ -144,6 +164,41 @@ impl<'a> Situation<'a> {
             sight.stock_size > 0,
             hand.intersects(rules.banned_finish()),
         ]);
+
+        row.shape(hand);
+        for opponent in &self.opponents {
+            match opponent {
+                Some(opponent) => row.put(self.details(opponent)),
+                None => row.skip(OPPONENT_DETAILS),
+            }
+        }
+        for cards in [hand, unseen] {
+            // The aces and the 2s, one by one.
+            let highest = rules.by_strength(cards) >> 44;
+            row.flags(std::array::from_fn::<_, 8, _>(|card| highest >> card & 1 == 1));
+            let suits = [0, 1, 2, 3].map(|suit| (cards & CardSet::of_suit(suit)).len());
+            row.put([number(suits.into_iter().max().unwrap_or(0)) / 5.0]);
+        }
+        row.ranks(unseen.naturals().ranks_held()[1]);
+        row.ranks(trick.table.cards().naturals().ranks());
+        // What the other seats can tell from this seat's own passes.
+        let [single, pair, ..] = self.history.records[sight.seat].weakest_passed;
+        row.put([flag(!single.is_pass()) * self.unseen.share_above(single.grade())]);
+        row.put([flag(!pair.is_pass())]);
+        row.finish()
+    }
+
+    #[inline(always)]
+    fn details(&self, &Opponent { seat, count, .. }: &Opponent) -> [f32; OPPONENT_DETAILS] {
+        let (record, known) = (&self.history.records[seat], self.known[seat]);
+        let last = record.last_move.map(Play::cards);
+        let mut row = Row::new();
+        row.one_hot(count, 6, 8);
+        row.one_hot(last.map_or(usize::MAX, |cards| cards.len().min(4)), 0, 5);
+        row.put([number(last.unwrap_or_default().ranks().top()) / 8.0]);
+        row.put(record.plays.map(|plays| f32::from(plays.min(8)) / 2.0));
+        row.put([number(known.len()) / number(count), number((known & CardSet::TWOS).len())]);
+        row.put([number(known.ranks().top()) / 8.0]);
         row.finish()
     }
 
@@ -195,8 +250,10 @@ impl<'a> Situation<'a> {
             rules.banned_finish().contains(left.naturals()) && left.len() == 1,
         ]);
         if play.is_pass() {
-            row.skip(MOVE_INPUTS - 8 - OUTLOOK_INPUTS);
+            row.skip(HAND_LEFT - 8);
             row.put(before.inputs);
+            row.shape(left);
+            row.skip(16);
             *inputs = row.finish();
             return;
         }
@@ -240,6 +297,12 @@ impl<'a> Situation<'a> {
         }
         row.put([lets_out]);
         row.put(after.inputs);
+        row.shape(left);
+        row.ranks(cards.naturals().ranks());
+        let answering = if size == 1 { rules.above_strength(play.grade()) } else { CardSet::EMPTY };
+        row.flags(self.opponents.map(|opponent| {
+            opponent.is_some_and(|opponent| self.known[opponent.seat].intersects(answering))
+        }));
         *inputs = row.finish();
     }
 }

@@ -1,10 +1,11 @@
 //! The network of the bots `neural` and `master`, which `bigtwo train` trains.
 //!
 //! The policy reads the position once. What it makes of it is added to both hidden layers of a
-//! smaller network, which gives each move's logit. A critic that sees all hands stands beside it.
-//! The layers work in 16-bit integers, and the inputs use only arithmetic that is the same on every
-//! platform.
+//! smaller network, which gives each move's logit. Beside it stand a critic, which sees all hands,
+//! and a belief, which guesses them. The policy and the critic work in 16-bit integers, and all
+//! three use only arithmetic that is the same on every platform.
 
+mod belief;
 mod calibration;
 mod candidates;
 mod critic;
@@ -16,16 +17,23 @@ mod policy;
 mod rivals;
 mod row;
 mod stakes;
+mod tells;
 mod weights;
 
+pub use belief::{Belief, HAND_FEATURES};
 pub use critic::{Appraisal, CRITIC_INPUTS, Skill};
 pub use inputs::{MOVE_INPUTS, POSITION_INPUTS};
 pub use policy::NeuralPolicy;
+pub use tells::BELIEF_INPUTS;
 pub use weights::{InvalidWeights, LAYERS, MAX_WIDTH, Matrix, Weights};
 
 use crate::Entry;
 use crate::policy::Caution;
 use crate::registry::Method;
+
+/// A trained network's logits differ by 1 where it expects rewards to differ by this much. The unit
+/// is [`NeuralPolicy::scale`].
+pub const REWARD_PER_LOGIT: f32 = 0.008;
 
 pub(crate) const NEURAL: Entry = Entry {
     name: "neural",

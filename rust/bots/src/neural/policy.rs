@@ -1,19 +1,23 @@
 //! The network as an [`Evaluator`].
 
-use bigtwo_core::{MAX_SEATS, Outcome, Play, Rules, Seat, Sight, State, on_cpu, with_cpu};
+use bigtwo_core::{MAX_SEATS, Outcome, Play, Rules, Sight, State, on_cpu, with_cpu};
 use bigtwo_search::plan::Planner;
 
+use super::belief::Belief;
 use super::candidates::Candidates;
 use super::critic::{CRITIC_INPUTS, Skill};
 use super::history::History;
-use super::inputs::{MOVE_INPUTS, POSITION_INPUTS, Situation};
+use super::inputs::{MOVE_INPUTS, POSITION_INPUTS, Situation, unmoved};
 use super::layer::{Line, lines, quantise};
-use super::outlook::OUTLOOK_INPUTS;
+use super::row::number;
 use super::stakes::Stakes;
 use super::weights::Weights;
-use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, Values};
+use crate::evaluator::highest;
+use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, Values, legal_moves};
 
 const PLANS_REMEMBERED_BITS: u32 = 9;
+/// No legal move's logit is further below the best: that is a chance of about one in a million.
+const WIDEST_GAP: f32 = 14.0;
 
 /// Scores moves with some [`Weights`]. It holds the memory that it works in, so a thread has its own.
 pub struct NeuralPolicy<'a> {
@@ -38,7 +42,7 @@ pub struct NeuralPolicy<'a> {
 impl<'a> NeuralPolicy<'a> {
     /// A policy that plays for the aim under these rules.
     pub fn new(weights: &'a Weights, rules: &'a Rules, aim: Aim) -> NeuralPolicy<'a> {
-        let [wide, narrow, critic_wide, critic_narrow] = weights.units();
+        let [wide, narrow, critic_wide, critic_narrow, _] = weights.units();
         NeuralPolicy {
             weights,
             rules,
@@ -98,8 +102,7 @@ impl<'a> NeuralPolicy<'a> {
             // A move changes few of the hand's measures, so what they are now is multiplied only once.
             let mut standing = [0.0; MOVE_INPUTS];
             if moves.len() > 2 {
-                standing[MOVE_INPUTS - OUTLOOK_INPUTS..]
-                    .copy_from_slice(&self.position_inputs[..OUTLOOK_INPUTS]);
+                standing = unmoved(&self.position_inputs);
                 quantise(&standing, move_row);
                 layers.of_move.apply(cpu, (move_row, false), early, first);
                 std::mem::swap(early, first);
@@ -128,7 +131,8 @@ impl<'a> NeuralPolicy<'a> {
         with_cpu!(|cpu| {
             history.add(self.rules, position.turns_from(history.turns));
             let plan = self.planner.plan(cpu, sight.hand);
-            let mut situation = Situation::new(self.rules, &self.stakes, sight, history, &plan);
+            let seen = (sight, position.known());
+            let mut situation = Situation::new(self.rules, &self.stakes, seen, history, &plan);
             self.position_inputs = situation.position();
             for ((play, _), inputs) in moves.iter().zip(&mut self.move_inputs) {
                 let after = self.planner.after(cpu, sight.hand, &plan, play.cards());
@@ -159,9 +163,28 @@ impl Evaluator for NeuralPolicy<'_> {
         Ok(())
     }
 
-    fn critique(&mut self, state: &State, viewer: Option<Seat>) -> Option<Values> {
-        let mut skills = [if viewer.is_some() { Skill::Other } else { Skill::Network }; MAX_SEATS];
-        skills[viewer.unwrap_or_default()] = Skill::Network;
+    fn add_others(&mut self, position: &Position, moves: &mut Vec<(Play, f32)>) {
+        let (mut all, listed) = (Vec::new(), moves.len());
+        legal_moves(self.rules, &position.sight, &mut all);
+        all.retain(|other| moves.iter().all(|each| each.0 != other.0));
+        if !all.is_empty() {
+            moves.append(&mut all);
+            self.score(position, moves);
+        }
+        // The network has not practised these, so it is not trusted to prefer one, and the more
+        // there are, the lower each stands.
+        let (best, others) = (highest(&moves[..listed]), moves.len() - listed);
+        let handicap = 2.0 + 0.7 * number(others.max(1).ilog2() as usize);
+        moves[listed..].iter_mut().for_each(|(_, logit)| *logit = logit.min(best) - handicap);
+        moves.iter_mut().for_each(|(_, logit)| *logit = logit.max(best - WIDEST_GAP));
+    }
+
+    fn belief(&self, position: &Position) -> Option<Belief> {
+        Some(self.believe(position).0)
+    }
+
+    fn critique(&mut self, state: &State) -> Option<Values> {
+        let skills = [Skill::Network; MAX_SEATS];
         // The critic has only seen states with a choice, so forced moves are made first.
         let mut state = *state;
         while let Some(mover) = state.to_move().filter(|_| !self.is_settled(&state)) {

@@ -1,5 +1,10 @@
 //! Writing the inputs of a network, one after another.
 
+use bigtwo_core::{CardSet, RankSet};
+
+/// The length of what [`Row::shape`] writes.
+pub const SHAPE_INPUTS: usize = 3 * 13;
+
 /// Small counts go through `i32`, which the processor converts in one step.
 #[inline(always)]
 pub fn number(count: usize) -> f32 {
@@ -48,6 +53,22 @@ impl<const N: usize> Row<N> {
         for offset in 0..count {
             self.put([flag(value == first + offset)]);
         }
+    }
+
+    /// A flag for each of the 13 ranks.
+    #[inline(always)]
+    pub fn ranks(&mut self, ranks: RankSet) {
+        ranks.iter().for_each(|rank| self.values[self.len + rank] = 1.0);
+        self.len += 13;
+    }
+
+    /// Flags for the ranks that a hand has once or more, twice or more, and three times or more.
+    #[inline(always)]
+    pub fn shape(&mut self, hand: CardSet) {
+        let [once, twice, three_times, _] = hand.naturals().ranks_held();
+        self.ranks(once);
+        self.ranks(twice);
+        self.ranks(three_times);
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The layers of the policy and of the critic, and their file.
+//! The layers of the policy, the critic and the belief, and their file.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -9,10 +9,17 @@ use safetensors::{Dtype, SafeTensors};
 
 use super::calibration;
 use super::layer::{Head, INPUT_SCALE, Layer};
-use super::{CRITIC_INPUTS, MOVE_INPUTS, POSITION_INPUTS};
+use super::{BELIEF_INPUTS, CRITIC_INPUTS, HAND_FEATURES, MOVE_INPUTS, POSITION_INPUTS};
 
 /// The file's `format`. Its number goes up whenever an input or a layer changes its meaning.
-const FORMAT: &str = "bigtwo-neural-1";
+const FORMAT: &str = "bigtwo-neural-2";
+/// Its files lack the belief's layers, and the later inputs.
+const FIRST_FORMAT: &str = "bigtwo-neural-1";
+/// The layers that read inputs, each with the number that it read in the first format and reads now.
+const GROWN: [(usize, usize, usize); 3] =
+    [(0, 216, POSITION_INPUTS), (2, 92, MOVE_INPUTS), (5, 310, CRITIC_INPUTS)];
+/// The place of the belief's first layer in [`LAYERS`].
+pub(super) const BELIEF: usize = 8;
 /// A tensor with the CRC-32 of the layers' bytes, since safetensors has no check of its own.
 const CHECKSUM: &str = "checksum";
 /// Far above what training gives, and so low that no sum overflows.
@@ -22,8 +29,21 @@ const LARGEST_WEIGHT: f32 = 1000.0;
 pub const MAX_WIDTH: usize = 1024;
 
 /// The names of the layers, in the order that [`Weights::new`] takes them.
-pub const LAYERS: [&str; 8] =
-    ["position", "context", "move", "mix", "logit", "critic_in", "critic_mid", "critic_out"];
+pub const LAYERS: [&str; 11] = [
+    "position",
+    "context",
+    "move",
+    "mix",
+    "logit",
+    "critic_in",
+    "critic_mid",
+    "critic_out",
+    "belief_in",
+    "belief_mid",
+    "belief_out",
+];
+/// The layers whose widths fix all the shapes.
+const HIDDEN: [usize; 5] = [0, 3, 5, 6, BELIEF];
 
 /// Why some bytes or matrices are not [`Weights`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,6 +61,19 @@ pub struct Matrix {
     pub shape: [usize; 2],
     /// Row after row.
     pub values: Vec<f32>,
+}
+
+impl Matrix {
+    /// The layer's outputs, in floats. With `rectifies`, an input below 0 counts as 0.
+    pub(super) fn product(&self, inputs: &[f32], rectifies: bool) -> Vec<f32> {
+        let mut rows = self.values.chunks(self.shape[1]);
+        let mut sums = rows.next_back().unwrap_or_default().to_vec();
+        let counts = |input: f32| input > 0.0 || !rectifies && input < 0.0;
+        for (row, &input) in rows.zip(inputs).filter(|each| counts(*each.1)) {
+            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * input);
+        }
+        sums
+    }
 }
 
 /// A trained network. One serves all rules and both aims.
@@ -68,7 +101,7 @@ pub(super) struct Layers {
 
 impl Layers {
     fn new(matrices: &[Matrix; LAYERS.len()]) -> Layers {
-        let [trunk, context, of_move, mix, logit, critic_in, critic_mid, critic_out] = matrices;
+        let [trunk, context, of_move, mix, logit, critic_in, critic_mid, critic_out, ..] = matrices;
         let (most, fits) = (calibration::scales(matrices), Layer::largest_scale);
         let read = most[0].min(fits(trunk, INPUT_SCALE));
         let first = most[1].min(fits(of_move, INPUT_SCALE)).min(fits(context, read));
@@ -103,10 +136,10 @@ impl Weights {
         &SHIPPED
     }
 
-    /// The shape of each matrix, given the units of the policy's wide and narrow hidden layers, and
-    /// of the critic's.
-    pub fn shapes(units: [usize; 4]) -> [[usize; 2]; LAYERS.len()] {
-        let [wide, narrow, critic_wide, critic_narrow] = units;
+    /// The shape of each matrix, given the units of the policy's wide and narrow hidden layers, of
+    /// the critic's, and of the belief's.
+    pub fn shapes(units: [usize; 5]) -> [[usize; 2]; LAYERS.len()] {
+        let [wide, narrow, critic_wide, critic_narrow, belief] = units;
         let layers = [
             (POSITION_INPUTS, wide),
             (wide, wide.saturating_add(narrow)),
@@ -116,6 +149,9 @@ impl Weights {
             (CRITIC_INPUTS, critic_wide),
             (critic_wide, critic_narrow),
             (critic_narrow, MAX_SEATS),
+            (BELIEF_INPUTS, belief),
+            (belief, belief),
+            (belief, HAND_FEATURES),
         ];
         layers.map(|(inputs, outputs)| [inputs.saturating_add(1), outputs])
     }
@@ -125,7 +161,7 @@ impl Weights {
         let Ok(matrices) = <&[Matrix; LAYERS.len()]>::try_from(matrices) else {
             return invalid(format!("there are {} layers, not {}", matrices.len(), LAYERS.len()));
         };
-        let units = [0, 3, 5, 6].map(|layer| matrices[layer].shape[1]);
+        let units = HIDDEN.map(|layer| matrices[layer].shape[1]);
         if let Some(units) = units.iter().find(|units| !(1..=MAX_WIDTH).contains(units)) {
             return invalid(format!("a layer has {units} units, not 1 to {MAX_WIDTH}"));
         }
@@ -146,14 +182,31 @@ impl Weights {
         Ok(Weights { matrices: matrices.clone(), layers: Layers::new(matrices) })
     }
 
+    /// From the matrices of the first format. The inputs that they lack get weights of 0, so the
+    /// policy plays as it did. The belief does not depend on the policy, and is the shipped one.
+    pub fn from_first_format(mut matrices: Vec<Matrix>) -> Result<Weights, InvalidWeights> {
+        for (layer, before, now) in GROWN {
+            if let Some(Matrix { shape: [rows, columns], values }) = matrices.get_mut(layer)
+                && *rows == before + 1
+                && *columns <= MAX_WIDTH
+            {
+                let biases = values.len().saturating_sub(*columns);
+                values.splice(biases..biases, vec![0.0; (now - before) * *columns]);
+                *rows = now + 1;
+            }
+        }
+        matrices.extend_from_slice(&Weights::shipped().matrices[BELIEF..]);
+        Weights::new(&matrices)
+    }
+
     /// What [`Weights::new`] takes.
     pub fn matrices(&self) -> &[Matrix; LAYERS.len()] {
         &self.matrices
     }
 
-    /// The units of the policy's wide and narrow hidden layers, and of the critic's.
-    pub(super) fn units(&self) -> [usize; 4] {
-        [0, 3, 5, 6].map(|layer| self.matrices[layer].shape[1])
+    /// What [`Weights::shapes`] takes.
+    pub(super) fn units(&self) -> [usize; 5] {
+        HIDDEN.map(|layer| self.matrices[layer].shape[1])
     }
 
     /// Reads a safetensors file.
@@ -161,15 +214,16 @@ impl Weights {
         let unreadable =
             |error| InvalidWeights(format!("it is damaged or no safetensors file ({error})"));
         let (_, header) = SafeTensors::read_metadata(file).map_err(unreadable)?;
-        match header.metadata().as_ref().and_then(|metadata| metadata.get("format")) {
-            Some(format) if format == FORMAT => {}
+        let is_first = match header.metadata().as_ref().and_then(|metadata| metadata.get("format"))
+        {
+            Some(format) if [FIRST_FORMAT, FORMAT].contains(&&**format) => format == FIRST_FORMAT,
             Some(format) => return invalid(format!("its format is {format:.40?}, not {FORMAT:?}")),
             None => return invalid("it was not written by bigtwo train"),
-        }
+        };
         let tensors = SafeTensors::deserialize(file).map_err(unreadable)?;
         let tensor = |name| tensors.tensor(name).or_else(|_| invalid(format!("it lacks {name}")));
         let (mut matrices, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
-        for name in LAYERS {
+        for name in LAYERS.into_iter().take(if is_first { BELIEF } else { LAYERS.len() }) {
             let layer = tensor(name)?;
             let (Dtype::F32, Ok(shape)) = (layer.dtype(), layer.shape().try_into()) else {
                 return invalid(format!("layer {name} is no matrix of 32-bit floats"));
@@ -178,7 +232,8 @@ impl Weights {
             let values = layer.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
             matrices.push(Matrix { shape, values: values.collect() });
         }
-        let weights = Weights::new(&matrices)?;
+        let weights =
+            if is_first { Weights::from_first_format(matrices) } else { Weights::new(&matrices) }?;
         if tensor(CHECKSUM)?.data() != checksum.finalize().to_le_bytes() {
             return invalid("it is damaged: the layers do not match their checksum");
         }

@@ -3,16 +3,18 @@
 //!
 //! Late in a hand few uniform deals explain every move, so weighting them leaves a handful that
 //! count. A chain keeps a deal that does, and changes it a few cards at a time. Many chains run side
-//! by side, so that the model is asked about many turns at once.
+//! by side, so that the model is asked about many turns at once. A learned belief judges a deal from
+//! its hands alone, so its chains take their steps without the model.
 
 use std::sync::Arc;
 
 use bigtwo_core::{
-    CardSet, MAX_SEATS, Play, Rng, Rules, SeatSet, State, View, derive_seed, with_cpu,
+    CardSet, Deal, MAX_SEATS, Play, Rng, Rules, State, Stock, View, derive_seed, with_cpu,
 };
 use bigtwo_search::{Placing, Sampler};
 
-use super::model::{ByStyle, CERTAIN, Evidence, Model, draw_good_seats, likelihood, multiply};
+use super::model::{ByStyle, CERTAIN, Evidence, Model, OtherSeats, likelihood, multiply};
+use crate::neural::Belief;
 use crate::stopped::check;
 use crate::{Position, Stopped, Table, forced, new_table_number};
 
@@ -52,6 +54,8 @@ struct Unweighed {
 
 pub struct Chain {
     rng: Rng,
+    /// For the rollouts of its deal.
+    pub rollout_seed: u64,
     current: Link,
     proposal: Link,
     has_deal: bool,
@@ -69,10 +73,11 @@ impl Chain {
             let mut table = Table::new(rules, keeps_turns);
             table.is_sampled = true;
             let (placing, turns) = Default::default();
-            Link { placing, table, turns, evidence: [[0.0; 4]; MAX_SEATS] }
+            Link { placing, table, turns, evidence: Default::default() }
         };
         Chain {
             rng: Rng::new(seed),
+            rollout_seed: 0,
             current: link(),
             proposal: link(),
             has_deal: false,
@@ -88,26 +93,25 @@ impl Chain {
         &self.current.table
     }
 
-    /// Draws what a rollout of its deal needs: a seed, and the seats that play well.
-    pub fn draw_setting(&mut self) -> (u64, SeatSet) {
-        (self.rng.word(), draw_good_seats(&self.current.evidence, &mut self.rng))
+    /// The next deal to consider, if the step finds one that fits the view.
+    #[inline(always)]
+    fn propose(&mut self, sampler: &mut Sampler) -> Result<Option<(Deal, Vec<Stock>)>, Stopped> {
+        self.steps_left -= 1;
+        if std::mem::take(&mut self.is_fresh_due) {
+            return Ok(Some(sampler.deal(&mut self.rng)?));
+        }
+        let cards = 1 + self.rng.below(MOST_EXCHANGED) as usize;
+        Ok(sampler.deal_near(&self.current.placing, cards, &mut self.rng))
     }
 
     /// Takes steps until one needs the model, or none is left.
     #[inline(always)]
     fn walk(&mut self, view: &View, sampler: &mut Sampler) -> Result<(), Stopped> {
         while self.unweighed.is_empty() && self.steps_left > 0 {
-            self.steps_left -= 1;
-            let dealt = if std::mem::take(&mut self.is_fresh_due) {
-                Some(sampler.deal(&mut self.rng)?)
-            } else {
-                let cards = 1 + self.rng.below(MOST_EXCHANGED) as usize;
-                sampler.deal_near(&self.current.placing, cards, &mut self.rng)
-            };
-            let Some((deal, reshuffles)) = dealt else { continue };
+            let Some((deal, reshuffles)) = self.propose(sampler)? else { continue };
             sampler.note_placing(&mut self.proposal.placing);
             self.proposal.table.start(&view.rules, &deal, &reshuffles);
-            self.replay(view, sampler);
+            self.replay(view, sampler, TURNS_WEIGHED);
             // The rule of Metropolis.
             self.rejection_threshold =
                 likelihood(&self.current.evidence) * f64::from(self.rng.unit());
@@ -116,10 +120,35 @@ impl Chain {
         Ok(())
     }
 
-    /// Plays the proposal up to the present. A turn that is made from the same hand as in the current
-    /// deal keeps its chances.
+    /// Takes all its steps. Only the deal that it ends on is played up to the present.
     #[inline(always)]
-    fn replay(&mut self, view: &View, sampler: &Sampler) {
+    fn walk_by(
+        &mut self,
+        belief: &Belief,
+        view: &View,
+        sampler: &mut Sampler,
+    ) -> Result<(), Stopped> {
+        let (mut hands, mut accepted) = (*self.current.table.state.hands(), None);
+        while self.steps_left > 0 {
+            let Some(dealt) = self.propose(sampler)? else { continue };
+            let proposed = sampler.last_hands();
+            if !self.has_deal || belief.accepts(&view.rules, &hands, &proposed, &mut self.rng) {
+                sampler.note_placing(&mut self.current.placing);
+                (hands, accepted, self.has_deal) = (proposed, Some(dealt), true);
+            }
+        }
+        if let Some((deal, reshuffles)) = accepted {
+            self.proposal.table.start(&view.rules, &deal, &reshuffles);
+            self.replay(view, sampler, 0);
+            std::mem::swap(&mut self.current.table, &mut self.proposal.table);
+        }
+        Ok(())
+    }
+
+    /// Plays the proposal up to the present, and notes the latest turns to be weighed. A turn that
+    /// is made from the same hand as in the current deal keeps its chances.
+    #[inline(always)]
+    fn replay(&mut self, view: &View, sampler: &Sampler, latest: usize) {
         let (rules, turns) = (&*view.rules, &view.transcript.turns);
         let Link { table, turns: weighed, evidence, .. } = &mut self.proposal;
         table.number = new_table_number();
@@ -130,7 +159,7 @@ impl Chain {
                 table.play(rules, Play::PASS, true);
             }
             let Some(turn) = turns.get(index) else { break };
-            if turn.seat != view.sight.seat && index + TURNS_WEIGHED >= turns.len() {
+            if turn.seat != view.sight.seat && index + latest >= turns.len() {
                 let (place, hand) = (weighed.len(), table.state.hands()[turn.seat]);
                 let known = self.current.turns.get(place).filter(|&&(same, _)| same == hand);
                 weighed.push(known.copied().unwrap_or((hand, CERTAIN)));
@@ -172,6 +201,7 @@ impl Chain {
 pub struct Chains<'v> {
     view: &'v View,
     sampler: Sampler<'v>,
+    belief: Option<Belief>,
     mixing: Mixing,
     keeps_turns: bool,
     seed: u64,
@@ -184,16 +214,29 @@ pub struct Chains<'v> {
 impl<'v> Chains<'v> {
     pub fn new(
         view: &'v View,
+        model: &Model,
         mut mixing: Mixing,
         keeps_turns: bool,
         seed: u64,
     ) -> Result<Chains<'v>, Stopped> {
+        let mut belief = None;
         if view.transcript.turns.iter().all(|turn| turn.seat == view.sight.seat) {
             // With no move to explain, each chain's first step is an exact sample.
             (mixing.burn_in, mixing.thinning) = (1, 1);
+        } else if model.other_seats == OtherSeats::Learned {
+            belief = model.evaluator.belief(&Position::of(view, 0));
         }
         let sampler = Sampler::new(&view.rules, &view.transcript)?;
-        Ok(Chains { view, sampler, mixing, keeps_turns, seed, chains: Vec::new(), wanted: 0..0 })
+        Ok(Chains {
+            view,
+            sampler,
+            belief,
+            mixing,
+            keeps_turns,
+            seed,
+            chains: Vec::new(),
+            wanted: 0..0,
+        })
     }
 
     /// Asks for the next deals, no more than there are chains. [`sample`] then draws them.
@@ -207,7 +250,7 @@ impl<'v> Chains<'v> {
             let (Mixing { chains, burn_in, thinning }, all) = (self.mixing, &mut self.chains);
             let chain = &mut all[deal % chains];
             chain.steps_left = if chain.has_deal { thinning } else { burn_in };
-            chain.is_fresh_due = true;
+            (chain.is_fresh_due, chain.rollout_seed) = (true, chain.rng.word());
         }
     }
 
@@ -219,10 +262,6 @@ impl<'v> Chains<'v> {
 
     pub fn chain(&self, place: usize) -> &Chain {
         &self.chains[place]
-    }
-
-    pub fn chain_mut(&mut self, place: usize) -> &mut Chain {
-        &mut self.chains[place]
     }
 }
 
@@ -243,8 +282,11 @@ pub fn sample(
             check(keep_going)?;
         }
         for &(view, place) in &walking {
-            let Chains { view, sampler, chains, .. } = &mut *all[view];
-            with_cpu!(|_cpu| chains[place].walk(view, sampler))?;
+            let Chains { view, sampler, belief, chains, .. } = &mut *all[view];
+            with_cpu!(|_cpu| match belief {
+                Some(belief) => chains[place].walk_by(belief, view, sampler),
+                None => chains[place].walk(view, sampler),
+            })?;
         }
         walking.retain(|&(view, place)| !all[view].chains[place].unweighed.is_empty());
         if walking.is_empty() {
@@ -288,7 +330,7 @@ pub fn sample(
 #[cfg(test)]
 mod tests {
     use bigtwo_core::cpu::Plain;
-    use bigtwo_core::{Deal, Game, Seat, Turn};
+    use bigtwo_core::{Game, Seat, Turn};
 
     use super::*;
     use crate::{Bot, Search};
@@ -306,7 +348,7 @@ mod tests {
     #[test]
     fn chains_hold_cards_where_weighted_uniform_deals_do() {
         let (rules, rng) = (Arc::new(Rules::default()), &mut Rng::new(1));
-        let [bot, master] = ["heuristic", "master"].map(|name| Bot::named(name).unwrap());
+        let [bot, expert] = ["heuristic", "expert"].map(|name| Bot::named(name).unwrap());
         let mut game = Game::new(rules.clone(), Deal::seeded(&rules, 2)).unwrap();
         let view_of = |game: &Game| game.view(game.state().to_move().unwrap());
         for _ in 0..20 {
@@ -315,8 +357,9 @@ mod tests {
             game.play(play.unwrap().cards(), true).unwrap();
         }
         let (view, seat) = (view_of(&game), game.history()[19].seat);
-        let (mut search, mut deals) = (Search::new(&master, &rules).unwrap(), Vec::new());
-        search.sample(&view, 8000, 0, |hands| deals.push((*hands, 1.0)), &mut || true).unwrap();
+        let (mut search, mut deals) = (Search::new(&expert, &rules).unwrap(), Vec::new());
+        search.model.other_seats = OtherSeats::Alike;
+        search.sample(&view, 20_000, 0, |hands| deals.push((*hands, 1.0)), &mut || true).unwrap();
         let chained = shares(seat, deals.into_iter());
 
         let (mut sampler, table) =
@@ -334,7 +377,7 @@ mod tests {
             let state = sampler.state(Plain, rng, weigh).unwrap();
             (*state.hands(), likelihood(&evidence))
         };
-        let deals: Vec<_> = (0..200_000).map(&mut weighted_deal).collect();
+        let deals: Vec<_> = (0..500_000).map(&mut weighted_deal).collect();
         let weighted = shares(seat, deals.iter().copied());
         let uniform = shares(seat, deals.iter().map(|&(hands, _)| (hands, 1.0)));
         let gap = |other: [f64; 52]| {

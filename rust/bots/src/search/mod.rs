@@ -15,8 +15,8 @@ use bigtwo_core::{CardSet, MAX_SEATS, Play, Rng, Rules, View, derive_seed};
 pub use budget::{Budget, Precision};
 use chains::Chains;
 pub use chains::Mixing;
+use model::Model;
 pub use model::OtherSeats;
-use model::{Model, Ordinary};
 pub use race::{Estimate, Finding, MoveValue};
 use race::{Race, objective};
 use rollout::{Judge, Rollout};
@@ -103,13 +103,11 @@ impl<'a> Search<'a> {
     /// None unless the bot [searches](Bot::searches).
     pub fn new(bot: &'a Bot, rules: &'a Arc<Rules>) -> Option<Search<'a>> {
         let tuning = bot.tuning(bot.budget.simulations)?;
-        let is_ordinary = tuning.other_seats == OtherSeats::Ordinary;
         let model = Model {
             rules,
             evaluator: bot.evaluator(rules)?,
             batch_size: bot.evaluator_batch_size(),
-            ordinary: is_ordinary.then(|| Ordinary::new(rules, bot.aim)),
-            is_loose: tuning.other_seats == OtherSeats::Loose,
+            other_seats: tuning.other_seats,
             scores: Default::default(),
         };
         let keeps_turns = model.evaluator.reads_history() || bot.scorer.is_some();
@@ -133,8 +131,7 @@ impl<'a> Search<'a> {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
         let mixing = Mixing { chains: MANY_CHAINS, burn_in: 120, thinning: 48 };
-        let keeps_turns = self.keeps_turns && self.model.ordinary.is_none();
-        let mut chains = Chains::new(view, mixing, keeps_turns, seed)?;
+        let mut chains = Chains::new(view, &self.model, mixing, self.keeps_turns, seed)?;
         for first in (0..count).step_by(mixing.chains) {
             chains.want(mixing.chains.min(count - first));
             chains::sample(self.rules, &mut [&mut chains], &mut self.model, keep_going)?;
@@ -217,7 +214,7 @@ impl<'a> Search<'a> {
 
         let scale =
             if bot.scorer.is_some() { 1.0 } else { Stakes::of(rules, bot.aim).scale.into() };
-        let mut rows = (0..positions.len()).map(|row| scores.row(row).to_vec());
+        let mut rows = (0..positions.len()).map(|row| self.model.scores.row(row).to_vec());
         let begin = |(&root, mut moves): (&Root<'v>, Vec<(Play, f32)>)| {
             let (sight, turns) = (&root.view.sight, root.view.transcript.turns.len());
             sight.choices.ok_or_else(|| Stopped::failed("the seat of a view is not to move"))?;
@@ -241,7 +238,8 @@ impl<'a> Search<'a> {
                 tuning = tuning.for_advice(root.simulations, moves.len());
             }
             let race = Race::new(moves, root.watched, tuning, bot.aim, scale);
-            let chains = Chains::new(root.view, tuning.mixing, self.keeps_turns, seed)?;
+            let chains =
+                Chains::new(root.view, &self.model, tuning.mixing, self.keeps_turns, seed)?;
             Ok(Searched { root, tuning, race, chains, spent: 0 })
         };
         roots.iter().zip(candidates).map(begin).collect()
@@ -293,16 +291,12 @@ impl<'a> Search<'a> {
         let mut chains: Vec<_> = active.iter_mut().map(|each| &mut each.chains).collect();
         chains::sample(self.rules, &mut chains, &mut self.model, keep_going)?;
 
-        let mut settings = Vec::new();
-        for chains in chains {
-            settings.extend(chains.drawn().map(|place| chains.chain_mut(place).draw_setting()));
-        }
-        let (mut settings, mut rollouts) = (settings.into_iter(), Vec::new());
+        let mut rollouts = Vec::new();
         for Searched { root, race, chains, .. } in active.iter().map(|each| &**each) {
-            for (place, (seed, good_seats)) in chains.drawn().zip(&mut settings) {
-                let (start, viewer) = (chains.chain(place).table(), root.view.sight.seat);
-                let rollout =
-                    |(_, first_move)| Rollout { start, viewer, first_move, seed, good_seats };
+            for chain in chains.drawn().map(|place| chains.chain(place)) {
+                let (start, viewer, seed) =
+                    (chain.table(), root.view.sight.seat, chain.rollout_seed);
+                let rollout = |(_, first_move)| Rollout { start, viewer, first_move, seed };
                 rollouts.extend(race.entrants().map(rollout));
             }
         }

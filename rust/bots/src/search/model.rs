@@ -1,22 +1,19 @@
-//! How a search takes the other seats to play: which deals explain their moves, and what they will
-//! do in a rollout.
+//! How likely the other seats' moves are in a deal, if they play somewhat as an evaluator does.
 
-use bigtwo_core::{MAX_SEATS, Play, Rng, Rules, SeatSet, Sight};
+use bigtwo_core::{MAX_SEATS, Play, Rules};
 
-use crate::evaluator::{best, softmax_at};
-use crate::expert::expert_policy;
-use crate::small::{EXPERT_UNITS, SmallPolicy};
-use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, heuristic};
+use crate::evaluator::softmax_at;
+use crate::{Breadth, Evaluator, Position, Scores, Stopped};
 
-/// A choice of model.
+/// What a search takes the other seats' moves to say of their hands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OtherSeats {
     /// They follow the search's own evaluator, but only loosely.
     Loose,
     /// They follow it about as closely as their moves suggest.
     Alike,
-    /// They are [`Ordinary`] players. That is quicker, and does not count on the evaluator's style.
-    Ordinary,
+    /// What the evaluator's [`Belief`](crate::neural::Belief) has learned from many kinds of player.
+    Learned,
 }
 
 /// How closely a player follows a policy.
@@ -47,19 +44,16 @@ impl NoiseModel {
 
 /// A kind of player.
 struct Style {
-    /// Whether an [`Ordinary`] player goes by the network of `expert`, or by that of `heuristic`.
-    is_good: bool,
     noise: NoiseModel,
     /// The chance of the style before any move is seen.
     share: f64,
 }
 
-/// Tuned. The loose ones stand for everybody whom no network predicts well.
-const STYLES: [Style; 4] = [
-    Style { is_good: false, noise: NoiseModel { temperature: 0.7, epsilon: 0.01 }, share: 0.45 },
-    Style { is_good: true, noise: NoiseModel { temperature: 1.6, epsilon: 0.01 }, share: 0.45 },
-    Style { is_good: false, noise: NoiseModel::LOOSE, share: 0.05 },
-    Style { is_good: true, noise: NoiseModel::LOOSE, share: 0.05 },
+/// Tuned. The loose one stands for everybody whom the evaluator does not predict well.
+const STYLES: [Style; 3] = [
+    Style { noise: NoiseModel { temperature: 0.7, epsilon: 0.01 }, share: 0.45 },
+    Style { noise: NoiseModel { temperature: 1.6, epsilon: 0.01 }, share: 0.45 },
+    Style { noise: NoiseModel::LOOSE, share: 0.1 },
 ];
 /// A hand shows too few moves to tell each seat's style alone, so a table is taken to have one.
 /// This is the chance that a seat draws a style of its own instead.
@@ -78,8 +72,7 @@ pub struct Model<'a> {
     pub evaluator: Box<dyn Evaluator + 'a>,
     /// The most positions that the evaluator takes at once, if it takes batches.
     pub batch_size: Option<usize>,
-    pub ordinary: Option<Ordinary<'a>>,
-    pub is_loose: bool,
+    pub other_seats: OtherSeats,
     pub scores: Scores,
 }
 
@@ -92,11 +85,6 @@ impl Model<'_> {
         chances: &mut Vec<ByStyle>,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        if let Some(ordinary) = &mut self.ordinary {
-            let turns = positions.iter().zip(plays);
-            chances.extend(turns.map(|(position, &play)| ordinary.chances(&position.sight, play)));
-            return Ok(());
-        }
         let (scores, size) = (&mut self.scores, self.batch_size.unwrap_or(1));
         for (positions, plays) in positions.chunks(size).zip(plays.chunks(size)) {
             scores.clear();
@@ -113,8 +101,8 @@ impl Model<'_> {
                 let moves = scores.row(row);
                 chances.push(match place_of(play, moves).filter(|_| moves.len() > 1) {
                     None => CERTAIN,
-                    Some(made) if self.is_loose => {
-                        [NoiseModel::chances([NoiseModel::LOOSE], moves, made)[0]; 4]
+                    Some(made) if self.other_seats == OtherSeats::Loose => {
+                        [NoiseModel::chances([NoiseModel::LOOSE], moves, made)[0]; STYLES.len()]
                     }
                     Some(made) => NoiseModel::chances(STYLES.map(|style| style.noise), moves, made),
                 });
@@ -128,73 +116,12 @@ fn place_of(play: Play, moves: &[(Play, f32)]) -> Option<usize> {
     moves.iter().position(|&(other, _)| other == play)
 }
 
-/// Seats that each play as the network of `heuristic` or, if they are good, as that of `expert`.
-pub struct Ordinary<'a> {
-    policy: SmallPolicy<'a, EXPERT_UNITS>,
-    /// The same moves, as a plain player and a good one score them.
-    scored: [Vec<(Play, f32)>; 2],
-}
-
-impl<'a> Ordinary<'a> {
-    pub fn new(rules: &'a Rules, aim: Aim) -> Ordinary<'a> {
-        Ordinary { policy: expert_policy(rules, aim), scored: Default::default() }
-    }
-
-    /// The move of a good or a plain player.
-    pub fn choose(&mut self, sight: &Sight, is_good: bool) -> Play {
-        let [_, moves] = &mut self.scored;
-        moves.clear();
-        self.policy.list(sight, Breadth::Narrow, moves);
-        match (moves.len(), is_good) {
-            (1, _) => {}
-            (_, true) => self.policy.score(sight, moves),
-            (_, false) => self.policy.score_by(heuristic::network(), sight, moves, |_, _| ()),
-        }
-        best(moves).0
-    }
-
-    fn chances(&mut self, sight: &Sight, play: Play) -> ByStyle {
-        let [plain, good] = &mut self.scored;
-        good.clear();
-        self.policy.list(sight, Breadth::Narrow, good);
-        let made = place_of(play, good).unwrap_or_else(|| {
-            good.push((play, 0.0));
-            good.len() - 1
-        });
-        if good.len() == 1 {
-            return CERTAIN;
-        }
-        plain.clone_from(good);
-        self.policy.score_beside(heuristic::network(), sight, good, plain);
-        let models = STYLES.map(|style| style.noise);
-        let [plain, good] = [plain, good].map(|moves| NoiseModel::chances(models, moves, made));
-        std::array::from_fn(|style| if STYLES[style].is_good { good[style] } else { plain[style] })
-    }
-}
-
-/// Draws each seat's style, by how well it explains the moves. Returns the seats that are good.
-pub fn draw_good_seats(evidence: &Evidence, rng: &mut Rng) -> SeatSet {
-    let usual = draw_style(by_style_of_table(evidence), rng);
-    let is_good = |&seat: &bigtwo_core::Seat| {
-        let mut weights = STYLES.map(|style| ODD_ONE_OUT * style.share);
-        weights[usual] += 1.0 - ODD_ONE_OUT;
-        multiply(&mut weights, evidence[seat]);
-        STYLES[draw_style(weights, rng)].is_good
-    };
-    SeatSet::all(MAX_SEATS).iter().filter(is_good).collect()
-}
-
-/// The chance of all the moves, whatever the styles.
-pub fn likelihood(evidence: &Evidence) -> f64 {
-    by_style_of_table(evidence).iter().sum()
-}
-
 pub fn multiply(product: &mut ByStyle, factors: ByStyle) {
     product.iter_mut().zip(factors).for_each(|(product, factor)| *product *= factor);
 }
 
-/// For each style, the chance that it is the table's and that these moves are made.
-fn by_style_of_table(evidence: &Evidence) -> ByStyle {
+/// The chance of all the moves, whatever the styles.
+pub fn likelihood(evidence: &Evidence) -> f64 {
     let shares = STYLES.map(|style| style.share);
     let mut table = shares;
     for seat in evidence {
@@ -204,14 +131,5 @@ fn by_style_of_table(evidence: &Evidence) -> ByStyle {
             seat.map(|chance| (1.0 - ODD_ONE_OUT) * chance + ODD_ONE_OUT * in_any),
         );
     }
-    table
-}
-
-fn draw_style(weights: ByStyle, rng: &mut Rng) -> usize {
-    let mut left = weights.iter().sum::<f64>() * f64::from(rng.unit());
-    let is_drawn = |weight: &f64| {
-        left -= weight;
-        left < 0.0
-    };
-    weights.iter().position(is_drawn).unwrap_or(0)
+    table.iter().sum()
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use bigtwo_core::{MAX_SEATS, Play, Rules, Seat, SeatSet};
+use bigtwo_core::{MAX_SEATS, Play, Rules, Seat};
 
 use super::model::Model;
 use super::race::{Rewards, objective};
@@ -17,9 +17,8 @@ pub struct Rollout<'t> {
     /// The seat that the search is for, and its move.
     pub viewer: Seat,
     pub first_move: Play,
-    /// These are the same for every move in a deal, so that the luck of play cancels too.
+    /// It is the same for every move in a deal, so that the luck of play cancels too.
     pub seed: u64,
-    pub good_seats: SeatSet,
 }
 
 /// What rollouts are scored by.
@@ -158,25 +157,14 @@ impl Player for RolloutPlayer<'_, '_> {
         answers: &mut [Answer],
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        // Only built-in evaluators have a critic apart or ordinary opponents, and they take one
-        // position at a time.
-        if let ([position], [answer]) = (positions, &mut *answers)
+        // Only built-in evaluators have a critic apart, and they take one position at a time.
+        if let [position] = positions
             && let Some(table) = position.open_table()
+            && self.opinions_due(table) > 0
+            && let Some(values) = self.model.evaluator.critique(&table.state)
+            && self.add_opinion(table, values[self.rollouts[table.index].viewer])
         {
-            let Rollout { viewer, good_seats, .. } = self.rollouts[table.index];
-            if self.opinions_due(table) > 0
-                && let Some(values) = self.model.evaluator.critique(&table.state, Some(viewer))
-                && self.add_opinion(table, values[viewer])
-            {
-                return Ok(());
-            }
-            if let Some(ordinary) = &mut self.model.ordinary
-                && let sight = &position.sight
-                && sight.seat != viewer
-            {
-                answer.play = Some(ordinary.choose(sight, good_seats.contains(sight.seat)));
-                return Ok(());
-            }
+            return Ok(());
         }
         let Model { rules, evaluator, scores, .. } = self.model;
         scores.clear();

@@ -10,7 +10,7 @@ use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, Sight, with_cpu};
 use bigtwo_search::plan::{Planner, Shortlist};
 use features::Situation;
-pub use network::{MoveFeatures, Network, SituationFeatures};
+pub use network::Network;
 pub(crate) use stakes::Stakes;
 
 use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped};
@@ -43,17 +43,7 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
 
     /// Sets the logits of some legal moves.
     pub fn score(&mut self, sight: &Sight, moves: &mut [(Play, f32)]) {
-        self.score_by(self.network, sight, moves, |_, _| ());
-    }
-
-    /// The same by any network. `observe` sees the features of the situation and of each move.
-    pub(crate) fn score_by<const OTHER: usize>(
-        &mut self,
-        network: &Network<OTHER>,
-        sight: &Sight,
-        moves: &mut [(Play, f32)],
-        mut observe: impl FnMut(&SituationFeatures, &MoveFeatures),
-    ) {
+        let network = self.network;
         with_cpu!(|cpu| {
             let plan = self.planner.plan(cpu, sight.hand);
             let situation = Situation::new(self.rules, &self.stakes, sight, &plan);
@@ -62,27 +52,9 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
             for (play, score) in moves.iter_mut() {
                 let plan = self.planner.after(cpu, sight.hand, &plan, play.cards());
                 let features = features::of_move(&situation, *play, &plan);
-                observe(&shared, &features);
                 *score = network.score(&network.units(cpu, &prepared, &features));
             }
         })
-    }
-
-    /// Scores the moves, and a copy of them by a second network. The features are found only once.
-    pub(crate) fn score_beside<const OTHER: usize>(
-        &mut self,
-        second: &Network<OTHER>,
-        sight: &Sight,
-        moves: &mut [(Play, f32)],
-        copy: &mut [(Play, f32)],
-    ) {
-        let (mut copy, mut prepared) = (copy.iter_mut(), None);
-        self.score_by(self.network, sight, moves, |shared, features| {
-            with_cpu!(|cpu| if let Some((_, score)) = copy.next() {
-                let prepared = prepared.get_or_insert_with(|| second.prepare(cpu, shared));
-                *score = second.score(&second.units(cpu, prepared, features));
-            });
-        });
     }
 
     /// Adds the moves, leaving out those that are unlikely to be better than another.

@@ -88,18 +88,25 @@ impl<'a> Sampler<'a> {
         cpu: impl Cpu,
         rng: &mut Rng,
     ) -> Result<[CardSet; MAX_SEATS], InvalidTranscript> {
-        let mut hands = self.draw(cpu, rng)?.hands.map(|dealt| dealt - self.shuffles[0].0.played);
+        let dealt = self.draw(cpu, rng)?.hands;
         if self.rules.options().draw_on_pass == DrawOnPass::Off {
-            return Ok(hands);
+            return Ok(dealt.map(|hand| hand - self.shuffles[0].0.played));
         }
+        Ok(self.last_hands())
+    }
+
+    /// The hands as they are now in the last deal that it gave.
+    #[inline]
+    pub fn last_hands(&self) -> [CardSet; MAX_SEATS] {
+        let mut hands = [CardSet::EMPTY; MAX_SEATS];
         for ((shuffle, _), dealt) in self.shuffles.iter().zip(&self.dealt) {
             for (packet, &cards) in shuffle.packets.iter().zip(dealt) {
-                if let Origin::Drawn(seat) = packet.origin {
+                if let Origin::Dealt(seat) | Origin::Drawn(seat) = packet.origin {
                     hands[seat] |= cards - shuffle.played;
                 }
             }
         }
-        Ok(hands)
+        hands
     }
 
     /// One such deal before its first turn, and the stocks of the reshuffles so far.
