@@ -26,7 +26,7 @@ def test_the_file_is_always_what_a_whole_save_would_write(path):
         assert path.read_bytes() == path.with_name("whole").read_bytes()
 
 
-def test_a_move_writes_only_its_own_hand(path, monkeypatch):
+def test_a_move_encodes_only_its_own_hand(path, monkeypatch):
     match, kept, written = stepped(bt.Match(seed=0), 5), Autosave(str(path)), []
     kept.save(match)
     match.play(match.choices()[0])
