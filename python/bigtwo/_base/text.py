@@ -83,19 +83,15 @@ def _is_harmless(character: str) -> bool:
 
 def text_table(rows: Sequence[Sequence[str]]) -> str:
     """The rows lined up for a terminal. The columns after the first are aligned as numbers."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    from rich.cells import cell_len  # Here, so that `import bigtwo` does not load rich.
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         numbers = map(str.__add__, gaps[1:], row[1:])
         lines.append("  ".join([row[0] + gaps[0], *numbers]))
     return "\n".join(lines)
-
-
-def _width(text: str) -> int:
-    """A terminal gives two cells to a Chinese character or an emoji, and none to an accent."""
-    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(each) in ("W", "F") else 1 for each in spacing)
 
 
 def card_face(name: str) -> str:

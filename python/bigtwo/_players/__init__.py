@@ -23,4 +23,4 @@ from bigtwo._players.loading import (
     split_players,
 )
 from bigtwo._players.protocol import MAX_MESSAGE_BYTES, Listener
-from bigtwo._players.seating import name_of, seating_of, seeded_for_seat
+from bigtwo._players.seating import name_of, native_player, native_table, seeded_for_seat

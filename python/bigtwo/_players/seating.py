@@ -36,6 +36,11 @@ def seating_of(players: Sequence[Player | None], rules: Rules) -> Seating:
     return natives, [[numbers.get(id(player)) for player in players]]
 
 
+def native_table(players: Sequence[Player | None], rules: Rules) -> tuple[_core.Rules, Seating]:
+    """The rules and one line-up, as self-play takes them."""
+    return rules._native, seating_of(players, rules)
+
+
 def players_by_seat(
     name: str, players: str | Player | Iterable[str | Player], seats: int
 ) -> tuple[Player, ...]:

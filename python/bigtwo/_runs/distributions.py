@@ -1,4 +1,8 @@
-"""The beta distribution and Student's t, which numpy can draw from but not integrate."""
+"""The beta distribution and Student's t, which numpy can draw from but not integrate.
+
+The shapes grow with the number of deals. At a million and more, the crates statrs and puruspe give
+wrong values, and special takes time in proportion to the shape. SciPy is too large to require.
+"""
 
 import math
 

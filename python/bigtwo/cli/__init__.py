@@ -29,9 +29,6 @@ _COMMANDS = (
 _MISTAKE, _CLOSED_PIPE, _INTERRUPTED = 2, 1, 130
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
-# Typer does not export it, and takes it from click or from its own copy according to its version.
-_UsageError: type[Exception] = typer.BadParameter.__bases__[0]
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's, and return its exit code."""
@@ -74,7 +71,7 @@ def _run(arguments: Sequence[str] | None) -> int:
         if is_output and error.filename is None:
             error.filename = "standard output"
         return _report(error)
-    except (BigTwoError, MemoryError, _UsageError) as error:
+    except (BigTwoError, MemoryError, typer.TyperException) as error:
         return _report(error)
     except Exception as error:
         if not raised_where(error):
@@ -118,9 +115,10 @@ def _reason(error: Exception) -> str:
         return "out of memory"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if format_message := getattr(error, "format_message", None):
+    if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
-        return f"{format_message()} (see {context.command_path if context else 'bigtwo'} --help)"
+        command = context.command_path if context else "bigtwo"
+        return f"{error.format_message()} (see {command} --help)"
     return str(error)
 
 

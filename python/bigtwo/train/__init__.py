@@ -1,6 +1,6 @@
 """What `bigtwo train` runs. The command is public; the modules here are not."""
 
-from bigtwo._base.extras import require
+from bigtwo._base import require
 
 require("torch", "train")
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import torch
 
 from bigtwo import BigTwoError, _core
-from bigtwo._base.files import written_whole
+from bigtwo._base import written_whole
 
 _FIRST_FORMAT, _FORMAT = "bigtwo-checkpoint-1", "bigtwo-checkpoint-2"
 

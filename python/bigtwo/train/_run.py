@@ -15,10 +15,8 @@ from statistics import fmean
 import torch
 
 from bigtwo import BigTwoError, Bot, Rules, _core, arena, bot, compare
-from bigtwo._base.checks import checked_threads, whole
-from bigtwo._base.files import reserved
-from bigtwo._base.text import quoted
-from bigtwo._players import Player, is_built_in, read_weights, seating_of
+from bigtwo._base import checked_threads, quoted, reserved, whole
+from bigtwo._players import Player, is_built_in, native_player, native_table, read_weights
 from bigtwo.train._curriculum import draw_lineup
 from bigtwo.train._folder import Folder, Report, write_weights
 from bigtwo.train._learner import Experience, Learner
@@ -139,10 +137,11 @@ class Run:
         lineups = []
         for _ in range(_LINEUPS_PER_STEP):
             rules, aim, bots = draw_lineup(rng, settings, league)
-            seated = seating_of(bots, rules)
-            lineups.append((rules._native, aim == "win", seated, hands, rng.getrandbits(64)))
+            native_rules, seated = native_table(bots, rules)
+            lineups.append((native_rules, aim == "win", seated, hands, rng.getrandbits(64)))
 
-        weights, teacher = learner.weights(), bot("expert")._native_bot() if imitates else None
+        weights = learner.weights()
+        teacher = native_player(bot("expert"), self.rules) if imitates else None
         # A user's function may not be fit for threads.
         size = -(-len(lineups) // (self._threads if is_built_in(self.opponent) else 1))
         shares = [lineups[first : first + size] for first in range(0, len(lineups), size)]

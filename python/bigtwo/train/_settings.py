@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 
 from bigtwo import Rules, _core
-from bigtwo._base.checks import checked_seed, whole
+from bigtwo._base import checked_seed, whole
 from bigtwo._players import Player, is_built_in, name_of
 from bigtwo._runs import content_digest
 
