@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bigtwo._core import Cards, Deal, derive_seed
 from bigtwo._match.ledger import SheetRow
-from bigtwo._rules.rules import Rules
+from bigtwo._rules.rules import Rules, turn_order
 
 # What each stream of a hand's seed is for.
 _SHUFFLE, _EXPOSED_CARD, _DRAW_FOR_DEAL, _BOTS = range(4)
@@ -30,7 +30,7 @@ def deal_hand(rules: Rules, seed: int, last: SheetRow | None) -> Dealing:
         (card,) = _drawn(rules, _stream(seed, number, _EXPOSED_CARD), 1)
         # Rank 0 is the 3, which counts two seats on from the dealer; the ace counts none.
         exposed, steps = Cards(1 << card), (card // 4 + 2) % 13
-    first = (dealer + (-steps if clockwise else steps)) % rules.players
+    first = turn_order(rules, dealer, clockwise)[steps % rules.players]
 
     deal = Deal.seeded(rules._native, _stream(seed, number, _SHUFFLE), first, clockwise)
     tribute = None

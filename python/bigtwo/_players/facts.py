@@ -10,7 +10,7 @@ from bigtwo._base.types import Masks
 from bigtwo._core import Cards, Move
 from bigtwo._hand.game import View
 from bigtwo._hand.search import partition
-from bigtwo._rules.rules import weakest_first
+from bigtwo._rules.rules import turn_order, weakest_first
 
 _FIVES = ("straight_flush", "quads", "bare_quads", "full_house", "flush", "straight")
 _BREAKABLE = (*_FIVES, "triple", "pair")
@@ -87,9 +87,8 @@ class Facts:
     def next_count(self) -> int:
         """The cards of the seat that would answer a play; 0 if all the others are out or locked."""
         view = self.view
-        players, step = len(view.counts), -1 if view.clockwise else 1
         locked = () if view.rules.passing == "free" else view.passed
-        others = ((view.seat + step * turn) % players for turn in range(1, players))
+        _, *others = turn_order(view.rules, view.seat, view.clockwise)
         return next(
             (view.counts[seat] for seat in others if view.counts[seat] and seat not in locked), 0
         )

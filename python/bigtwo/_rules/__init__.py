@@ -21,6 +21,7 @@ from bigtwo._rules.rules import (
     cards_in_play,
     deal_sizes,
     matching_preset,
+    turn_order,
     weakest_first,
 )
 from bigtwo._rules.scoring import is_zero_sum, payoff_range

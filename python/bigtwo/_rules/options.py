@@ -1,4 +1,4 @@
-"""Every option, with its type, its default and the values it takes. Nothing else has defaults."""
+"""Every option, with its type and its values, and the defaults of scoring and of matches."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -39,6 +39,11 @@ class DealSizes(NamedTuple):
 
 def _option(default: _T, kind: Kind) -> _T:
     return field(default=default, metadata={"kind": kind})
+
+
+def _from_core(kind: Kind) -> Any:
+    """An option of play. Its default is in `rust/core/src/options/mod.rs`."""
+    return field(metadata={"kind": kind})
 
 
 def _switch(default: bool) -> bool:
@@ -100,44 +105,44 @@ class MatchOptions:
 class Options:
     """The options as plain data, unchecked. `Rules` adds the checks and the behaviour."""
 
-    players: int = _option(4, Number(2, 4))
-    hand_size: int | None = _option(None, Number(1, 26, may_be_unset=True))
-    jokers: bool = _switch(False)
-    spare_face_up: bool = _switch(True)
-    suit_order: str = _option("DCHS", SuitOrder())
-    dragon: bool = _switch(False)
+    players: int = _from_core(Number(2, 4))
+    hand_size: int | None = _from_core(Number(1, 26, may_be_unset=True))
+    jokers: bool = _from_core(Switch())
+    spare_face_up: bool = _from_core(Switch())
+    suit_order: str = _from_core(SuitOrder())
+    dragon: bool = _from_core(Switch())
 
-    triples: bool = _switch(True)
-    two_pair: bool = _switch(False)
-    quads: str = _choice("kicker", "bare", "both")
-    low_straights: tuple[str, ...] = _option(
-        ("A2345", "23456"), Runs(("A2345", "23456"), may_share_a_level=False)
+    triples: bool = _from_core(Switch())
+    two_pair: bool = _from_core(Switch())
+    quads: str = _from_core(Choice(("kicker", "bare", "both")))
+    low_straights: tuple[str, ...] = _from_core(Runs(("A2345", "23456"), may_share_a_level=False))
+    high_straights: tuple[str, ...] = _from_core(
+        Runs(("A2345", "23456", "JQKA2", "QKA23", "KA234"), may_share_a_level=True)
     )
-    high_straights: tuple[str, ...] = _option(
-        (), Runs(("A2345", "23456", "JQKA2", "QKA23", "KA234"), may_share_a_level=True)
+    flush: str = _from_core(Choice(("suit_first", "top_card", "all_ranks", "off")))
+    straight_flush: str = _from_core(Choice(("above_quads", "royal_above_quads", "plus_two")))
+    five_card_replies: str = _from_core(Choice(("any_higher", "same_kind")))
+    bombs: str = _from_core(Choice(("off", "quads", "straight_flush", "both")))
+    bombs_out_of_turn: bool = _from_core(Switch())
+
+    direction: str = _from_core(Choice(("anticlockwise", "clockwise", "alternate")))
+    opening: str = _from_core(Choice(("include_lowest", "lowest_alone", "free")))
+    passing: str = _from_core(Choice(("free", "locked", "locked_self_beat")))
+    last_card: str = _from_core(
+        Choice(("off", "enforced", "liable", "liable_singles", "highest_single"))
     )
-    flush: str = _choice("suit_first", "top_card", "all_ranks", "off")
-    straight_flush: str = _choice("above_quads", "royal_above_quads", "plus_two")
-    five_card_replies: str = _choice("any_higher", "same_kind")
-    bombs: str = _choice("off", "quads", "straight_flush", "both")
-    bombs_out_of_turn: bool = _switch(False)
+    top_card_finish: bool = _from_core(Switch())
+    announce: str = _from_core(Choice(("off", "last_card", "last_two")))
+    play_to_last: bool = _from_core(Switch())
+    draw_on_pass: str = _from_core(Choice(("off", "one", "play_size")))
+    reshuffle: bool = _from_core(Switch())
 
-    direction: str = _choice("anticlockwise", "clockwise", "alternate")
-    opening: str = _choice("include_lowest", "lowest_alone", "free")
-    passing: str = _choice("free", "locked", "locked_self_beat")
-    last_card: str = _choice("off", "enforced", "liable", "liable_singles", "highest_single")
-    top_card_finish: bool = _switch(True)
-    announce: str = _choice("off", "last_card", "last_two")
-    play_to_last: bool = _switch(False)
-    draw_on_pass: str = _choice("off", "one", "play_size")
-    reshuffle: bool = _switch(False)
-
-    spares: str = _choice("to_lowest", "unused")
-    deciding_card: str = _choice("by_level", "two", "last")
-    straight_flush_order: str = _choice("run_first", "suit_first")
-    banned_last_singles: str = _option("", CardText(blank_means="none"))
-    instant_wins: tuple[str, ...] = _any_of("four_twos", "six_pairs")
-    deck: str = _option("", CardText(blank_means="all 52"))
+    spares: str = _from_core(Choice(("to_lowest", "unused")))
+    deciding_card: str = _from_core(Choice(("by_level", "two", "last")))
+    straight_flush_order: str = _from_core(Choice(("run_first", "suit_first")))
+    banned_last_singles: str = _from_core(CardText(blank_means="none"))
+    instant_wins: tuple[str, ...] = _from_core(Choices(("four_twos", "six_pairs")))
+    deck: str = _from_core(CardText(blank_means="all 52"))
 
     scoring: ScoringOptions = field(default_factory=ScoringOptions)
     match: MatchOptions = field(default_factory=MatchOptions)
@@ -190,7 +195,10 @@ def flattened(options: Options) -> Flat:
     return dict(zip(KINDS, _all_values(options), strict=True))
 
 
-DEFAULTS = flattened(Options())
+_DEFAULTS_OF_PLAY: Flat = {
+    name: KINDS[name].read(value) for name, value in _core.Rules.default_options().items()
+}
+DEFAULTS = flattened(Options(**_DEFAULTS_OF_PLAY))
 
 
 def nested(flat: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import ClassVar, Self
 
+from bigtwo import _core
 from bigtwo._base.checks import checked_seat, seat_set, sequence
 from bigtwo._base.errors import BigTwoError
 from bigtwo._base.text import listed, quoted
@@ -14,7 +15,6 @@ from bigtwo._core import Cards
 from bigtwo._rules.counts import Counts
 from bigtwo._rules.end_facts import (
     MOST_CARDS,
-    TWOS,
     as_typed,
     check_winner,
     distinct_cards,
@@ -118,7 +118,7 @@ class Outcome:
         if seats_out and winner not in seats_out:
             raise BigTwoError(f"order must start with seat {seats_out[0]}, which has no cards")
         if not seats_out and (
-            self.last_play is not None or not instant_wins_in(self.remaining[winner])
+            self.last_play is not None or not _core.Rules.instant_wins_in(self.remaining[winner])
         ):
             raise BigTwoError(
                 f"seat {winner} is first in order but still has cards; only a dragon, four 2s or"
@@ -163,14 +163,3 @@ def _integers(name: str, values: Iterable[int]) -> tuple[int, ...]:
         return tuple(int(operator.index(number)) for number in numbers)
     except TypeError:
         raise TypeError(f"{name} must be whole numbers, not {quoted(numbers)}") from None
-
-
-def instant_wins_in(hand: Cards) -> set[str]:
-    """What the hand could win with on the deal, under rules that have it."""
-    ranks = [(int(hand) >> 4 * rank & 0xF).bit_count() for rank in range(13)]
-    wins = {
-        "dragon": len(hand) == 13 and all(ranks),
-        "four_twos": hand >= TWOS,
-        "six_pairs": sum(cards // 2 for cards in ranks) >= 6,
-    }
-    return {win for win in wins if wins[win]}

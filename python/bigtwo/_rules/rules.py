@@ -181,6 +181,11 @@ def weakest_first(cards: CardsLike, rules: Rules) -> list[str]:
     return rules._native.sorted(cards)
 
 
+def turn_order(rules: Rules, first: int, clockwise: bool) -> list[int]:
+    """Every seat, in the order of play from `first`."""
+    return rules._native.turn_order(first, clockwise)
+
+
 def _changed_options(rules: Rules) -> dict[str, Any]:
     """The part of `to_dict` that differs from the defaults."""
     options = flattened(rules).items()

@@ -10,7 +10,7 @@ from bigtwo._core import Cards
 from bigtwo._rules.counts import Counts
 from bigtwo._rules.end_facts import TWOS
 from bigtwo._rules.needs import missing_facts, noted_facts, unplayed_seats
-from bigtwo._rules.outcome import Outcome, Score, instant_wins_in
+from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.scoring import CompiledOptions
 
 Scorer: TypeAlias = Callable[[Any], Score | Sequence[int]]
@@ -125,7 +125,7 @@ def _check_fits(rules: CompiledOptions, outcome: Outcome | Counts) -> None:
 def _check_instant_win(rules: CompiledOptions, outcome: Outcome) -> None:
     if outcome.winner is None or not (hand := outcome.remaining[outcome.winner]):
         return
-    wins = instant_wins_in(hand)
+    wins = set(rules._native.instant_wins_in(hand))
     if wins.isdisjoint([*rules.instant_wins, *["dragon"] * rules.dragon]):
         lacking = "dragon" if "dragon" in wins else f"instant win {min(wins)!r}"
         raise BigTwoError(f"seat {outcome.winner} won on the deal, but the rules have no {lacking}")

@@ -150,7 +150,7 @@ def arena(
     line_ups = permutations(order) if is_all else rotations(order)
     contest = Contest.checked(rules, entrants, line_ups, seed, threads, move_seconds)
     contest = replace(contest, is_recorded=save is not None or export is not None)
-    tally, advance = _Tally(contest, len(all_deals)), checked_progress(progress)
+    totals, advance = _Totals(contest, len(all_deals)), checked_progress(progress)
 
     if save is not None:
         by_seat = map(contest.names_by_seat, range(len(contest.line_ups)))
@@ -158,7 +158,7 @@ def arena(
 
     def records() -> Iterator[Record]:
         for chunk in chunks:
-            tally.add(chunk)
+            totals.add(chunk)
             recorded, first = sorted(chunk.recorded.items()), chunk.deals.start
             for line_up, played in recorded if export is not None else ():
                 more = _line_up_columns(contest, line_up, len(chunk.deals))
@@ -182,7 +182,7 @@ def arena(
             list(records())
         else:
             write_while_played(os.fsdecode(save), records())
-    return tally.result()
+    return totals.result()
 
 
 def _line_up_columns(contest: Contest, line_up: int, deals: int) -> dict[str, Any]:
@@ -191,7 +191,7 @@ def _line_up_columns(contest: Contest, line_up: int, deals: int) -> dict[str, An
     return {"line_up": np.full(deals, line_up, np.int8), **players}
 
 
-class _Tally:
+class _Totals:
     """Totals by player over the chunks so far."""
 
     def __init__(self, contest: Contest, deals: int) -> None:

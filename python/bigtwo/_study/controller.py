@@ -23,6 +23,7 @@ from bigtwo._players.advice import DEFAULT_ADVISER, Advice, analyze
 from bigtwo._players.batched import Network
 from bigtwo._players.bots import Bot, Player, bot
 from bigtwo._players.loading import blaming
+from bigtwo._rules.rules import turn_order
 
 _JOKERS = Cards("X1 X2")
 
@@ -132,9 +133,7 @@ class Controller:
         It says whether a bot has bombed. Call `settle` then.
         """
         match, view = self.match, self.match.view()
-        step, owner = -1 if view.clockwise else 1, view.table_owner or 0
-        players = match.rules.players
-        order = [(owner + step * places) % players for places in range(1, players)]
+        _, *order = turn_order(match.rules, view.table_owner or 0, view.clockwise)
         if before is None:
             self.to_ask = ()
         for seat in order if before is None else order[: order.index(before)]:

@@ -27,6 +27,7 @@ from bigtwo._base import printable, suggestion
 from bigtwo._match import Halved, HandEnded, hand_count, ledger_of
 from bigtwo._players import blaming
 from bigtwo._records import Autosave
+from bigtwo._rules import turn_order
 from bigtwo._study import Controller
 from bigtwo.cli._coaching import show_hint, show_review
 from bigtwo.cli._output import make_console, progress_bar
@@ -160,8 +161,7 @@ class Terminal:
 
     def _show_position(self) -> None:
         view, story, show = self._controller.match.view(), self._story, self._console.print
-        players, step = view.rules.players, -1 if view.clockwise else 1
-        others = [(view.seat + step * places) % players for places in range(1, players)]
+        _, *others = turn_order(view.rules, view.seat, view.clockwise)
         counts = [
             f"{story.labels[seat]}: {view.counts[seat]}" + " (passed)" * (seat in view.passed)
             for seat in others

@@ -1,12 +1,12 @@
 //! The position before the first turn.
 
-mod position;
+mod setup;
 
 use std::sync::Arc;
 
-use bigtwo_core::options::InstantWin;
 use bigtwo_core::{Card, Rng, Rotation, Spares, Stock, Tribute};
 use pyo3::prelude::*;
+use pythonize::pythonize;
 
 use crate::cards::{Cards, names};
 use crate::python::{IllegalMoveError, refused};
@@ -60,7 +60,7 @@ impl Deal {
         tribute: Option<(Any, Any, Any, Any)>,
         reshuffle_seed: u64,
         reshuffles: Vec<Vec<Any>>,
-        position: Option<position::Fields>,
+        position: Option<setup::Fields>,
     ) -> PyResult<Deal> {
         let rules = rules.0.clone();
         let seat = |name, value: &Any| read_seat(&rules, name, value);
@@ -70,7 +70,7 @@ impl Deal {
         let leader = leader.map(|leader| seat("leader", &leader)).transpose()?;
 
         let rotation = clockwise.map_or(rules.rotation(), rotation);
-        let deal = match position.map(|fields| position::read(&rules, fields)).transpose()? {
+        let deal = match position.map(|fields| setup::read(&rules, fields)).transpose()? {
             Some(position) => {
                 let start = (leader.unwrap_or(position.seat), rotation);
                 bigtwo_core::Deal::resumed(&rules, hands, stock, start, position)
@@ -182,12 +182,8 @@ impl Deal {
 
     /// What the seat that is `dragon` won with.
     #[getter]
-    fn instant_win(&self) -> Option<&'static str> {
-        self.deal.instant_win(&self.rules).map(|(_, win)| match win {
-            InstantWin::Dragon => "dragon",
-            InstantWin::FourTwos => "four_twos",
-            InstantWin::SixPairs => "six_pairs",
-        })
+    fn instant_win<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        Ok(pythonize(py, &self.deal.instant_win(&self.rules).map(|(_, win)| win))?)
     }
 
     #[getter]
@@ -202,8 +198,8 @@ impl Deal {
     }
 
     #[getter]
-    fn position(&self) -> Option<position::Fields> {
-        self.deal.midway.map(|midway| position::fields(midway.position()))
+    fn position(&self) -> Option<setup::Fields> {
+        self.deal.setup.map(|setup| setup::fields(setup.fields()))
     }
 
     #[getter]

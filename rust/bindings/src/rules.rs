@@ -3,15 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use bigtwo_batch::plays;
-use bigtwo_core::options::{DealSizes, Options};
+use bigtwo_core::options::{DealSizes, InstantWin, Options};
 use bigtwo_core::{CardSet, Choices, InvalidOptions, Play, Rotation, Scoring, Seat};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
-use pythonize::depythonize;
+use pythonize::{depythonize, pythonize};
 
 use crate::arrays::{check_masks, read_masks, same_length, unchecked_masks, unfilled};
-use crate::cards::Move;
+use crate::cards::{Cards, Move};
+use crate::deal::rotation;
 use crate::interrupt::interruptible;
 use crate::python::{IllegalMoveError, RulesError, refused, wrong_type};
 use crate::runs::stoppable;
@@ -87,6 +88,19 @@ impl Rules {
         Ok(Rules(Arc::new(rules.with_scoring(scoring)), OnceLock::new()))
     }
 
+    #[staticmethod]
+    fn default_options(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        Ok(pythonize(py, &Options::default())?)
+    }
+
+    /// What the hand could win with on the deal, under rules that have it.
+    #[staticmethod]
+    fn instant_wins_in(py: Python<'_>, hand: Cards) -> PyResult<Bound<'_, PyAny>> {
+        let mut wins = vec![InstantWin::SixPairs, InstantWin::FourTwos, InstantWin::Dragon];
+        wins.retain(|win| win.is_in(hand.0));
+        Ok(pythonize(py, &wins)?)
+    }
+
     /// Each fault of some options: the options that it depends on, and its message.
     #[staticmethod]
     fn faults(options: &Bound<'_, PyAny>) -> PyResult<Vec<(Vec<&'static str>, String)>> {
@@ -103,6 +117,12 @@ impl Rules {
 
     fn is_clockwise(&self, hand: u64) -> bool {
         self.0.rotation_of_hand(hand) == Rotation::Clockwise
+    }
+
+    /// Every seat, in the order of play from `first`.
+    fn turn_order(&self, first: &Bound<'_, PyAny>, clockwise: bool) -> PyResult<Vec<usize>> {
+        let order = self.0.turn_order(read_seat(&self.0, "first", first)?, rotation(clockwise));
+        Ok(order[..self.0.players()].iter().map(|seat| seat.index()).collect())
     }
 
     /// The points and the payoffs.

@@ -57,7 +57,7 @@ fn read_start(rules: &bigtwo_core::Rules, start: &Bound<'_, PyAny>) -> PyResult<
         rotation: rotation(field("clockwise")?.extract()?),
         dragon: None,
         instant_win: None,
-        midway: None,
+        setup: None,
         spare_holder: seat("spare_holder")?.zip(Some(field("spare_count")?.extract()?)),
         spare_cards: read_cards(&field("spare_cards")?)?,
         tribute_seats: seat("tribute_loser")?.zip(seat("tribute_winner")?),

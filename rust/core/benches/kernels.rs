@@ -1,4 +1,4 @@
-//! The hot kernels on each CPU path. The gap between the two is what the `unsafe` in `cpu.rs` earns.
+//! The hot kernels on each CPU path. The gap between the two is what the `unsafe` in `cpu/` gains.
 
 use std::hint::black_box;
 

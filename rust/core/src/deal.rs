@@ -2,8 +2,8 @@
 
 use crate::options::{DealSizes, DrawOnPass, InstantWin, SpareCards};
 use crate::{
-    Card, CardSet, InvalidPosition, MAX_SEATS, Midway, NotInDeck, Position, Rng, Rotation, Rules,
-    Seat, Stock,
+    Card, CardSet, CheckedSetup, InvalidSetup, MAX_SEATS, NotInDeck, Rng, Rotation, Rules, Seat,
+    Setup, Stock,
 };
 
 /// Left-over cards that joined a hand.
@@ -54,7 +54,7 @@ pub enum InvalidDeal {
     #[error("the spare cards or the tribute do not fit the hands")]
     Inconsistent,
     #[error(transparent)]
-    Position(#[from] InvalidPosition),
+    Setup(#[from] InvalidSetup),
 }
 
 /// The hands after spares and tribute, and all else that fixes a hand before its first turn.
@@ -75,7 +75,7 @@ pub struct Deal {
     /// Fixes the order of each reshuffled stock.
     pub reshuffle_seed: u64,
     /// For a hand that is taken up in the middle, where it stands.
-    pub midway: Option<Midway>,
+    pub setup: Option<CheckedSetup>,
 }
 
 impl Deal {
@@ -188,7 +188,7 @@ impl Deal {
             spares: None,
             tribute: None,
             reshuffle_seed: 0,
-            midway: None,
+            setup: None,
         }
     }
 
@@ -209,12 +209,12 @@ impl Deal {
         hands: &[CardSet],
         stock: Stock,
         (starter, rotation): (Seat, Rotation),
-        position: Position,
+        setup: Setup,
     ) -> Result<Deal, InvalidDeal> {
         let hands = by_seat(rules, hands)?;
-        let midway = Midway::new(rules, hands.map(|hand| hand.len() as u8), rotation, position)?;
+        let setup = CheckedSetup::new(rules, hands.map(|hand| hand.len() as u8), rotation, setup)?;
         let deal = Deal {
-            midway: Some(midway),
+            setup: Some(setup),
             ..Deal::without_past(hands, stock, Some(starter), rotation)
         };
         deal.check(rules).map(|()| deal)
@@ -222,8 +222,8 @@ impl Deal {
 
     /// Whether the rules can be played from here.
     pub fn check(&self, rules: &Rules) -> Result<(), InvalidDeal> {
-        let played = self.midway.map_or(CardSet::EMPTY, |midway| midway.cards());
-        let active = self.midway.map_or(rules.seats(), |midway| midway.active(rules));
+        let played = self.setup.map_or(CardSet::EMPTY, |setup| setup.cards());
+        let active = self.setup.map_or(rules.seats(), |setup| setup.active(rules));
         let mut seen = self.stock.set();
         if played.intersects(seen) {
             return Err(InvalidDeal::DealtTwice(played & seen));
@@ -301,7 +301,7 @@ impl Deal {
     /// Who wins before any play, and with what. Spares and tribute come only if no one does.
     #[inline]
     pub fn instant_win(&self, rules: &Rules) -> Option<(Seat, InstantWin)> {
-        if self.spares.is_some() || self.tribute.is_some() || self.midway.is_some() {
+        if self.spares.is_some() || self.tribute.is_some() || self.setup.is_some() {
             None
         } else {
             instant_win(rules, &self.hands)

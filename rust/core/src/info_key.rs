@@ -3,7 +3,7 @@
 //! A key is the bytes of the [`Start`], then those of each [`Turn`]. So a caller that follows a hand
 //! can keep a key or a hash of it for each seat, and extend it at each turn.
 
-use crate::{Card, CardSet, Position, Seat, Start, Turn, View};
+use crate::{Card, CardSet, Seat, Setup, Start, Turn, View};
 
 impl View {
     /// Bytes that, under one set of rules, are equal exactly for equal views.
@@ -34,14 +34,14 @@ impl Start {
             spare_cards,
             tribute_seats,
             tribute_cards,
-            midway,
+            setup,
         } = *self;
         let parts = [
             dragon.is_some(),
             spare_holder.is_some(),
             tribute_seats.is_some(),
             tribute_cards.is_some(),
-            midway.is_some(),
+            setup.is_some(),
             starter_named,
         ];
         let flags = parts.into_iter().fold(rotation as u8, |bits, part| bits << 1 | u8::from(part));
@@ -59,8 +59,8 @@ impl Start {
         if let Some((given, returned)) = tribute_cards {
             key.extend([given, returned].map(index));
         }
-        if let Some(midway) = midway {
-            let Position { seat, table, owner, passed, gone, unplayed, order } = *midway.position();
+        if let Some(setup) = setup {
+            let Setup { seat, table, owner, passed, gone, unplayed, order } = *setup.fields();
             let seats = [Some(seat), owner].into_iter().chain(order);
             key.extend(seats.map(|seat| seat.map_or(u8::MAX, |seat| seat.index() as u8)));
             key.extend([passed.mask(), unplayed.mask()]);

@@ -1,7 +1,7 @@
 //! A hand as one seat saw it.
 
 use crate::options::InstantWin;
-use crate::{Card, CardSet, Deal, MAX_SEATS, Midway, Rotation, Rules, Seat, Stock, Turn};
+use crate::{Card, CardSet, CheckedSetup, Deal, MAX_SEATS, Rotation, Rules, Seat, Stock, Turn};
 
 /// What a seat knows of the [`Deal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub struct Start {
     /// The card given and the card returned, if this seat is one of the two.
     pub tribute_cards: Option<(Card, Card)>,
     /// For a hand that was taken up in the middle, where it stood.
-    pub midway: Option<Midway>,
+    pub setup: Option<CheckedSetup>,
 }
 
 impl Start {
@@ -56,7 +56,7 @@ impl Start {
             spare_cards: deal.spares_seen_by(rules, seat),
             tribute_seats: deal.tribute.map(|tribute| (tribute.loser, tribute.winner)),
             tribute_cards: seen_tribute.map(|tribute| (tribute.given, tribute.returned)),
-            midway: deal.midway,
+            setup: deal.setup,
         }
     }
 
@@ -65,10 +65,7 @@ impl Start {
     pub fn empty_deal(&self) -> Deal {
         let (hands, leader) =
             ([CardSet::EMPTY; MAX_SEATS], self.starter_named.then_some(self.starter));
-        Deal {
-            midway: self.midway,
-            ..Deal::without_past(hands, Stock::EMPTY, leader, self.rotation)
-        }
+        Deal { setup: self.setup, ..Deal::without_past(hands, Stock::EMPTY, leader, self.rotation) }
     }
 
     pub(crate) fn fault_of_counts(&self, rules: &Rules) -> Option<&'static str> {
@@ -95,7 +92,7 @@ impl Start {
         let seen = self.spare_holder.filter(|&(holder, _)| rules.sees_spares(self.seat, holder));
         first_fault([
             (
-                self.hand.len() != self.counts[self.seat].into(),
+                self.hand.len() != usize::from(self.counts[self.seat]),
                 "the hand does not have as many cards as its seat",
             ),
             (

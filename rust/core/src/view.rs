@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::state::Tally;
+use crate::state::PastFacts;
 use crate::{
     CardSet, Choices, Deal, Game, MAX_SEATS, Play, Rules, Seat, SeatSet, Start, State, Transcript,
     Trick, Turn,
 };
 
-/// What a seat can see of the present moment.
+/// The part of a [`View`] that describes the present. It has no history, so it is cheap to copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sight {
     /// The seat that sees this.
@@ -127,7 +127,7 @@ pub struct View {
     pub known: [CardSet; MAX_SEATS],
     /// How it came about.
     pub transcript: Transcript,
-    pub(crate) tally: Tally,
+    pub(crate) past_facts: PastFacts,
 }
 
 impl PartialEq for View {
@@ -160,7 +160,7 @@ impl View {
             sight: state.sight(rules, seat),
             known: state.known_hands(seat, deal.known_to(rules, seat) - reshuffled),
             transcript: Transcript { start: Start::of(rules, deal, seat), turns },
-            tally: state.tally(),
+            past_facts: state.past_facts(),
         }
     }
 }

@@ -20,6 +20,15 @@ fn each_default_is_the_one_in_the_manual() {
 }
 
 #[test]
+fn options_are_read_back_as_they_were_written() {
+    let mut rng = Rng::new(0);
+    for _ in 0..200 {
+        let options = random_rules(&mut rng).options().clone();
+        assert_eq!(serde_json::from_value::<Options>(json!(options)).unwrap(), options);
+    }
+}
+
+#[test]
 fn an_unknown_option_or_value_is_not_read() {
     let read = |options| serde_json::from_value::<Options>(options).unwrap_err().to_string();
     assert!(read(json!({"jokerz": true})).contains("unknown field `jokerz`"));

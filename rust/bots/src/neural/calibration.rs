@@ -8,7 +8,7 @@ use bigtwo_search::plan::Planner;
 
 use super::critic::{OpenHands, Skill};
 use super::history::History;
-use super::inputs::Situation;
+use super::inputs::InputEncoder;
 use super::layer::TINY;
 use super::stakes::Stakes;
 use super::{CRITIC_INPUTS, LAYERS, MOVE_INPUTS, Matrix, POSITION_INPUTS};
@@ -38,13 +38,13 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
                 let (plan, mut history) = (planner.plan(Plain, sight.hand), History::new());
                 history.add(rules, table.turns.iter().copied());
                 let seen = (sight, Default::default());
-                let mut situation = Situation::new(rules, &stakes, seen, &history, &plan);
+                let mut encoder = InputEncoder::new(rules, &stakes, seen, &history, &plan);
                 let after = planner.after(Plain, sight.hand, &plan, play.cards());
                 let hands = OpenHands::new(rules, &stakes, &table.state);
                 let mut row = [0.0; MOVE_INPUTS];
-                situation.of_move(play, &after, &mut row);
+                encoder.of_move(play, &after, &mut row);
                 samples.push(Sample {
-                    position: situation.position(),
+                    position: encoder.position(),
                     play: row,
                     state: hands.describe(Plain, planner, &[Skill::Network; 4]),
                 });

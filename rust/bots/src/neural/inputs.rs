@@ -64,7 +64,7 @@ struct Opponent {
 }
 
 /// All that the rows of one position and its moves are made from.
-pub struct Situation<'a> {
+pub struct InputEncoder<'a> {
     rules: &'a Rules,
     stakes: &'a Stakes<'a>,
     sight: &'a Sight,
@@ -84,7 +84,7 @@ pub struct Situation<'a> {
     loss: f32,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> InputEncoder<'a> {
     #[inline(always)]
     pub fn new(
         rules: &'a Rules,
@@ -92,7 +92,7 @@ impl<'a> Situation<'a> {
         (sight, known): (&'a Sight, [CardSet; MAX_SEATS]),
         history: &'a History,
         plan: &'a Plan,
-    ) -> Situation<'a> {
+    ) -> InputEncoder<'a> {
         let (cards, holders) = (sight.unseen(rules), sight.holders() - sight.seat.alone());
         let (mut opponents, mut seat, mut total) = ([None; 3], sight.seat, [0.0; 6]);
         for index in 0..holders.len() {
@@ -106,7 +106,7 @@ impl<'a> Situation<'a> {
         let counts = opponents.map(|opponent| opponent.map_or(0, |opponent| opponent.count));
         let (unseen, table) = (Rivals::new(rules, [cards], total, counts), sight.trick.table);
         let mut last_five = LastFive::default();
-        Situation {
+        InputEncoder {
             before: Outlook::new(rules, &unseen, sight.hand, plan, &mut last_five),
             table_answers: if table.is_pass() { 0.0 } else { unseen.to_play(table) },
             loss: stakes.left_with(sight.hand, sight.played[sight.seat].is_empty()),

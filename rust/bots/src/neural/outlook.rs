@@ -16,7 +16,7 @@ const PAIR_BANDS: [f32; 5] = [0.0, 0.25, 0.7, 1.5, 3.0];
 
 /// The plays of one size in a plan.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct SizeSummary {
     pub count: usize,
     /// The safety of the best; 0 if there is none.
     pub best: f32,
@@ -26,7 +26,7 @@ pub struct Tally {
 
 pub struct Outlook {
     /// Singles, pairs, triples and fives.
-    pub by_size: [Tally; 4],
+    pub by_size: [SizeSummary; 4],
     pub plays: usize,
     /// The plays that something may beat.
     pub losers: usize,
@@ -148,12 +148,12 @@ impl Outlook {
 
     #[inline(always)]
     fn add(&mut self, size: usize, answers: f32) {
-        let (safety, weakness, tally) =
+        let (safety, weakness, summary) =
             (safety(answers), weakness(answers), &mut self.by_size[size]);
-        *tally = Tally {
-            count: tally.count + 1,
-            best: tally.best.max(safety),
-            worst: tally.worst.max(weakness),
+        *summary = SizeSummary {
+            count: summary.count + 1,
+            best: summary.best.max(safety),
+            worst: summary.worst.max(weakness),
         };
         self.plays += 1;
         self.losers += usize::from(answers > 0.0);

@@ -7,7 +7,7 @@ use super::belief::Belief;
 use super::candidates::Candidates;
 use super::critic::{CRITIC_INPUTS, Skill};
 use super::history::History;
-use super::inputs::{MOVE_INPUTS, POSITION_INPUTS, Situation, unmoved};
+use super::inputs::{InputEncoder, MOVE_INPUTS, POSITION_INPUTS, unmoved};
 use super::layer::{Line, lines, quantise};
 use super::row::number;
 use super::stakes::Stakes;
@@ -132,11 +132,11 @@ impl<'a> NeuralPolicy<'a> {
             history.add(self.rules, position.turns_from(history.turns));
             let plan = self.planner.plan(cpu, sight.hand);
             let seen = (sight, position.known());
-            let mut situation = Situation::new(self.rules, &self.stakes, seen, history, &plan);
-            self.position_inputs = situation.position();
+            let mut encoder = InputEncoder::new(self.rules, &self.stakes, seen, history, &plan);
+            self.position_inputs = encoder.position();
             for ((play, _), inputs) in moves.iter().zip(&mut self.move_inputs) {
                 let after = self.planner.after(cpu, sight.hand, &plan, play.cards());
-                on_cpu!(cpu, situation.of_move(*play, &after, inputs));
+                on_cpu!(cpu, encoder.of_move(*play, &after, inputs));
             }
         });
     }

@@ -66,8 +66,8 @@ impl ByRank {
     }
 }
 
-/// The other hands, as far as counting cards tells.
-pub struct Situation<'a> {
+/// What the features of one position and its moves are computed from.
+pub struct FeatureEncoder<'a> {
     rules: &'a Rules,
     stakes: &'a Stakes,
     per_scale: f32,
@@ -115,14 +115,14 @@ impl Shape {
     }
 }
 
-impl<'a> Situation<'a> {
+impl<'a> FeatureEncoder<'a> {
     #[inline(always)]
     pub fn new(
         rules: &'a Rules,
         stakes: &'a Stakes,
         sight: &'a Sight,
         plan: &Plan,
-    ) -> Situation<'a> {
+    ) -> FeatureEncoder<'a> {
         const FIVE_POWER: [f32; 14] =
             [0.0, 0.0, 0.0, 0.0, 0.0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.25, 0.42, 0.66, 1.0];
         let (unseen, rotation) = (sight.unseen(rules), sight.trick.rotation);
@@ -141,7 +141,7 @@ impl<'a> Situation<'a> {
         }
         let per_card = 1.0 / number(unseen.len().max(1));
         let [_, paired, tripled, _] = unseen.ranks_held();
-        let mut situation = Situation {
+        let mut encoder = FeatureEncoder {
             rules,
             stakes,
             per_scale: 1.0 / stakes.scale,
@@ -163,18 +163,18 @@ impl<'a> Situation<'a> {
         let [held, pairs, ..] = sight.hand.ranks_held();
         for rank in held.iter() {
             let best = rules.highest(sight.hand & CardSet::of_rank(rank));
-            let answers = situation.answers(1, best.map_or(0, |card| rules.strength(card)));
-            situation.weaknesses[0].set(rank, weakness(answers));
+            let answers = encoder.answers(1, best.map_or(0, |card| rules.strength(card)));
+            encoder.weaknesses[0].set(rank, weakness(answers));
         }
         for rank in pairs.iter() {
             for size in [2, 3] {
-                let answers = situation
+                let answers = encoder
                     .answers(if rules.allows(Kind::Triple) { size } else { 2 }, 4 * rank + 3);
-                situation.weaknesses[size - 1].set(rank, weakness(answers));
+                encoder.weaknesses[size - 1].set(rank, weakness(answers));
             }
         }
-        situation.before = situation.shape(sight.hand, plan);
-        situation
+        encoder.before = encoder.shape(sight.hand, plan);
+        encoder
     }
 
     /// The expected answers to one, two or three cards of a rank, the best of which has this strength.
@@ -244,7 +244,7 @@ impl<'a> Situation<'a> {
 }
 
 features! {
-    SITUATION, of_situation(s: &Situation) {
+    POSITION, of_position(s: &FeatureEncoder) {
         let (options, trick) = (s.rules.options(), &s.sight.trick);
         let (table_size, size) = (trick.table.cards().len(), s.sight.hand.len());
         let owner = if table_size == 0 { 13 } else { usize::from(s.sight.counts[trick.owner]) };
@@ -279,7 +279,7 @@ features! {
 }
 
 features! {
-    MOVE, of_move(s: &Situation, play: Play, plan: &Plan) {
+    MOVE, of_move(s: &FeatureEncoder, play: Play, plan: &Plan) {
         let (size, left) = (play.cards().len(), s.sight.hand - play.cards());
         let after = s.shape(left, plan);
         let exposure = if size == 0 { 1.0 } else { s.exposure(play) };

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, Sight, with_cpu};
 use bigtwo_search::plan::{Planner, Shortlist};
-use features::Situation;
+use features::FeatureEncoder;
 pub use network::Network;
 pub(crate) use stakes::Stakes;
 
@@ -46,12 +46,12 @@ impl<'a, const UNITS: usize> SmallPolicy<'a, UNITS> {
         let network = self.network;
         with_cpu!(|cpu| {
             let plan = self.planner.plan(cpu, sight.hand);
-            let situation = Situation::new(self.rules, &self.stakes, sight, &plan);
-            let shared = features::of_situation(&situation);
+            let encoder = FeatureEncoder::new(self.rules, &self.stakes, sight, &plan);
+            let shared = features::of_position(&encoder);
             let prepared = network.prepare(cpu, &shared);
             for (play, score) in moves.iter_mut() {
                 let plan = self.planner.after(cpu, sight.hand, &plan, play.cards());
-                let features = features::of_move(&situation, *play, &plan);
+                let features = features::of_move(&encoder, *play, &plan);
                 *score = network.score(&network.units(cpu, &prepared, &features));
             }
         })

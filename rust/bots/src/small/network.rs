@@ -6,18 +6,18 @@ use std::str::FromStr;
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::on_cpu;
 
-use super::features::{MOVE, SITUATION};
+use super::features::{MOVE, POSITION};
 
-/// The situation's rows, the move's rows, and each unit's share of the score.
-const ROWS: usize = SITUATION.len() + MOVE.len() + 1;
+/// The position's rows, the move's rows, and each unit's share of the score.
+const ROWS: usize = POSITION.len() + MOVE.len() + 1;
 const LANES: usize = 8;
 
 /// The inputs that all moves of a decision share.
-pub type SituationFeatures = [f32; SITUATION.len()];
+pub type PositionFeatures = [f32; POSITION.len()];
 /// The inputs that describe one move.
 pub type MoveFeatures = [f32; MOVE.len()];
 
-/// A row of weights for each of the situation's features, each of a move's, and the output.
+/// A row of weights for each of the position's features, each of a move's, and the output.
 ///
 /// `UNITS` is a multiple of 8. Sums are taken in one fixed order, so every processor gets the same.
 #[derive(Clone, Debug)]
@@ -55,8 +55,8 @@ fn add_rows<const UNITS: usize, const INPUTS: usize>(
 impl<const UNITS: usize> Network<UNITS> {
     /// The part of each unit's input that all moves share.
     #[inline(always)]
-    pub(super) fn prepare(&self, cpu: impl Cpu, situation: &SituationFeatures) -> [f32; UNITS] {
-        on_cpu!(cpu, add_rows(&[0.0; UNITS], &self.0, situation))
+    pub(super) fn prepare(&self, cpu: impl Cpu, position: &PositionFeatures) -> [f32; UNITS] {
+        on_cpu!(cpu, add_rows(&[0.0; UNITS], &self.0, position))
     }
 
     #[inline(always)]
@@ -67,7 +67,7 @@ impl<const UNITS: usize> Network<UNITS> {
         features: &MoveFeatures,
     ) -> [f32; UNITS] {
         on_cpu!(cpu, {
-            let mut units = add_rows(prepared, &self.0[SITUATION.len()..], features);
+            let mut units = add_rows(prepared, &self.0[POSITION.len()..], features);
             for unit in &mut units {
                 *unit = if *unit > 0.0 { *unit } else { 0.0 };
             }
@@ -91,7 +91,7 @@ impl<const UNITS: usize> Network<UNITS> {
 }
 
 fn row_names() -> impl Iterator<Item = &'static str> {
-    SITUATION.into_iter().chain(MOVE).chain(["share of the score"])
+    POSITION.into_iter().chain(MOVE).chain(["share of the score"])
 }
 
 /// One line a feature: its name, a colon, and a weight for each unit.

@@ -15,8 +15,8 @@ use crate::{CardSet, Kind, Play, Rules};
 
 /// For the cards of two ranks, a byte each: the cards in each suit, the pairs, the triples, a third
 /// of the ways to take a triple and a pair from one rank, and the fours. Sums do not overflow.
-static TALLIES: [u64; 256] = {
-    let (mut tallies, mut entry) = ([0; 256], 0);
+static COUNTS_BY_BYTE: [u64; 256] = {
+    let (mut counts, mut entry) = ([0; 256], 0);
     while entry < 512 {
         let suits = ((entry / 2) >> (entry % 2 * 4) & 15) as u8;
         let [pairs, triples, clashes, fours] = match suits.count_ones() {
@@ -26,15 +26,15 @@ static TALLIES: [u64; 256] = {
             _ => [6, 4, 8, 1],
         };
         let [d, c, h, s] = [suits & 1, suits >> 1 & 1, suits >> 2 & 1, suits >> 3];
-        tallies[entry / 2] += u64::from_le_bytes([d, c, h, s, pairs, triples, clashes, fours]);
+        counts[entry / 2] += u64::from_le_bytes([d, c, h, s, pairs, triples, clashes, fours]);
         entry += 1;
     }
-    tallies
+    counts
 };
 
-/// The sum of [`TALLIES`] for a hand.
+/// The sum of [`COUNTS_BY_BYTE`] for a hand.
 #[derive(Clone, Copy)]
-struct Tally {
+struct HandCounts {
     suits: [u8; 4],
     pairs: u32,
     triples: u32,
@@ -42,14 +42,14 @@ struct Tally {
     fours: u32,
 }
 
-impl Tally {
+impl HandCounts {
     #[inline(always)]
-    fn of(cards: CardSet) -> Tally {
-        let at = |byte: u32| TALLIES[(cards.0 >> (8 * byte)) as usize & 255];
+    fn of(cards: CardSet) -> HandCounts {
+        let at = |byte: u32| COUNTS_BY_BYTE[(cards.0 >> (8 * byte)) as usize & 255];
         let sum = (at(0) + at(1)) + (at(2) + at(3)) + ((at(4) + at(5)) + at(6));
         let [d, c, h, s, rest @ ..] = sum.to_le_bytes();
         let [pairs, triples, clashes, fours] = rest.map(u32::from);
-        Tally { suits: [d, c, h, s], pairs, triples, clashes: 3 * clashes, fours }
+        HandCounts { suits: [d, c, h, s], pairs, triples, clashes: 3 * clashes, fours }
     }
 
     #[inline(always)]
@@ -82,7 +82,7 @@ impl Tally {
 /// The full houses and quads that one joker makes with four of the cards.
 #[inline(always)]
 pub(super) fn wild_houses_in(hand: CardSet) -> u32 {
-    let all = Tally::of(hand);
+    let all = HandCounts::of(hand);
     // Each triple goes with each card of another rank, and four of a rank are one set, not four.
     all.triples * (hand.len() as u32).wrapping_sub(3) - 3 * all.fours + all.two_pairs()
 }
@@ -113,7 +113,7 @@ impl Fives {
     #[inline(always)]
     pub fn answering(cpu: impl Cpu, query: &Query) -> Fives {
         let Query { rules, hand, table, .. } = *query;
-        let all = Tally::of(hand);
+        let all = HandCounts::of(hand);
         let (mut straights, mut flushes, mut houses) = (0, all.flushes(), all.houses(all.pairs));
         match table.kind() {
             Kind::Straight => {
@@ -126,11 +126,11 @@ impl Fives {
             }
             Kind::Flush => {
                 let tops = rules.fives.tops_above(table).unwrap_or_default();
-                flushes -= Tally::of(hand - tops).flushes();
+                flushes -= HandCounts::of(hand - tops).flushes();
             }
             _ => {
-                houses =
-                    Tally::of(hand & query.ranks_above_table(Kind::FullHouse)).houses(all.pairs)
+                houses = HandCounts::of(hand & query.ranks_above_table(Kind::FullHouse))
+                    .houses(all.pairs)
             }
         }
         Fives {
@@ -205,7 +205,7 @@ impl Leads {
     #[inline(always)]
     pub fn of(rules: &Rules, cpu: impl Cpu, hand: CardSet) -> Leads {
         let (query, all, singles) =
-            (rules.query(hand, Play::PASS), Tally::of(hand), hand.len() as u32);
+            (rules.query(hand, Play::PASS), HandCounts::of(hand), hand.len() as u32);
         let fives = Fives {
             straights: cpu.count_runs(hand, rules.runs.starts(0)),
             flushes: query.if_wanted(Kind::Flush, all.flushes()),

@@ -1,12 +1,13 @@
 //! The options of play, as given. [`Rules::new`](crate::Rules::new) checks and compiles them.
 //!
-//! Their names, values and defaults are those of a rules file, which `docs/rules.md` explains.
+//! Their names and values are those of a rules file, which `docs/rules.md` explains. The Python
+//! package takes their defaults from here.
 
 mod faults;
 mod values;
 
 pub use faults::{Fault, InvalidOptions};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 pub use values::*;
 
 use crate::CardSet;
@@ -24,7 +25,7 @@ macro_rules! options {
         /// assert_eq!(options, serde_json::from_str(r#"{"players": 3, "bombs": "both"}"#)?);
         /// # Ok::<(), serde_json::Error>(())
         /// ```
-        #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct Options {
             $($(#[$attribute])+ pub $name: $type,)+
@@ -67,7 +68,7 @@ options! {
     /// The runs that rank below 34567, low to high.
     low_straights: Vec<Run> = vec![Run::AceToFive, Run::TwoToSix],
     /// The levels above TJQKA, low to high, each with the runs that share it.
-    #[serde(deserialize_with = "values::read_levels")]
+    #[serde(deserialize_with = "values::read_levels", serialize_with = "values::write_levels")]
     high_straights: Vec<Vec<Run>> = Vec::new(),
     /// Whose suit breaks a tie between runs that hold a 2.
     deciding_card: DecidingCard = DecidingCard::ByLevel,

@@ -4,13 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::de::IntoDeserializer;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cards::SUIT_NAMES;
 
 /// An order of the suits, parsed from low to high as in "CDHS".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct SuitOrder(
     /// The strength, 0 to 3, of each of the suits D C H S.
     pub(crate) [u8; 4],
@@ -47,8 +47,16 @@ impl TryFrom<String> for SuitOrder {
     }
 }
 
+impl From<SuitOrder> for String {
+    fn from(order: SuitOrder) -> String {
+        let mut suits = [0, 1, 2, 3];
+        suits.sort_by_key(|&suit| order.0[suit]);
+        suits.iter().map(|&suit| char::from(SUIT_NAMES[suit])).collect()
+    }
+}
+
 /// A run that holds a 2, and so is a straight only where the options list it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Run {
     /// A2345.
     #[serde(rename = "A2345")]
@@ -94,8 +102,13 @@ pub(super) fn read_levels<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Vec<
     levels.iter().map(|level| level.split('=').map(read_run).collect()).collect()
 }
 
+pub(super) fn write_levels<S: Serializer>(levels: &[Vec<Run>], to: S) -> Result<S::Ok, S::Error> {
+    let write = |level: &Vec<Run>| level.iter().map(Run::to_string).collect::<Vec<_>>().join("=");
+    to.collect_seq(levels.iter().map(write))
+}
+
 /// A hand that wins on the deal. A later one beats an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum InstantWin {
     /// Six pairs, of which four of a rank are two.
@@ -103,7 +116,7 @@ pub enum InstantWin {
     /// All four 2s.
     FourTwos,
     /// Exactly one card of each rank. A rules file sets it with the option `dragon`.
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
     Dragon,
 }
 
@@ -111,7 +124,7 @@ pub enum InstantWin {
 macro_rules! named_values {
     ($($name:ident for $option:ident { $($(#[$doc:meta])+ $value:ident,)+ })+) => {$(
         #[doc = concat!("The values of [`", stringify!($option), "`](super::Options::", stringify!($option), ").")]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
         #[serde(rename_all = "snake_case")]
         pub enum $name { $($(#[$doc])+ $value,)+ }
     )+};

@@ -9,7 +9,7 @@ use crate::{
 
 /// What every seat knows of the past, as far as it bears on the rest of the hand.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tally {
+pub(crate) struct PastFacts {
     is_first_turn: bool,
     is_opening_bound: bool,
     reshuffling: (u8, CardSet),
@@ -19,7 +19,7 @@ pub(crate) struct Tally {
     unbeaten: [[u8; 3]; MAX_SEATS],
 }
 
-impl Tally {
+impl PastFacts {
     /// Whose turn it is and what they face. `table` is below 2^22.
     #[inline]
     fn turn_key(&self, rules: &Rules, trick: &Trick, offers: SeatSet, table: u32) -> u64 {
@@ -81,10 +81,10 @@ impl State {
     pub const TURN_KEY_BITS: u32 = 42;
 
     #[inline]
-    pub(crate) fn tally(&self) -> Tally {
+    pub(crate) fn past_facts(&self) -> PastFacts {
         let Outcome { starter, unplayed, missed_announcements, unbeaten, .. } = self.outcome;
         let is_settled = self.is_over() || self.winner().is_some();
-        Tally {
+        PastFacts {
             is_first_turn: self.turns == 0,
             is_opening_bound: !self.required.is_empty(),
             reshuffling: self.reshuffling(),
@@ -99,7 +99,7 @@ impl State {
     #[doc(hidden)]
     #[inline]
     pub fn turn_key(&self, rules: &Rules, table: u32) -> u64 {
-        self.tally().turn_key(rules, &self.trick, self.offers, table)
+        self.past_facts().turn_key(rules, &self.trick, self.offers, table)
     }
 
     /// What the play so far has done to a seat's payoff.
@@ -110,7 +110,7 @@ impl State {
             let payoff = rules.payoffs(&self.outcome)[seat] as u64;
             return 1 << 127 | u128::from(order) << 64 | u128::from(payoff);
         }
-        self.tally().scored_facts(rules) << 12 | u128::from(seats_key(self.liabilities(rules)))
+        self.past_facts().scored_facts(rules) << 12 | u128::from(seats_key(self.liabilities(rules)))
     }
 
     /// For each seat, who would be liable, to any effect, if the next play were its going out.
@@ -198,19 +198,19 @@ impl View {
     ///
     /// What the others' moves suggest or prove about their hands is no part of it.
     pub fn key(&self) -> Vec<u8> {
-        let (rules, sight, tally) = (&*self.rules, &self.sight, &self.tally);
+        let (rules, sight, past_facts) = (&*self.rules, &self.sight, &self.past_facts);
         let mut key = Writer::new(2 + sight.seat.index() as u8);
         key.0.extend(sight.counts);
         key.sets(&[sight.hand, sight.unseen(rules)]);
         key.sets(&self.known[..rules.players()]);
         let offers = if sight.out_of_turn { sight.seat.alone() } else { SeatSet::EMPTY };
-        let turn = tally.turn_key(rules, &sight.trick, offers, sight.trick.table.power());
+        let turn = past_facts.turn_key(rules, &sight.trick, offers, sight.trick.table.power());
         key.word(sight.to_move.map_or(0, |_| turn));
         key.word(seats_key(sight.order));
-        key.0.extend(tally.scored_facts(rules).to_le_bytes());
+        key.0.extend(past_facts.scored_facts(rules).to_le_bytes());
         if rules.options.draw_on_pass != DrawOnPass::Off {
-            key.0.extend([sight.stock_size, tally.reshuffling.0]);
-            key.sets(&[tally.reshuffling.1]);
+            key.0.extend([sight.stock_size, past_facts.reshuffling.0]);
+            key.sets(&[past_facts.reshuffling.1]);
         }
 
         let mut turns = &self.transcript.turns[..];

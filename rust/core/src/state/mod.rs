@@ -8,7 +8,7 @@ mod resume;
 mod trick;
 
 use drawing::Piles;
-pub(crate) use key::Tally;
+pub(crate) use key::PastFacts;
 use last_card::Breaches;
 pub use trick::Trick;
 
@@ -50,8 +50,8 @@ impl State {
             state.go_out(rules, winner, Play::PASS);
             state.end();
         }
-        if let Some(midway) = &deal.midway {
-            state.resume(rules, midway);
+        if let Some(setup) = &deal.setup {
+            state.resume(rules, setup);
         }
         state
     }

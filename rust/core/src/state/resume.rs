@@ -1,27 +1,27 @@
 //! The state of a hand that is taken up in the middle.
 
 use super::State;
-use crate::{CardSet, Midway, Rules};
+use crate::{CardSet, CheckedSetup, Rules};
 
 impl State {
     /// Moves this state, which is from before the first turn, on to the position.
     #[cold]
-    pub(super) fn resume(&mut self, rules: &Rules, midway: &Midway) {
-        let position = midway.position();
-        self.played = midway.played(rules, &self.hands);
-        self.trick = midway.trick(rules, self.trick.rotation);
-        self.active = midway.active(rules);
-        self.turns = (position.unplayed != rules.seats()).into();
-        self.piles.recycled = rules.seats() - position.unplayed;
+    pub(super) fn resume(&mut self, rules: &Rules, setup: &CheckedSetup) {
+        let fields = setup.fields();
+        self.played = setup.played(rules, &self.hands);
+        self.trick = setup.trick(rules, self.trick.rotation);
+        self.active = setup.active(rules);
+        self.turns = (fields.unplayed != rules.seats()).into();
+        self.piles.recycled = rules.seats() - fields.unplayed;
         if rules.options.reshuffle {
-            self.piles.discards = position.gone;
+            self.piles.discards = fields.gone;
         }
-        if position.order[0].is_some() {
+        if fields.order[0].is_some() {
             self.take_facts();
-            self.outcome.order = position.order;
+            self.outcome.order = fields.order;
             // Only places are scored, but an outcome gives cards to all that were not out first.
             let free = rules.deck() - self.hands.into_iter().collect::<CardSet>();
-            for (seat, card) in position.order[1..].iter().flatten().zip(free.iter()) {
+            for (seat, card) in fields.order[1..].iter().flatten().zip(free.iter()) {
                 self.outcome.remaining[*seat] = card.alone();
             }
         } else if let Some(special) = self.trick.table.special() {

@@ -115,7 +115,7 @@ pub fn shuffles(rules: &Rules, transcript: &Transcript) -> Vec<Shuffle> {
 }
 
 fn first_packets(rules: &Rules, start: &Start) -> Shuffle {
-    let played = start.midway.map_or(CardSet::EMPTY, |midway| midway.cards());
+    let played = start.setup.map_or(CardSet::EMPTY, |setup| setup.cards());
     let mut deck = Shuffle::new(rules.deck() - played);
     for seat in rules.seats().iter() {
         let (origin, size) = (Origin::Dealt(seat), usize::from(start.counts[seat]));

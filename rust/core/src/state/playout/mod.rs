@@ -44,6 +44,8 @@ impl State {
                 play =
                     rules.read(on_cpu!(cpu, self.play_calmly(rules, cpu, rng, cards, &mut record)));
             }
+            #[cfg(test)]
+            tests::SLOW_TURNS.set(tests::SLOW_TURNS.get() + 1);
             record(self.mover(), play.cards());
             self.play_unchecked(rules, play);
         }
@@ -109,3 +111,46 @@ impl State {
 }
 
 fn ignore_turn(_: Seat, _: CardSet) {}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use crate::{Deal, Rng, Rules, State};
+
+    thread_local! {
+        /// The turns of random play that went through the state machine.
+        pub static SLOW_TURNS: Cell<u32> = const { Cell::new(0) };
+    }
+
+    /// The share of turns that the fast loop plays. Results are the same without it, so only this
+    /// shows that it runs.
+    fn fast_share(options: &str) -> f64 {
+        let rules = Rules::new(serde_json::from_str(options).unwrap()).unwrap();
+        let mut turns = 0;
+        SLOW_TURNS.set(0);
+        for seed in 0..200 {
+            let mut state = State::new(&rules, &Deal::seeded(&rules, seed));
+            state.play_out(&rules, &mut Rng::new(seed));
+            turns += state.turns;
+        }
+        1.0 - f64::from(SLOW_TURNS.get()) / f64::from(turns)
+    }
+
+    #[test]
+    fn the_fast_loop_plays_most_turns_unless_a_seat_can_draw() {
+        for (options, expected) in [
+            (r#"{}"#, 0.9..=1.0),
+            (r#"{"players": 2}"#, 0.9..=1.0),
+            (r#"{"players": 3, "jokers": true}"#, 0.9..=1.0),
+            (r#"{"passing": "locked", "suit_order": "CDHS", "direction": "clockwise"}"#, 0.9..=1.0),
+            (r#"{"play_to_last": true}"#, 0.9..=1.0),
+            (r#"{"bombs": "both", "bombs_out_of_turn": true}"#, 0.9..=1.0),
+            (r#"{"last_card": "enforced"}"#, 0.7..=1.0),
+            (r#"{"players": 2, "draw_on_pass": "one", "reshuffle": true}"#, 0.0..=0.0),
+        ] {
+            let share = fast_share(options);
+            assert!(expected.contains(&share), "{share} under {options}");
+        }
+    }
+}

@@ -1,16 +1,16 @@
-//! A position with no history, to and from a tuple.
+//! A position that is set up with no history, to and from a tuple.
 
-use bigtwo_core::{MAX_SEATS, Position, Rules, Seat, SeatSet};
+use bigtwo_core::{MAX_SEATS, Rules, Seat, SeatSet, Setup};
 use pyo3::prelude::*;
 
 use crate::cards::Cards;
 use crate::game::seat_numbers;
 use crate::python::refused;
 
-/// The fields of a [`Position`], in their order.
+/// The fields of a [`Setup`], in their order.
 pub type Fields = (usize, Cards, Option<usize>, Vec<usize>, Cards, Vec<usize>, Vec<usize>);
 
-pub fn read(rules: &Rules, fields: Fields) -> PyResult<Position> {
+pub fn read(rules: &Rules, fields: Fields) -> PyResult<Setup> {
     let (mover, table, owner, passed, gone, unplayed, order) = fields;
     let seat = |index| rules.seat(index).ok_or_else(|| refused("there is no such seat"));
     let seats = |indices: Vec<usize>| indices.into_iter().map(seat).collect::<PyResult<SeatSet>>();
@@ -18,7 +18,7 @@ pub fn read(rules: &Rules, fields: Fields) -> PyResult<Position> {
     for (place, index) in places.iter_mut().zip(order) {
         *place = Some(seat(index)?);
     }
-    Ok(Position {
+    Ok(Setup {
         seat: seat(mover)?,
         table: table.0,
         owner: owner.map(seat).transpose()?,
@@ -29,14 +29,14 @@ pub fn read(rules: &Rules, fields: Fields) -> PyResult<Position> {
     })
 }
 
-pub fn fields(position: &Position) -> Fields {
+pub fn fields(setup: &Setup) -> Fields {
     (
-        position.seat.index(),
-        Cards(position.table),
-        position.owner.map(Seat::index),
-        seat_numbers(position.passed),
-        Cards(position.gone),
-        seat_numbers(position.unplayed),
-        position.order.into_iter().flatten().map(Seat::index).collect(),
+        setup.seat.index(),
+        Cards(setup.table),
+        setup.owner.map(Seat::index),
+        seat_numbers(setup.passed),
+        Cards(setup.gone),
+        seat_numbers(setup.unplayed),
+        setup.order.into_iter().flatten().map(Seat::index).collect(),
     )
 }

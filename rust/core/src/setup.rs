@@ -1,18 +1,18 @@
-//! A hand taken up in the middle, with no record of how it got there.
+//! A position that is set up in the middle of a hand, with no history.
 
 use crate::options::Passing;
 use crate::{CardSet, MAX_SEATS, Play, Rotation, Rules, Seat, SeatSet, Trick};
 
 /// What anyone at the table can tell of a hand in progress, besides the sizes of the hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Position {
+pub struct Setup {
     /// The seat to move.
     pub seat: Seat,
     /// The play to beat; no cards on a lead.
     pub table: CardSet,
     /// Who played it. By default it is the last seat before `seat` that has not passed.
     pub owner: Option<Seat>,
-    /// The seats that have passed on the table, or are locked. Those since the owner go unsaid.
+    /// The seats that have passed on the table, or are locked. Passes since the owner's play may be left out.
     pub passed: SeatSet,
     /// Cards played before the table.
     pub gone: CardSet,
@@ -22,10 +22,10 @@ pub struct Position {
     pub order: [Option<Seat>; MAX_SEATS],
 }
 
-/// Why no hand can have reached a [`Position`].
+/// Why no hand can have reached a [`Setup`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each has its message")]
-pub enum InvalidPosition {
+pub enum InvalidSetup {
     #[error("the table, {0}, is not a play under these rules")]
     NoPlay(CardSet),
     #[error("with no table, no seat can have played it or passed on it")]
@@ -50,37 +50,37 @@ pub enum InvalidPosition {
     NobodyPlayed,
 }
 
-/// A [`Position`] that has been checked against the sizes of the hands.
+/// A [`Setup`] that has been checked against the sizes of the hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Midway(Position);
+pub struct CheckedSetup(Setup);
 
-impl Midway {
-    /// Fills in the owner and the passes that go unsaid.
+impl CheckedSetup {
+    /// Checks the setup, and fills in the owner and the passes that were left out.
     pub fn new(
         rules: &Rules,
         counts: [u8; MAX_SEATS],
         rotation: Rotation,
-        mut position: Position,
-    ) -> Result<Midway, InvalidPosition> {
+        mut setup: Setup,
+    ) -> Result<CheckedSetup, InvalidSetup> {
         let active = SeatSet::matching(|seat| counts[seat] > 0);
-        check_finishers(rules, active, &position)?;
-        if position.table.is_empty() {
-            if position.owner.is_some() || !position.passed.is_empty() {
-                return Err(InvalidPosition::NoTable);
+        check_finishers(rules, active, &setup)?;
+        if setup.table.is_empty() {
+            if setup.owner.is_some() || !setup.passed.is_empty() {
+                return Err(InvalidSetup::NoTable);
             }
         } else {
-            let (owner, passed) = owner_and_passes(rules, active, rotation, &position)?;
-            (position.owner, position.passed) = (Some(owner), passed);
+            let (owner, passed) = owner_and_passes(rules, active, rotation, &setup)?;
+            (setup.owner, setup.passed) = (Some(owner), passed);
         }
-        position.unplayed = (position.unplayed & active) - position.owner.into_iter().collect();
-        if position.unplayed == rules.seats() && !position.gone.is_empty() {
-            return Err(InvalidPosition::NobodyPlayed);
+        setup.unplayed = (setup.unplayed & active) - setup.owner.into_iter().collect();
+        if setup.unplayed == rules.seats() && !setup.gone.is_empty() {
+            return Err(InvalidSetup::NobodyPlayed);
         }
-        Ok(Midway(position))
+        Ok(CheckedSetup(setup))
     }
 
-    /// The position, with nothing left unsaid.
-    pub fn position(&self) -> &Position {
+    /// The setup, with the owner and all the passes filled in.
+    pub fn fields(&self) -> &Setup {
         &self.0
     }
 
@@ -99,7 +99,7 @@ impl Midway {
     }
 
     pub(crate) fn trick(&self, rules: &Rules, rotation: Rotation) -> Trick {
-        let (Position { seat, owner, passed, .. }, active) = (self.0, self.active(rules));
+        let (Setup { seat, owner, passed, .. }, active) = (self.0, self.active(rules));
         let lead = Trick::led_by(seat, active, rotation);
         let Some(owner) = owner else { return lead };
         let locked = if rules.options.passing == Passing::Free { SeatSet::EMPTY } else { passed };
@@ -130,31 +130,27 @@ impl Midway {
     }
 }
 
-fn check_finishers(
-    rules: &Rules,
-    active: SeatSet,
-    position: &Position,
-) -> Result<(), InvalidPosition> {
+fn check_finishers(rules: &Rules, active: SeatSet, setup: &Setup) -> Result<(), InvalidSetup> {
     let out = rules.seats() - active;
     if let Some(seat) = out.iter().next() {
         if !rules.options.play_to_last || active.len() < 2 {
-            return Err(InvalidPosition::HandOver(seat));
+            return Err(InvalidSetup::HandOver(seat));
         } else if !rules.scoring().has_places() {
-            return Err(InvalidPosition::Settled(seat));
+            return Err(InvalidSetup::Settled(seat));
         }
     }
-    let listed = || position.order.into_iter().map_while(|seat| seat);
+    let listed = || setup.order.into_iter().map_while(|seat| seat);
     let is_listed = listed().count() == out.len() && listed().collect::<SeatSet>() == out;
-    if is_listed && active.contains(position.seat) { Ok(()) } else { Err(InvalidPosition::Order) }
+    if is_listed && active.contains(setup.seat) { Ok(()) } else { Err(InvalidSetup::Order) }
 }
 
 fn owner_and_passes(
     rules: &Rules,
     active: SeatSet,
     rotation: Rotation,
-    &Position { seat, table, owner, passed, .. }: &Position,
-) -> Result<(Seat, SeatSet), InvalidPosition> {
-    rules.classify(table).ok_or(InvalidPosition::NoPlay(table))?;
+    &Setup { seat, table, owner, passed, .. }: &Setup,
+) -> Result<(Seat, SeatSet), InvalidSetup> {
+    rules.classify(table).ok_or(InvalidSetup::NoPlay(table))?;
     let turns = rules.turn_order(seat, rotation);
     let earlier = || turns[1..rules.players()].iter().rev().copied();
     let owner =
@@ -162,15 +158,15 @@ fn owner_and_passes(
     let since: SeatSet = earlier().take_while(|&other| other != owner).collect();
     let (passing, first) = (rules.options.passing, |seats: SeatSet| seats.iter().next());
     if passed.contains(seat) {
-        Err(InvalidPosition::MoverPassed(seat))
+        Err(InvalidSetup::MoverPassed(seat))
     } else if passed.contains(owner) {
-        Err(InvalidPosition::OwnerPassed(owner))
+        Err(InvalidSetup::OwnerPassed(owner))
     } else if let Some(out) = first(passed - active) {
-        Err(InvalidPosition::PassedWhenOut(out))
+        Err(InvalidSetup::PassedWhenOut(out))
     } else if owner == seat && passing != Passing::LockedSelfBeat {
-        Err(InvalidPosition::TrickOver(seat))
+        Err(InvalidSetup::TrickOver(seat))
     } else if let Some(later) = first(passed - since).filter(|_| passing == Passing::Free) {
-        Err(InvalidPosition::NotLocked(later, owner))
+        Err(InvalidSetup::NotLocked(later, owner))
     } else {
         Ok((owner, passed | since & active))
     }
