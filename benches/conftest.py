@@ -46,7 +46,7 @@ def on_one_core():
 
 @pytest.fixture
 def compare(benchmark, yardstick):
-    """Times a workload against another, or against a unit of the yardstick's.
+    """Times a workload against another, or against the yardstick's "games", "turns" or "leads".
 
     A shared machine's speed drifts, so each round has a baseline of its own, measured just before
     it. The ratio reported is the median of the rounds' ratios.

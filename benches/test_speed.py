@@ -14,7 +14,7 @@ RULES = {**bt.PRESETS, "jokers": bt.Rules(jokers=True)}
 
 
 def dou_dizhu_loop(games=200):
-    """The Python loop on OpenSpiel's nearest game. As in ours, the deal is timed but no turn."""
+    """The Python loop on OpenSpiel's nearest game. As in ours, dealing is timed but not counted."""
     game = pyspiel.load_game("dou_dizhu")
     state, deal_actions = game.new_initial_state(), 0
     while state.is_chance_node():

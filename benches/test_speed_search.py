@@ -1,4 +1,4 @@
-"""What a search in Python calls, and the exact solver's reach."""
+"""The calls that a search written in Python makes, and the size of game that the solver handles."""
 
 import random
 

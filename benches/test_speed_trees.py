@@ -1,4 +1,4 @@
-"""What a tree search over `BatchEnv` pays, and recorded games as steps.
+"""The cost of the `BatchEnv` calls in a tree search, and of reading recorded games as steps.
 
 The actions are drawn beforehand, so the baseline is the step alone.
 """

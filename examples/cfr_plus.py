@@ -40,7 +40,7 @@ def tree(game: bt.Game, infos: dict[bytes, InfoState]) -> Node | int:
 
 
 def update(node: Node | int, seat: int, own: float, others: float) -> float:
-    """The seat's expected payoff. `own` and `others` weigh its moves so far, and all the rest."""
+    """The seat's expected payoff. `own` is its reach weight; `others` is that of everyone else."""
     if isinstance(node, int):
         return -node if seat else node
     info, branches = node.info, zip(node.info.policy, node.children, strict=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 import bigtwo as bt
 
-WIDTH, VISITS = 25, 4  # Each position is searched in so many deals at once, so many times each.
+WIDTH, VISITS = 25, 4  # Deals searched at once for each position, and visits to each deal.
 TRUST = 8.0  # One unit of the guide's logits counts as much as this total gain, in points.
 ROOT_NOISE, NOISE = 1.5, 0.3  # The temperatures at which moves are tried.
 
@@ -27,7 +27,7 @@ def best(scores: Any, step: bt.Step) -> Any:
 
 
 class Tree:
-    """What each move of each node has gained, in all, over the guide's own play."""
+    """For each move of each node, its total gain over the guide's own play."""
 
     def __init__(self, guide: bt.Network | bt.Bot, seat: int, seed: int) -> None:
         self.guide, self.seat, self.rng = guide, seat, np.random.default_rng(seed)
@@ -35,7 +35,7 @@ class Tree:
         self.gains = np.zeros(0)
 
     def edges(self, step: Any, rows: Any) -> Any:
-        """The place in `gains` of each move of those rows. A row that is no node becomes one."""
+        """The place in `gains` of each move of those rows. A new position adds a node."""
         counts, size, starts = np.diff(step.offsets)[rows], len(self.gains), []
         for key, count in zip(step.keys[rows, 0].tolist(), counts.tolist(), strict=True):
             starts.append(self.nodes.setdefault(key, size))
@@ -44,7 +44,7 @@ class Tree:
         return np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
 
     def play(self, deals: bt.BatchEnv, par: Any = None) -> Any:
-        """Plays copies of the deals out. With their `par`, it goes down the tree and backs up."""
+        """Plays copies of the deals out. Given a baseline `par`, it uses and updates the tree."""
         env, path = deals.take(np.arange(deals.num_envs)), list[Any]()
         step = env.current()
         payoffs, in_tree = np.zeros(env.num_envs), ~step.done & (par is not None)
@@ -67,7 +67,7 @@ class Tree:
 
 
 def ismcts(views: list[bt.View], guide: bt.Network | bt.Bot, iterations: int, seed: int) -> Any:
-    """For views of one seat, each with a choice: the index of the best of `as_step().moves`."""
+    """Each view's best move, by index in `as_step().moves`. The views must be of one seat."""
     rules, tree = views[0].rules, Tree(guide, views[0].seat, seed)
     others = {seat: guide for seat in range(rules.players) if seat != tree.seat}
     options: Any = {"bots": others, "skip_forced": True, "auto_reset": False, "keys": True}
@@ -75,7 +75,7 @@ def ismcts(views: list[bt.View], guide: bt.Network | bt.Bot, iterations: int, se
     for wave in range(-(-iterations // WIDTH)):
         if wave % VISITS == 0:
             deals.reset(views=[view for view in views for _ in range(WIDTH)])
-            par = tree.play(deals)  # To subtract it cancels most of a deal's luck.
+            par = tree.play(deals)  # Subtracting this baseline cancels most of a deal's luck.
         tree.play(deals, par)
     roots = deals.take(np.arange(len(views)) * WIDTH)
     edges = tree.edges(step := roots.current(), ~step.done)

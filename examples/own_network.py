@@ -18,7 +18,7 @@ COUNTS = slice(540, 544)  # The observation's only bytes above 1: see docs/learn
 
 
 class Policy(nn.Module):  # type: ignore[misc]
-    """Reads each table once, and adds what it makes of it to both layers of each move's network."""
+    """Encodes each table once, and adds that encoding to both hidden layers of each move."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ def table_of_each_move(step: bt.Step) -> Tensor:
 
 
 def log_softmax(logits: Tensor, step: bt.Step) -> Tensor:
-    """Over each table's own moves."""
+    """The log-softmax over each table's own moves."""
     tables, zeros = table_of_each_move(step), torch.zeros(len(step.seat))
     highest = zeros.scatter_reduce(0, tables, logits.detach(), "amax", include_self=False)
     logits = logits - highest[tables]

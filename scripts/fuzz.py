@@ -162,7 +162,7 @@ def weights_samples() -> list[bytes]:
 
 
 def read_requests(data: bytes, folder: Path) -> None:
-    """Requests to the newest table, parted by NUL: a route, a query and a body, a line each."""
+    """NUL-separated requests to the newest table. Each is three lines: route, query and body."""
     tables = Store(folder)
     tables.add(Table(Controller(AFTER_A_HAND, [None, "greedy", None])))
     for request in data.split(b"\0")[:30]:

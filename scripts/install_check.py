@@ -24,7 +24,8 @@ SOURCES = ("wheel", "sdist", "git", "lowest")
 GAMES = 1_000_000
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
-# What leans on numpy, rich, typer and the extras. The other tests would only repeat the engine's.
+# The tests that depend on numpy, rich, typer and the extras. The other tests would only repeat the
+# engine's.
 LIBRARY_TESTS = (
     "tests/cli/test_cli.py",
     "tests/envs",
@@ -49,7 +50,7 @@ def wheel(folder: Path) -> Path:
 
 
 def sdist(folder: Path, maturin: Path) -> Path:
-    """An sdist, once it is seen to hold every source: that takes seconds, and a build minutes."""
+    """Make an sdist and check that it holds every source, which is far quicker than building it."""
     run(maturin, "sdist", "--out", folder)
     (built,) = folder.glob("*.tar.gz")
     with tarfile.open(built) as archive:

@@ -22,7 +22,7 @@ what they all share."""
 
 
 def parameters(function: Any) -> str:
-    """Without their types, whose text differs between versions of Python and numpy."""
+    """The parameters without their types, whose text varies with Python's and numpy's versions."""
     try:
         every = inspect.signature(function).parameters.values()
     except ValueError:

@@ -128,7 +128,7 @@ class Deal:
         """The loser, the winner, the card given and the card returned."""
     @property
     def position(self) -> _Position | None:
-        """Where the hand stands, if it is taken up in the middle."""
+        """The starting position, if the deal starts in the middle of a hand."""
     @property
     def reshuffle_seed(self) -> int: ...
     @property

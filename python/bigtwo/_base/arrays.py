@@ -9,7 +9,7 @@ from bigtwo._base.errors import BigTwoError
 
 
 class NoMemoryError(BigTwoError, MemoryError):
-    """Both what a failed allocation raises, and a mistake that a smaller request mends."""
+    """A failed allocation, which the caller can avoid by asking for less."""
 
 
 def no_memory(what: str, advice: str) -> NoMemoryError:

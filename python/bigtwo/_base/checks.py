@@ -49,7 +49,7 @@ def flag(name: str, value: object) -> bool:
 
 
 def sequence(name: str, values: Iterable[_T], what: str, most: int = MAX_ITEMS) -> tuple[_T, ...]:
-    """The values, if they come in an order of their own and are not the parts of one value."""
+    """The values as a tuple. Refuses text, cards, sets and mappings, which are not lists."""
     is_refused = isinstance(values, str | bytes | Cards | Move | Mapping | Set)
     if is_refused or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a list of {what}, not {type(values).__name__}")

@@ -7,7 +7,7 @@ from bigtwo._base.errors import BigTwoError
 
 
 class MissingExtraError(ModuleNotFoundError, BigTwoError):
-    """Both what a failed import raises, and a mistake that the command line reports in one line."""
+    """A failed import of an extra. As a `BigTwoError`, the command line reports it in one line."""
 
 
 def require(module: str, extra: str) -> ModuleType:

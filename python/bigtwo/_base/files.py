@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and keeping it from other processes meanwhile."""
+"""Atomic writes, and file locks between processes."""
 
 import errno
 import hashlib
@@ -53,9 +53,9 @@ def written_whole(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 @contextmanager
 def reserved(path: str | os.PathLike[str], wait: float = 0) -> Iterator[None]:
-    """Keep `path` for this block. Another attempt to reserve it is refused after its `wait`.
+    """Lock `path` for this block. If it is locked already, wait `wait` seconds and then raise.
 
-    It also removes the drafts that killed processes have left in the same folder.
+    It also removes the temporary files that killed processes have left in the same folder.
     """
     path = checked_path(path)
     if is_stream(path):
@@ -76,7 +76,7 @@ def reserved(path: str | os.PathLike[str], wait: float = 0) -> Iterator[None]:
 
 @contextmanager
 def naming(path: str, stand_in: str | None = None) -> Iterator[None]:
-    """Make a failed write, or any failure on a path that starts with `stand_in`, name `path`."""
+    """Put `path` in the error of a failed write, or of a path that starts with `stand_in`."""
     try:
         yield
     except OSError as error:
@@ -97,7 +97,7 @@ def checked_path(path: str | os.PathLike[str]) -> str:
 
 
 def check_is_new(path: str, other_way: str = "delete it") -> None:
-    """A run never replaces a file that holds anything. Check this once the path is `reserved`."""
+    """Refuse to replace a file that is not empty. Call it after the path is `reserved`."""
     if os.path.isfile(path) and os.path.getsize(path):
         raise BigTwoError(f"{path} exists: {other_way}, or write to a new file")
 
@@ -108,7 +108,7 @@ def is_stream(path: str) -> bool:
 
 
 def _target(path: str) -> str:
-    """Where the path leads. Its folder must exist, since filelock would make a missing one."""
+    """The real path. Its folder must exist, since filelock would make a missing one."""
     target = os.path.realpath(path)
     with naming(path, folder := os.path.dirname(target)):
         os.stat(os.path.join(folder, os.curdir))
@@ -145,7 +145,8 @@ def _locked(stem: str, wait: float = 0) -> Iterator[bool]:
                 _remove(lock.lock_file)
                 stack.enter_context(lock := filelock.SoftFileLock(f"{stem}.pid", timeout=wait))
             else:
-                # filelock leaves the file on Unix. It refuses a lock on one that has been removed.
+                # On Unix filelock leaves its file behind. Removing it is safe, since filelock
+                # refuses a lock on a removed file.
                 stack.callback(_remove, lock.lock_file)
         yield lock.is_locked
 

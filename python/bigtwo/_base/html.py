@@ -1,7 +1,7 @@
 """Drawings for notebooks.
 
-Styles are inline, since some viewers drop style sheets. Cards bring their own colours and all else
-takes the page's, so that it reads on a light theme and on a dark one.
+Styles are inline, since some viewers drop style sheets. Cards have fixed colours. Everything else
+inherits the page's colours, so it is legible on light and dark themes.
 """
 
 from collections.abc import Iterable, Sequence

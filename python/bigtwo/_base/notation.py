@@ -42,7 +42,7 @@ _INDONESIAN_SUIT_WORDS = (
     "hati",
     "sekop skop waru",
 )
-# It is a rank only beside an Indonesian suit; anywhere else it is the ace of spades.
+# "as" is a rank only beside an Indonesian suit; anywhere else it is the ace of spades.
 _INDONESIAN_ACE = "as"
 _ACE = 11
 _JOKER_WORDS = (
@@ -90,7 +90,7 @@ def in_order(name: str, cards: str | Iterable[CardsLike]) -> list[CardsLike]:
             f"{name} must be cards in order, as text or a list, and {type(cards).__name__} has no"
             f" order: for the lowest first, give {str(cards)!r}"
         )
-    # One more than a deck is enough to be refused as having a card twice.
+    # A longer list must repeat a card, so one more than a deck is enough to get it refused.
     return list(islice(cards, len(_CARD_NAMES) + 1))
 
 
@@ -162,7 +162,7 @@ def _is_doubtful(group: re.Match[str], folded: str) -> bool:
     is_one_of_many = bool(re.search(r"\w", folded[: group.start()] + folded[group.end() :]))
     is_heading = group.start("suit") < group.start("ranks") and suit not in "dchs"
     touches = group.end("ranks") == group.start("suit") or group.end("suit") == group.start("ranks")
-    # In "♠345 6♥ 7" the 6 leans on the next suit.
+    # In "♠345 6♥ 7" the 6 may belong to the hearts.
     leans = bool(_grammar().word.match(folded, group.end())) and group.end("ranks") == group.end()
     return is_range or (is_parted and (leans or (is_one_of_many and touches and not is_heading)))
 
@@ -236,7 +236,7 @@ class _Grammar:
         # Possessive, so that no text takes more than one pass and a word is never split to fit.
         bare_rank = f"(?>{_any_of(ranks)})"
         several = rf"(?P<ranks>{bare_rank}(?:{_BETWEEN_CARDS}+{bare_rank})*+)"
-        # Cards of one suit that name it once: before their ranks, or after them.
+        # Several ranks that share one suit, which is written before or after them.
         self.suit_forms = (
             re.compile(rf"{suit}{_INSIDE_CARD}[:(\[{{]?\s*{several}"),
             re.compile(several + _INSIDE_CARD + suit),

@@ -1,4 +1,4 @@
-"""Evening out the ways that people type the same thing, and quoting them in errors."""
+"""Normalising what people type, and quoting it in errors."""
 
 import difflib
 import reprlib
@@ -16,7 +16,7 @@ _HIRAGANA_TO_KATAKANA = 0x60
 def fold_character(character: str) -> str:
     """Drop a character's case, width and kana script. An invisible one gives no text.
 
-    What is no digit never becomes one, or 10² would be read as 102.
+    A character that is not a digit never becomes one. Otherwise 10² would be read as 102.
     """
     is_variation_selector = "\ufe00" <= character <= "\ufe0f"
     if is_variation_selector or character == _KEYCAP or unicodedata.category(character) == "Cf":
@@ -71,12 +71,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """A user's text with its control characters spelled out, so that no terminal obeys them."""
+    """A user's text with its control characters escaped, so that no terminal acts on them."""
     return "".join(each if _is_harmless(each) else ascii(each)[1:-1] for each in text)
 
 
 def _is_harmless(character: str) -> bool:
-    # Python refuses the wide space of Japanese names, and the joiners of emoji and Persian.
+    # `isprintable` rejects the wide space of Japanese names, and the joiners of emoji and Persian.
     is_part_of_names = unicodedata.category(character) == "Zs" or character in "\u200c\u200d"
     return character.isprintable() or is_part_of_names
 

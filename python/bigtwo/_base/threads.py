@@ -1,11 +1,11 @@
-"""Starting a thread, which a cap on memory may refuse, and waiting for one."""
+"""Starting a thread, which can fail under a memory limit, and how long to block on one."""
 
 from threading import Thread
 
 from bigtwo._base.arrays import NoMemoryError, no_memory
 
 LONGEST_WAIT_SECONDS = 0.1
-"""A Ctrl-C that comes just before a wait, or to another thread, is seen only once the wait ends."""
+"""Waits are short, since a Ctrl-C just before one, or in another thread, is seen only after it."""
 
 
 def start_thread(thread: Thread) -> None:

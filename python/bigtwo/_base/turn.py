@@ -11,7 +11,7 @@ class Turn(NamedTuple):
     seat: int
     move: Move
     out_of_turn: bool
-    """A bomb out of turn or, with a pass, the declining of one."""
+    """Whether it was a bomb out of turn, or a pass that declined to play one."""
     missed_announcement: bool
     drew: int
     """How many cards the seat drew for passing."""

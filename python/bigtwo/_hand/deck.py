@@ -16,7 +16,7 @@ def deck_size(rules: Rules) -> int:
 
 
 def check_some_deal_is_played(rules: Rules) -> None:
-    """For a caller that deals until a hand has a move, which would otherwise never return."""
+    """Raise if nearly every hand is won on the deal, since dealing until one is not would hang."""
     if all(Deal.seeded(rules._native, seed).dragon is not None for seed in range(_DEALS_TRIED)):
         raise BigTwoError(
             "under these rules nearly every hand is won on the deal, so no one would get a turn:"
@@ -25,7 +25,7 @@ def check_some_deal_is_played(rules: Rules) -> None:
 
 
 def cards_by_chance(rules: Rules) -> int:
-    """How many cards chance deals. Of a chosen `deck`, it deals the rest only to be drawn."""
+    """How many cards chance deals. With a custom `deck`, the stock counts only if seats draw."""
     is_whole = not rules.deck or rules.draw_on_pass != "off"
     return deck_size(rules) if is_whole else rules.players * rules._deal_sizes.hand
 
@@ -33,7 +33,7 @@ def cards_by_chance(rules: Rules) -> int:
 def next_cards(rules: Rules, deck: Sequence[int]) -> list[tuple[int, float]]:
     """The cards that chance may deal after these, each with its chance.
 
-    Of a chosen `deck`, a seat gets its cards in ascending order, so that a deal has one history.
+    With a custom `deck`, a seat gets its cards in ascending order, so that a deal has one history.
     """
     left, size = _left(rules, deck), rules._deal_sizes.hand
     if not rules.deck or len(deck) >= rules.players * size:
@@ -62,7 +62,7 @@ def game_of_deck(rules: Rules, deck: Sequence[int]) -> Game:
 
 
 def deck_of(game: Game) -> list[int]:
-    """The cards by chance for which `game_of_deck` gives this game's deal."""
+    """The order of the deck for which `game_of_deck` gives this game's deal."""
     deal = game._deal
     spares = Cards() if deal.spares is None else deal.spares[1]
     piles = [*(hand - spares for hand in deal.hands), spares, *map(Cards, deal.stock)]
@@ -74,7 +74,8 @@ def deck_of(game: Game) -> list[int]:
 def spares_seen(game: Game, seats: Collection[int]) -> tuple[int, Cards | None] | None:
     """Who took the spares and, if any of the seats saw them, what they were.
 
-    No seats stand for the whole table. A view will not do, since it forgets played spares.
+    With `seats` empty, the cards are given only if they are public. This takes a game, since a view
+    forgets the spares that have been played.
     """
     deal = game._deal
     if deal.spares is None:

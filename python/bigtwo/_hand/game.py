@@ -136,7 +136,7 @@ class Game(_core.Game):
         return View._of(self, self._seat_or_mover(seat))
 
     def _table_number(self) -> int:
-        """What `Step.tables` has for this hand. A copy gets a number of its own."""
+        """This hand's number in `Step.tables`. A copy gets a number of its own."""
         if not hasattr(self, "_table"):
             self._table = _core.new_table_number()
         return self._table
@@ -195,8 +195,8 @@ class View(_core.View):
     has played may be left out of `hand`, unless the rules reshuffle. A move is its cards or "pass",
     or `(seat, cards)` for a bomb out of turn.
 
-    `starter` is the seat that opened by holding the lowest card, and `leader` one that was named.
-    With neither, the starter is the seat that leaves `seat` next in turn, if only one does.
+    `starter` is the seat that opened by holding the lowest card, and `leader` one that opened with
+    any play. With neither, the starter is inferred, if only one starter makes it `seat`'s turn now.
 
     `counts` and `stock_size` are the sizes before the first turn, if not those of the rules' deal;
     with `counts` alone the stock is empty. `drawn` is the seat's own draws in order. `spares` is
@@ -208,7 +208,7 @@ class View(_core.View):
     __slots__ = ("_rules", "_scorer", "_table")
     _rules: Rules
     _scorer: Scorer | None
-    """The scoring function of the match that it comes from, for a search to play for."""
+    """The scoring function of the view's match, if any. A search optimises it."""
     _table: int
 
     def __new__(
@@ -267,7 +267,7 @@ class View(_core.View):
     ) -> Self:
         """The view of a seat that is to move, from the position alone. Its `history` is empty.
 
-        No opening rule binds the move: for the first turn of a hand, use `View(rules, hand)`.
+        The opening rule does not apply: for the first turn of a hand, use `View(rules, hand)`.
 
         Args:
             rules: Rules, or a preset's name.
@@ -283,7 +283,7 @@ class View(_core.View):
                 between the table's owner and this seat need not be listed.
             order: The seats that are out, the winner first. It is needed if there are several.
             unplayed: The seats that have played no card. By default they are those with a full
-                hand, or under rules with drawing none.
+                hand. Under rules with drawing, the default is no seat once any card is played.
             starter: The seat that had the first turn, for `scoring.starter_only`. By default it is
                 this one.
             stock_size: The cards in the stock. By default it is as dealt, or as many as are left.
@@ -348,9 +348,9 @@ class View(_core.View):
     ) -> tuple[Masks, NDArray[np.float64]]:
         """Masks of shape (count, players) that fit this view, and a weight for each row.
 
-        A deal is about as likely to come as the other seats' moves are in it, so the weights are
-        equal. They add up to 1. `model` says how those seats play: a `Network`, or a built-in bot
-        or its name. A bot that searches gives the model that its search uses.
+        Deals are sampled roughly in proportion to the likelihood of the other seats' moves, so the
+        weights are all equal. They add up to 1. `model` says how those seats play: a `Network`, or
+        a built-in bot or its name. A bot that searches gives the model that its search uses.
         """
         count, native = whole("count", count, 0, MAX_SAMPLES), native_model(model, self._rules)
         hands = _core.sample_deals(native, self, count, seed_or_fresh(seed))
@@ -372,9 +372,9 @@ class View(_core.View):
     def key(self) -> bytes:
         """The position as this seat sees it, for a dict or a set.
 
-        Views with equal keys have the same legal moves, and with the same hidden cards they are
-        games with equal keys. Two orders of play that reach the same position give the same key,
-        so it leaves out what the history suggests about the other hands.
+        Views with equal keys have the same legal moves. Given the same hidden cards, they make
+        games with equal keys. Two orders of play that reach the same position give the same key, so
+        the key leaves out what the history suggests about the other hands.
         """
         return self._rules._digest + self._key()
 
@@ -395,7 +395,7 @@ class View(_core.View):
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Game, int, Scorer | None]]:
-        # Any game that fits gives this view back, and the true one must not travel with it.
+        # Pickle a sampled game, which gives the same view. The true game would leak hidden cards.
         return self._of, (self.sample(seed=0), self.seat, self._scorer)
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ from bigtwo._rules.rules import Rules
 
 @runtime_checkable
 class Model(Protocol):
-    """A `Network` or a `Bot`, which are built on this folder."""
+    """A `Network` or a `Bot`. It is a protocol, since importing them would be circular."""
 
     def policy(self, view: Any) -> object: ...
 

@@ -107,7 +107,7 @@ def with_tribute_noted(rules: Rules, start: Start, tribute: Sequence[Any] | None
 def fitting_game(
     rules: Rules, start: Start, starter: int | None, notes: list[Note], drawn: list[CardsLike]
 ) -> _core.Game:
-    """Some game that fits. With no starter, only one may fit and leave `start.seat` to move."""
+    """A game that fits the notes. With no starter given, exactly one starter must fit."""
     if starter is None and notes:
         starter = notes[0].seat
     try:
@@ -122,7 +122,7 @@ def fitting_game(
 def _refuse_locked_passes(
     rules: Rules, start: Start, starter: int, notes: list[Note], drawn: list[CardsLike]
 ) -> None:
-    """Apps log a pass for a seat that is locked out. Names that, if the notes fit without them."""
+    """Raise a specific error if the notes fail only for passes by locked seats, which apps log."""
     try:
         opened = _with_starter(rules, start, starter)
         if not (passes := dict(_core.View._locked_passes(rules._native, opened, notes))):
@@ -158,7 +158,7 @@ def _fitting_game(
             games[candidate] = _core.View._fitting_game(rules._native, opened, settled, drawn)
         except BigTwoError as error:
             misfits.append(error)
-    # A move that names its seat, as a bomb out of turn does, hides how the turns ran before it.
+    # Several starters can fit, since a bomb out of turn resets the order of turns.
     if len(games) > 1:
         raise BigTwoError(f"seat {listed(games)} may have opened: {_NAME_THE_STARTER}")
     if games:

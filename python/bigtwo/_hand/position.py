@@ -96,12 +96,12 @@ def _order(rules: Rules, order: Sequence[int] | None, counts: list[int]) -> list
         given = sequence("order", order, "seats")
         return [checked_seat("a seat in order", seat, rules.players) for seat in given]
     out = [seat for seat, count in enumerate(counts) if not count]
-    # Of several, the counts do not say which was first.
+    # If several seats are out, the counts do not say which was first.
     return out if len(out) == 1 else []
 
 
 def _check_hand_sizes(rules: Rules, deal: Deal) -> None:
-    """Without drawing, no seat has ever held more than it was dealt, and one took the spares."""
+    """Without drawing, no seat can hold more than it was dealt, and only one has the spares."""
     sizes, position = deal_sizes(rules), deal.position
     assert position is not None
     spares = sizes.spares

@@ -38,14 +38,14 @@ class Solution:
     move: Move | None
     """The first move of `line`, which is for the seat to move; None if there is no line."""
     line: tuple[Move, ...]
-    """Play in which neither side gives away what it can force: until a seat is out or, for the
+    """Optimal play by both sides: until a seat is out or, for the
     objective "payoff", to the end. If the budget runs out while it is traced, it stops short."""
     nodes: int
     """The positions searched."""
     value: int | None = None
     """For the objective "payoff", what the seat can force; None if the budget ran out."""
     values: dict[Move, int | None] | None = field(default=None, hash=False)
-    """For the objective "payoff", that payoff after each legal move, in the order of `legal_moves`.
+    """For the objective "payoff", `value` after each legal move, in the order of `legal_moves`.
     A move that the budget did not reach has None."""
 
 
@@ -67,7 +67,7 @@ def solve(
             highest payoff that it can force, now and after each legal move, which takes longer.
         nodes: The search stops after this many positions.
         seconds: The search stops after this long.
-        memory_mb: What the search remembers stays within this. Less costs time, never truth.
+        memory_mb: The limit on the search's memory. Less makes it slower, but never wrong.
 
     Raises:
         BigTwoError: If the seat, the objective or a limit is not valid.

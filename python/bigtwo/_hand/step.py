@@ -21,7 +21,7 @@ MAX_HISTORY = 1000
 
 @dataclass(eq=False)
 class Step:
-    """Every table as its seat to move finds it. The arrays are the caller's to keep.
+    """Each table as the seat to move sees it. The caller owns the arrays.
 
     Attributes:
         seat: (tables,): the seat to move; -1 at a table that has finished.
@@ -54,8 +54,8 @@ class Step:
     tables: NDArray[np.int64]
     keys: NDArray[np.uint64] | None = None
 
-    # These are no fields, and are set only where they are needed, to keep a plain step quick.
-    # The longer arrays that `out=` has made for the fields whose length varies.
+    # These are not dataclass fields, and are set only where they are needed, to keep a plain step
+    # quick. Oversized arrays that `out=` allocates for the fields whose length varies.
     _buffers = cast("dict[str, NDArray[Any]] | None", None)
     # What was last written to the arrays. Steps that share their arrays share this list.
     _contents = cast("list[object] | None", None)
@@ -72,7 +72,7 @@ class Step:
         self._contents += self._described(moment)
 
     def view(self, row: int) -> Any:
-        """That table as a `View`, in a step that was given to a `Batched` or a `Network`.
+        """That row as a `View`. Only for a step that was given to a `Batched` or a `Network`.
 
         Raises `BigTwoError` for any other step, or a row that it lacks.
         """
@@ -104,7 +104,7 @@ class StepLayout(NamedTuple):
         return cls(players, *extras, whole("history", history, 0, MAX_HISTORY), flag("keys", keys))
 
     def unfilled(self, tables: int, moves: int, out: Step | None = None) -> Step:
-        """A step for native code to fill, made of the arrays of `out` as far as they have room."""
+        """A step for native code to fill, reusing the arrays of `out` that are large enough."""
         if out is None:
             array: Any = _new
         else:

@@ -64,7 +64,7 @@ def _stream(seed: int, number: int, purpose: int) -> int:
 
 
 def _drawn(rules: Rules, seed: int, count: int) -> list[int]:
-    """The bit positions of different cards from the deck without its jokers, as far as it lasts."""
+    """The bit positions of up to `count` distinct random cards of the deck, jokers excluded."""
     mask = int(rules._cards)
     deck = [card for card in range(52) if mask >> card & 1]
     draws = range(min(count, len(deck)))

@@ -1,4 +1,4 @@
-"""What has happened in a hand, as the seats see it. Every front end tells its story from here."""
+"""What has happened in a hand, as the seats see it. Every front end shows these events."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -46,11 +46,11 @@ class PlayBegan:
 @dataclass(frozen=True)
 class Moved:
     turn: int | None
-    """Its place in `game.history`, from 1. It is hidden while a gap could betray a bomb."""
+    """Its place in `game.history`, from 1. None while a gap in the numbers could reveal a bomb."""
     seat: int
     move: Move
     out_of_turn: bool
-    """A bomb out of turn or, with a pass, the declining of one."""
+    """Whether it was a bomb out of turn, or a pass that declined to play one."""
     drew: int
     drawn: Cards | None
     cards_left: int
@@ -78,8 +78,8 @@ Event: TypeAlias = HandBegan | SparesTaken | TributePaid | PlayBegan | Moved | H
 def events_of(match: Match, hand: int, seen_by: Collection[int] | None = None) -> list[Event]:
     """That hand's events so far, with None for the cards that no seat of `seen_by` may know.
 
-    With no `seen_by` all is open; with an empty one, only what the whole table saw. As the hand
-    goes on the list only grows.
+    If `seen_by` is None, every card is shown. If it is empty, only the public cards are. As the
+    hand goes on the list only grows.
     """
     played = match._hands[hand]
     seats = set(range(match.rules.players) if seen_by is None else seen_by)
@@ -108,14 +108,14 @@ def _deal(game: Game, seats: set[int]) -> Iterator[Event]:
 def _moves(game: Game, seats: set[int]) -> Iterator[Moved]:
     rules, counts = game.rules, [len(hand) for hand in game._deal.hands]
     is_numbered = game.is_over or len(seats) == rules.players or not rules.bombs_out_of_turn
-    # Played with no announcement, a hand misses just those that were due.
+    # Replay with no announcements: the turns that then miss one are those where one was due.
     silent = Game._of(rules, game._deal)
     for turn in game.history:
         silent.play(turn.move, announce=False)
     due = [turn.missed_announcement for turn in silent.history]
     for number, (seat, move, out_of_turn, missed, drew, drawn) in enumerate(game.history, 1):
         counts[seat] += drew - len(move)
-        # That a seat was offered a bomb would give its cards away.
+        # Hide another seat's declined bomb, which would reveal that it holds one.
         if move or not out_of_turn or seat in seats:
             yield Moved(
                 turn=number if is_numbered else None,

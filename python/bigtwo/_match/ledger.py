@@ -26,11 +26,11 @@ class SheetRow(NamedTuple):
     """None on a `ScoreSheet`."""
     winner: int | None
     loser: int | None
-    """None under "single_loser" scoring with no winner, or if what was noted leaves it open."""
+    """None under "single_loser" scoring with no winner, or if the noted facts do not decide it."""
     points: tuple[int, ...]
     payoffs: tuple[int, ...]
     halved: int | None
-    """The seat whose points here were halved. `points` and `payoffs` are those after that."""
+    """The seat whose points here were halved. `points` and `payoffs` include the halving."""
     outcome: Outcome | Counts
 
 
@@ -70,7 +70,7 @@ class Ledger:
 
     @property
     def standings(self) -> tuple[int, ...]:
-        """The totals that the match goes by, signed so that higher is better."""
+        """The totals that decide the match, signed so that higher is better."""
         if not self.goes_by_points:
             return self.totals
         return self.points if high_is_good(self.rules) else tuple(-n for n in self.points)

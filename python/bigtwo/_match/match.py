@@ -39,7 +39,7 @@ class Hand(NamedTuple):
     owes_card: bool
     """Whether the last winner has yet to give a card back. If so, `game` is the bare deal."""
     ledger: Ledger
-    """The sheet with all that has come of this hand so far."""
+    """The score sheet, with this hand's row and halving once they exist."""
     row: SheetRow | None = None
     """This hand's row before any halving."""
     halved: SheetRow | None = None
@@ -68,12 +68,12 @@ class Match(ScoreKeeper):
     call `play`, `give_back` or `halve`; each new hand is dealt as soon as it is due. `scorer` is a
     function of an `Outcome` that takes the place of the rules' scoring.
 
-    A decision that is not due or not allowed raises `IllegalMoveError`. A call that fails or is
-    interrupted has made each decision either whole or not at all. Threads may share a match: each
-    call happens whole, and so does each decision of `run`.
+    A decision that is not due or not allowed raises `IllegalMoveError`. Each decision is atomic,
+    even if the call fails or is interrupted. Threads may share a match: each call is atomic, except
+    that `run` is so for each decision.
     """
 
-    # For that, each change is one assignment to `_hands`.
+    # To be atomic, each change is one assignment to `_hands`.
     _hands: list[Hand]
 
     def __init__(
@@ -189,7 +189,7 @@ class Match(ScoreKeeper):
 
     @_locked
     def undo(self) -> Move | Cards | int:
-        """Take back the last decision with all that came of it, and return what was chosen."""
+        """Take back the last decision and all its effects, and return what was chosen."""
         for number in reversed(range(len(self._hands))):
             hand = self._hands[number]
             before = hand.ledger.previous if hand.row else hand.ledger
@@ -217,7 +217,7 @@ class Match(ScoreKeeper):
         """
         seated = one_for_each_seat("players", players, self._rules.players)
         for player in seated:
-            as_player(player)  # Only to check it: a name stays one, to get a seed for each turn.
+            as_player(player)  # Only a check: `decide` needs the name, to seed each turn.
         if hands is not None:
             hands = whole("hands", hands, 0, MAX_HANDS)
         elif not self._can_end:
@@ -301,7 +301,7 @@ class Match(ScoreKeeper):
         return self._hands[-1]
 
     def _going_on_from(self, hand: Hand) -> list[Hand]:
-        """The hand, scored if it is over, and those dealt up to the next decision.
+        """The hand, scored if it is over, and the new hands dealt up to the next decision.
 
         There may be several, since a win on the deal leaves nothing to decide.
         """
@@ -330,7 +330,8 @@ def decide(
     """Have `player` make the decision that is due in `hand`, by default the latest.
 
     The player thinks without the lock. Its choice is dropped if another thread has decided first.
-    A name, or with `reseeds` any bot or network, gets a seed for the turn from the match's.
+    A bot given by name is seeded for this turn from the match's seed. With `reseeds`, so is any bot
+    or network.
     """
     with match._lock:
         hand = hand or match._hands[-1]

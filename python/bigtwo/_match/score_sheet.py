@@ -22,7 +22,7 @@ class ScoreSheet(ScoreKeeper):
 
     `names` are the players', by seat. `scorer` is a function of an `Outcome` that takes the place
     of the rules' scoring. A call that raises `BigTwoError` leaves the sheet as it was.
-    Threads may share a sheet: each call happens whole.
+    Threads may share a sheet: each call is atomic.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class ScoreSheet(ScoreKeeper):
         scorer: Scorer | None = None,
     ) -> None:
         super().__init__(rules, names, scorer)
-        # Oldest first, so that pickling never has to follow a long chain of them.
+        # Oldest first, so that pickling does not recurse down the chain of `previous` ledgers.
         self._ledgers = [Ledger.empty(self._rules)]
         self._lock = RLock()
 
@@ -118,7 +118,7 @@ class ScoreSheet(ScoreKeeper):
 
 
 def fewest_payments(totals: Sequence[int]) -> tuple[Payment, ...]:
-    """Each payment clears one party, or two whose sums match. Up to five, no way is shorter."""
+    """Greedy, with exactly opposite balances paired first. It is optimal for up to five parties."""
     owed: dict[int | None, int] = {**dict(enumerate(totals)), None: -sum(totals)}
     payments: list[Payment] = []
     while pairs := [(a, b) for a, b in permutations(owed, 2) if owed[a] < 0 < owed[b]]:

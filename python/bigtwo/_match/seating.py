@@ -1,4 +1,4 @@
-"""Taking up a recorded game or match: who sits where, and from which turn."""
+"""Resuming a recorded game or match: who sits where, and from which turn."""
 
 from collections.abc import Iterable
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Users' functions as native code calls them: it asks an adapter, which checks the answer."""
+"""Adapters through which native code calls users' functions. They check each answer."""
 
 from collections.abc import Callable
 from functools import partial

@@ -19,10 +19,11 @@ from bigtwo._players.suitings import plainest_suitings
 DEFAULT_ADVISER = "master"
 
 # The default budget, for hints and reviews alike. scripts/advice.py measures what it achieves.
-# A search stops once it has had so many deals, the best move's chance to win has no larger error,
-# and no move is likely to gain more on it than this share of the gap between a win and a loss.
+# A search stops when all three hold: it has sampled enough deals, the standard error of the best
+# move's chance to win is small enough, and no other move is likely to be better by more than this
+# share of the gap between a win and a loss.
 _FEWEST_DEALS, _WIN_ERROR, _NEGLIGIBLE_GAIN = 256, 0.022, 0.03
-# It also stops at the least of these: deals for each candidate, a base and some for each, a cap.
+# It also stops at the smallest of three limits on simulations: see `_most_simulations`.
 _MOST_DEALS = 640
 _BASE_SIMULATIONS, _SIMULATIONS_A_CANDIDATE = 2400, 64
 _MOST_SIMULATIONS = 20_000
@@ -44,7 +45,7 @@ class Advice:
     split: tuple[Move, ...] = ()
     """The fewest plays that empty the hand after it."""
     same_as: Move | None = None
-    """The move whose figures it shares, if it is only that play in other suits."""
+    """The equivalent move in other suits, if any, whose figures this one shares."""
 
     def __repr__(self) -> str:
         _, payoff, wins, reasons = _cells(self)
@@ -55,7 +56,7 @@ class Advice:
 
 
 class _Ranking(list[Advice]):
-    """A plain list, but for drawing itself in a notebook."""
+    """A list that draws as a table in a notebook."""
 
     def _repr_html_(self) -> str:
         rows = (_cells(advice) for advice in self if advice.same_as is None)
@@ -83,19 +84,19 @@ def analyze(
 ) -> list[Advice]:
     """Each legal move with its expected payoff and chance to win, the best for `aim` first.
 
-    The moves are played to the end over the same deals. One that falls far behind gets no more of
-    them, so the best moves have the smallest errors. Suitings of one play are weighed as one,
-    unless the suit matters.
+    The moves are played to the end over the same deals. A move that falls far behind is dropped
+    early, so the best moves have the smallest errors. Moves that differ only in suits are evaluated
+    as one, unless the suits matter.
 
     Args:
         view: Its seat must be to move.
-        simulations: The hands to play out. Each play gets two at least. By default it goes on
-            until the best move is clear and its chance to win is good to about two points.
-        seconds: A budget in time, in the place of that.
+        simulations: The hands to play out. Each move gets at least two. By default it searches
+            until the best move is clear and its `win_error` is about 0.02.
+        seconds: A budget in time, instead of `simulations`.
         seed: Fixes the sampled deals.
         aim: "payoff", or "win" to rank the moves by their chance to go out first.
-        bot: Whose network plays the hands out: "expert", "neural", "master", such a `Bot`, of
-            which only the weights or the network count, or a `Network`.
+        bot: The player of the rollouts: "expert", "neural", "master", one of those as a `Bot`, or a
+            `Network`. Of a `Bot`, only its name and its weights or network are used.
         progress: Called often, with the share of the work that has been done since the last call.
 
     Raises:
@@ -127,7 +128,7 @@ class Weighed(NamedTuple):
 
 
 class Analysis:
-    """One position's candidates, weighed."""
+    """The search's results for the candidate moves of one position."""
 
     def __init__(self, view: View, plainest: dict[Move, Move], ranked: list[Weighed]) -> None:
         self.facts, self.plainest = Facts(view), plainest
@@ -159,9 +160,10 @@ def weigh(
     seed: int,
     advance: Callable[[float], object],
 ) -> list[Analysis]:
-    """Search each view. They are of one table, and the shares given to `advance` add up to 1.
+    """Search views that have the same rules. The shares given to `advance` add up to 1.
 
-    A watched move gets every deal, on top of the budget. That changes nothing for the others.
+    A view's `watched` move is played in every sampled deal, on top of the budget. The other moves'
+    results are unaffected.
     """
     (simulations, seconds), positions = adviser._budget, []
     is_default = simulations is None and seconds is None

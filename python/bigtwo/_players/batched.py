@@ -25,7 +25,7 @@ Evaluation: TypeAlias = tuple[NDArray[np.float32], NDArray[np.float32] | None]
 
 
 class Tables(Protocol):
-    """A `BatchEnv`, which is built on this module."""
+    """A `BatchEnv`. It is a protocol, since importing that class would be circular."""
 
     def _evaluated_by(self, bot: Callable[[Rules], _core.Bot]) -> Evaluation: ...
 
@@ -73,7 +73,7 @@ class StepPlayer(ABC):
 
 
 class Batched(StepPlayer):
-    """A player that chooses for many tables in one call. It sits wherever a built-in bot does.
+    """A player that chooses for many tables in one call. It can take any built-in bot's seat.
 
     It is not asked about a turn that has one legal move.
 
@@ -108,22 +108,22 @@ class Batched(StepPlayer):
 
 
 class Network(StepPlayer):
-    """Your own policy, and perhaps value function. It plays, and it can drive the search.
+    """Your own policy, with an optional value function. It can play, or guide the search.
 
-    It sits wherever a built-in bot does, and is not asked about a turn that has one legal move.
+    It can take any built-in bot's seat, and is not asked about a turn that has one legal move.
 
     Args:
-        function: Takes a `Step`, as that of a `Batched` does. It gives a logit for each of
+        function: Takes a `Step`, as in `Batched`. It gives a logit for each of
             `step.moves`, or `(logits, values)`. A logit of -inf rules a move out. `values` has
             shape (tables, players): each seat's expected payoff, by seat number. With no values, a
             search plays its rollouts to the end. The arrays may be numpy's, PyTorch's or JAX's.
         tables: The most tables in one step, up to 100,000.
         move_features: Adds that array to each step, as in `BatchEnv`.
         history: Adds the last so many turns to each step, as in `BatchEnv`.
-        all_hands: Adds that array, for a critic. It shows the sampled deal of a search or of a
-            rollout from a view, and is all 0 when it plays at a real table.
+        all_hands: Adds that array, for a critic. In a search, or a rollout from a view, it holds
+            the sampled deal. In real play it is all 0.
         temperature: At 0 it makes the move with the highest logit. Above 0 it draws a move from the
-            softmax of the logits over the temperature. A search's rollouts play the same way.
+            softmax of logits / temperature. A search's rollouts play the same way.
         seed: Fixes those draws when it is called with a view. A run uses its own seed instead.
         name: What results and errors call it; by default, the function's name.
 
@@ -161,9 +161,9 @@ class Network(StepPlayer):
     def evaluate(self, env: Tables) -> Evaluation:
         """Its checked logits and values for the present step of a `BatchEnv`, as `Bot.evaluate`.
 
-        Its function gets the arrays that it asked for, whichever the environment's steps have, and
-        `all_hands` shows the tables' cards. It is also asked about tables with one legal move. A
-        table that has finished has its payoffs as values.
+        The function gets the arrays that this `Network` asked for, whatever the environment's own
+        steps have, and `all_hands` holds the true cards. It is also asked about tables with one
+        legal move. A table that has finished has its payoffs as values.
         """
         return checked_env(env)._evaluated_by(self._native)
 

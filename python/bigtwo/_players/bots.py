@@ -75,11 +75,11 @@ class Bot:
         return self._native(view_to_move(view).rules).policy([view], [view._table])
 
     def evaluate(self, env: Tables) -> Evaluation:
-        """What it makes of the present step of a `BatchEnv`, with no search, for a learner to copy.
+        """Its logits and values for the present step of a `BatchEnv`, found with no search.
 
         Returns:
-            A logit for each of the step's moves, whose softmax at each table is `policy`. And from
-            `neural` and `master`, values of shape (tables, players): each seat's expected payoff,
+            A logit for each of the step's moves, whose softmax at each table is `policy`. `neural`
+            and `master` also give values of shape (tables, players): each seat's expected payoff,
             or chance to win if that is the aim. The critic that gives them sees all hands. Other
             bots give None for the values.
         """
@@ -122,9 +122,9 @@ def bot(
     """One of `BOTS`, as a callable from a `View` to a move.
 
     It plays for the rules' payoff or, with `aim="win"`, to go out first. A bot that searches has a
-    budget for each decision, in `simulations`, which repeats, or in `seconds`. `weights` is a file
-    from `bigtwo train`, which is read at once, for a bot to use in place of the shipped network.
-    `network` is a `Network` of your own for `master` to search with.
+    budget for each decision, either in `simulations`, which is reproducible, or in `seconds`.
+    `weights` is a file from `bigtwo train`, which is read at once, for a bot to use in place of the
+    shipped network. `network` is a `Network` of your own for `master` to search with.
 
     Raises `BigTwoError` for an unknown name or aim, a budget, weights or a network that the bot
     cannot use, or a wrong or damaged file; `OSError` for a file that cannot be read.
@@ -166,7 +166,7 @@ def read_weights(path: str | os.PathLike[str]) -> tuple[_core.Weights, bytes]:
 
 
 def is_built_in(player: object) -> TypeGuard[Bot]:
-    """Whether native code may make this player's moves in its stead."""
+    """Whether native code may play for it: it is a `Bot` with `__call__` not overridden."""
     return isinstance(player, Bot) and type(player).__call__ is Bot.__call__
 
 
@@ -175,7 +175,7 @@ def _payoffs(rules: Rules, scorer: Scorer, game: _core.Game) -> tuple[int, ...]:
 
 
 def as_searcher(player: str | Bot | Network) -> Bot:
-    """A new bot that searches with this one's network: by its own search, or by the strongest."""
+    """A copy of a bot that searches. For any other player, `master` guided by that player."""
     if isinstance(player, Network):
         return bot(_SEARCH_WITH_WEIGHTS, network=player)
     if not isinstance(player, str) and not is_built_in(player):

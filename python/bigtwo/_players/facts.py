@@ -14,7 +14,7 @@ from bigtwo._rules.rules import turn_order, weakest_first
 
 _FIVES = ("straight_flush", "quads", "bare_quads", "full_house", "flush", "straight")
 _BREAKABLE = (*_FIVES, "triple", "pair")
-# To break one of these is to break its parts, which goes without saying.
+# Breaking one of these implies breaking its parts, so the parts are not mentioned.
 _PARTS = {
     "straight_flush": ("flush", "straight"),
     "quads": ("bare_quads", "full_house", "triple", "pair"),
@@ -32,7 +32,7 @@ class Threats(NamedTuple):
 
 
 class Facts:
-    """Those of a view whose seat is to move."""
+    """Facts about the hand of a view whose seat is to move."""
 
     def __init__(self, view: View) -> None:
         self.view, self._rules = view, view.rules
@@ -69,7 +69,7 @@ class Facts:
         return bool(self.controls) and not _untouched(self._control_masks, move).size
 
     def controls_after(self, move: Move) -> list[Move]:
-        """Those among the plays of `split_after`, the smallest first."""
+        """The unbeatable plays in `split_after`, the smallest first."""
         return sorted((play for play in self.split_after(move) if play in self.controls), key=len)
 
     def threats_to(self, play: Move) -> Threats:
@@ -85,7 +85,7 @@ class Facts:
 
     @cached_property
     def next_count(self) -> int:
-        """The cards of the seat that would answer a play; 0 if all the others are out or locked."""
+        """How many cards the next seat to act holds; 0 if all the others are out or locked."""
         view = self.view
         locked = () if view.rules.passing == "free" else view.passed
         _, *others = turn_order(view.rules, view.seat, view.clockwise)
@@ -116,7 +116,7 @@ class Facts:
         left = _untouched(self._plays[kind], move)
         if kind in _FIVES and not left.size:
             return True
-        # Else only the plays of the split count, and only if the move brings the end no nearer.
+        # Otherwise only the plays of the split count, and only if the move does not shorten it.
         if 0 < len(self.split_after(move)) < len(self.split):
             return False
         rests = (int(play) & ~int(move) for play in self.split if play.kind == kind)

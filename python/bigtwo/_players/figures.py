@@ -4,7 +4,7 @@ _MOST_DECIMALS = 2
 
 
 def decimals(error: float) -> int:
-    """Up to the error's first digit. A figure with no error gets one."""
+    """Decimal places down to the error's first digit, at most 2. With no error, 1."""
     if error < 1e-9:
         return 1
     return next((n for n in range(_MOST_DECIMALS) if error >= 0.95 / 10**n), _MOST_DECIMALS)

@@ -1,4 +1,4 @@
-"""A program with all that it starts in turn, on Linux and macOS."""
+"""A program and all its descendant processes, on Linux and macOS."""
 
 import os
 import signal

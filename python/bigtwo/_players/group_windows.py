@@ -1,4 +1,4 @@
-"""A program with all that it starts in turn, on Windows: a job object.
+"""A program and all its descendant processes, on Windows: a job object.
 
 A launcher, such as a `.cmd` file, runs the real program as its child, so killing it is not enough.
 """
@@ -47,7 +47,7 @@ class ProcessGroup:
         words = [_located(program, folder), *arguments]
         _check_batch_file(words)
         self._jobs: list[wintypes.HANDLE] = []
-        # Suspended, so that it starts nothing outside the job; in a new group, which Ctrl-C spares.
+        # Suspended, so that it starts nothing outside the job; in a new group, to escape Ctrl-C.
         flags = _CREATE_SUSPENDED | _CREATE_NEW_PROCESS_GROUP
         self.leader = Popen(
             words, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, creationflags=flags
@@ -66,7 +66,7 @@ class ProcessGroup:
 
     def kill(self) -> None:
         self.leader.kill()
-        # Two threads may kill at once, and a handle that is closed twice may be another's by then.
+        # Two threads may kill at once. Only one may close the handle, since handles are reused.
         with suppress(IndexError):
             _kernel.CloseHandle(self._jobs.pop())
 
@@ -92,6 +92,6 @@ def _located(program: str, folder: str) -> str:
 
 
 def _check_batch_file(words: Sequence[str]) -> None:
-    """Windows runs one through cmd.exe, which has no quoting that is safe for these characters."""
+    """Refuse special characters in a batch file's command: cmd.exe cannot quote them safely."""
     if words[0].lower().endswith(_BATCH_ENDINGS) and (found := _READ_BY_CMD.search("".join(words))):
         raise OSError(f"Windows would read the {quoted(found[0])} in a batch file's command")

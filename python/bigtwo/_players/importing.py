@@ -33,7 +33,7 @@ class _AmbiguousNames:
 def importer(here: str) -> Iterator[Callable[[str], ModuleType]]:
     """Gives a function that imports a dotted name, or a `.py` file by its path from `here`.
 
-    Each block reads them afresh, since a worker lives on while its user edits them.
+    Each block imports the files again, since they may be edited while a worker process runs.
     """
     by_folder: dict[Path, dict[str, ModuleType]] = {}
 
@@ -50,7 +50,7 @@ def importer(here: str) -> Iterator[Callable[[str], ModuleType]]:
 
 
 def _refuse_shared_names(folders: Iterable[Path]) -> None:
-    """Python keeps one module for a name, so one imported in play could be the other player's."""
+    """Block late imports of names that two folders share, which could get the wrong module."""
     counts = Counter(name for folder in folders for name in _names_in(folder))
     shared = {name for name, count in counts.items() if count > 1}
     _forget(shared)
@@ -78,7 +78,8 @@ def _first_on_path(folder: Path, its_modules: dict[str, ModuleType]) -> Iterator
     finally:
         its_modules.update(_users_modules(names))
         if names & sys.stdlib_module_names:
-            # Its random.py, say, must not stand in for the one that a library imports later.
+            # The folder's random.py, say, must not shadow the standard module that a library
+            # imports later.
             sys.path.sort(key=lambda each: each == str(folder))
 
 

@@ -138,7 +138,7 @@ def _option(setting: str) -> tuple[str, object]:
 
 
 def _words(command: str) -> list[str]:
-    """The words as a shell would part them, but that a backslash is left to Windows paths."""
+    """Split as a POSIX shell would, except that on Windows a backslash is not an escape."""
     reader = shlex.shlex(command, posix=True)
     reader.whitespace_split, reader.commenters = True, ""
     if os.name == "nt":

@@ -1,4 +1,4 @@
-"""A child process that answers in lines, and that cannot block us, flood us or outlive its use."""
+"""A child process that answers in lines, with limits on its time, its output and its lifetime."""
 
 import os
 import subprocess
@@ -26,7 +26,7 @@ _SECONDS_TO_DIE = 0.2
 
 
 class FaultError(BigTwoError):
-    """A program has ended, or said what it should not."""
+    """A program has exited, or broken the protocol."""
 
 
 class OverrunError(FaultError):

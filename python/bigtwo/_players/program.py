@@ -21,7 +21,7 @@ from bigtwo._players.process import FaultError, Process
 from bigtwo._rules.rules import Rules
 
 GRACE_SECONDS = 1.0
-"""How long a program may take to leave once its standard input is closed."""
+"""How long a program may take to exit once its standard input is closed."""
 
 
 class IllegalAnswerError(FaultError, IllegalMoveError):
@@ -103,7 +103,7 @@ class Program:
 class Conversation:
     """One process of a program, started when it is needed and again after a failure.
 
-    It is started inside `guard`, by which a run keeps it from starting after the run has ended.
+    The process is started inside `guard`, which raises if the run has already ended.
     """
 
     def __init__(
@@ -116,7 +116,7 @@ class Conversation:
         self.process: Process | None = None
 
     def ask(self, view: View, seconds: float | None = None) -> Move:
-        """The move, within `seconds`. A new process has the timeout on top of them, to start."""
+        """The move, within `seconds`. A new process also gets `timeout` seconds to start."""
         process = self._started(view.rules)
         wait = self._timeout if seconds is None else seconds + self._timeout * process.is_new
         legal = {str(move): move for move in view.legal_moves()}
@@ -173,12 +173,12 @@ class ProgramAdapter:
 
 
 def is_program(player: object) -> TypeGuard[Program]:
-    """A subclass that overrides `__call__` does not count: it is played through that."""
+    """False for a subclass that overrides `__call__`, which is called like any function."""
     return isinstance(player, Program) and type(player).__call__ is Program.__call__
 
 
 def end_conversations(conversations: Iterable[Conversation], grace: float = GRACE_SECONDS) -> None:
-    """Closes their standard input, gives them `grace` seconds to leave, and kills what is left."""
+    """Closes their standard input, gives them `grace` seconds to exit, and kills what is left."""
     processes = [each.process for each in list(conversations) if each.process is not None]
     deadline = time.monotonic() + grace
     try:

@@ -28,12 +28,12 @@ _BOMBS = {
 }
 _MOST_CARDS_NAMED = 8
 _DEALS_FOR_A_CHANCE = 48
-"""With fewer, the chance to hold the lead is not good to a tenth."""
+"""With fewer deals, the chance to hold the lead is not accurate to 0.1."""
 _TENTHS_THAT_DIFFER = 2
 
 
 class Tried(NamedTuple):
-    """A move, with how often no one beat it in how many sampled deals."""
+    """A move, the share of sampled deals in which no one beat it, and the number of those deals."""
 
     move: Move
     holds_lead: float
@@ -41,7 +41,7 @@ class Tried(NamedTuple):
 
     @property
     def tenths(self) -> int | None:
-        """Its chance to hold the lead, if it is a play and that is known well enough."""
+        """Its chance to hold the lead, in tenths; None for a pass, or with too few deals."""
         is_known = self.move and self.deals >= _DEALS_FOR_A_CHANCE
         return round(10 * self.holds_lead) if is_known else None
 
@@ -62,7 +62,7 @@ def reasons_for(facts: Facts, tried: Tried) -> tuple[str, ...]:
 
 
 def gains_of(facts: Facts, better: Tried, worse: Tried) -> tuple[str, ...]:
-    """What one move keeps or gains that another does not. There is always something."""
+    """What one move keeps or gains that another does not. The result is never empty."""
     best, played = better.move, worse.move
     if len(best) == len(facts.view.hand):
         return ("goes out",)

@@ -36,7 +36,7 @@ def rollout(
         policy: Any player, such as a bot's name or a `Network`, or one for each seat. Each sees
             only its own view.
         seed: Fixes the deals and the bots' choices. A bot's own seed is not used.
-        threads: They serve the built-in bots. No result depends on them.
+        threads: The threads for the built-in bots. No result depends on their number.
         moves: Legal moves of the seat to move, to compare. Each is followed by `n` rollouts, with
             the same deals and the same random numbers.
 

@@ -56,9 +56,10 @@ def search(
 
     Args:
         views: Up to a million. Each one's seat must be to move.
-        bot: A `Network`, or a built-in bot or its name. A bot that does not search lends its policy
-            to `master`'s search.
-        simulations: The most rollouts for each view; by default the bot's own budget, or 200.
+        bot: A `Network`, or a built-in bot or its name. If the bot does not search, `master`'s
+            search runs with that bot's policy.
+        simulations: The most rollouts for each view; by default the bot's own budget, or else
+            `master`'s.
         seed: Fixes the sampled deals and the rollouts.
 
     Raises:

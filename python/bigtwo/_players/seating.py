@@ -1,4 +1,4 @@
-"""Any player, as native code seats it."""
+"""Converting players to the form that native code takes."""
 
 import copy
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ Seating: TypeAlias = tuple[list[_core.Bot], list[list[int | None]]]
 
 
 def is_native(player: object) -> TypeGuard[Bot | StepPlayer]:
-    """Whether native code knows how it plays. It does not if a subclass overrides `__call__`."""
+    """Whether it is a `Bot`, a `Batched` or a `Network`, with `__call__` not overridden."""
     is_stepped = isinstance(player, StepPlayer) and type(player).__call__ is StepPlayer.__call__
     return is_stepped or is_built_in(player)
 
@@ -44,7 +44,7 @@ def native_table(players: Sequence[Player | None], rules: Rules) -> tuple[_core.
 def players_by_seat(
     name: str, players: str | Player | Iterable[str | Player], seats: int
 ) -> tuple[Player, ...]:
-    """A player for each seat, from one for all or one a seat."""
+    """A player for each seat, given either one player for all seats or a list."""
     if isinstance(players, str) or callable(players) or not isinstance(players, Iterable):
         return (as_player(players),) * seats
     seated = tuple(map(as_player, sequence(name, players, "players, one for each seat")))
@@ -65,12 +65,12 @@ def seeded(player: Player, seed: int) -> Player:
 
 
 def seeded_for_seat(player: Player, game_seed: int, seat: int) -> Player:
-    """The player with the seed that a run gives it there."""
+    """The player, seeded as a run would seed it for that game and seat."""
     return seeded(player, _core.derive_seed(game_seed, seat))
 
 
 def name_of(player: Player) -> str:
-    """What results call it. A bot's name says which weights or network it has, if not its own."""
+    """What results call it. A bot's name includes any weights or network that it was given."""
     if isinstance(player, Bot) and player._network is not None:
         return f"{player.name}:network={player._network.name}"
     if isinstance(player, Bot) and player._weights_path is not None:

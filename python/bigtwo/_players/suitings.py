@@ -1,4 +1,4 @@
-"""Which moves are one play in other suits, so that advice weighs them as one."""
+"""Which moves differ only in suits that do not matter, so that advice treats them as one."""
 
 from collections.abc import Hashable
 from functools import cache
@@ -53,7 +53,7 @@ def plainest_suitings(view: View) -> dict[Move, Move]:
 
 
 def _standings(view: View) -> dict[str, tuple[str, int]]:
-    """For each card of the hand, a value that it shares with the cards that are as good."""
+    """For each card of the hand, a key that is equal for cards of the same practical strength."""
     rules = view.rules
     named = rules._top_card | rules.banned_last_singles
     if "lowest_card" in rules.scoring.double_for_finish:

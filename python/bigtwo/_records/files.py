@@ -1,4 +1,4 @@
-"""JSON Lines: read as people's editors save them, and written so that every name shows."""
+"""JSON Lines: read in any Unicode encoding, and written with only invisible characters escaped."""
 
 import json
 import re
@@ -25,7 +25,7 @@ _DECODER = json.JSONDecoder(object_pairs_hook=unique_keys)
 
 @contextmanager
 def numbered_lines(path: str, data: bytes | None) -> Iterator[Iterator[tuple[int, str]]]:
-    """The lines that are not blank, each with its number. With `data`, the path only names it."""
+    """The lines that are not blank, each with its number. With `data`, the path is not read."""
     if not path or "\0" in path:
         raise RecordError(f"{quoted(path)} is not a file's name")
     try:

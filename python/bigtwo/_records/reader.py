@@ -47,7 +47,7 @@ def read_records(
 
 
 class _Lines:
-    """A file's lines, with the number of the one in hand."""
+    """A file's lines, with the current line's number."""
 
     def __init__(self, lines: Iterator[tuple[int, str]]) -> None:
         self.number = 0
@@ -71,7 +71,7 @@ class _Lines:
         raise RecordError(f'the record is cut short here, with no line {{"end": "{kind}"}}')
 
     def next_score(self, outcome: Outcome) -> Score:
-        """A scorer that looks ahead, since a match scores a dragon before its lines are reached."""
+        """A scorer that reads ahead, since a win on the deal is scored before its lines."""
         in_hand = self.number
         if self._ahead:
             self.number = self._ahead[-1][0]

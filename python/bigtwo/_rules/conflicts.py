@@ -1,4 +1,4 @@
-"""Options that cannot go together. The core checks those of play, and this module the sections."""
+"""Options that cannot go together. The core checks play options; this checks scoring and match."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from bigtwo._rules.scoring import high_is_good
 
 
 def conflicts(options: Options) -> Iterator[tuple[list[str], str]]:
-    """Each conflict's options, with the one that needs the others first, and its message."""
+    """For each conflict, its options and its message. The option at fault comes first."""
     yield from _core.Rules.faults(options._of_play)
     yield from ((names.split(), fault) for names, fault in _conflicts_of_sections(options))
 

@@ -23,7 +23,7 @@ from bigtwo._rules.end_facts import (
 
 @dataclass(frozen=True)
 class UnknownCards:
-    """A hand of which only the size was noted. It has a length, and refuses to name a card."""
+    """A hand of which only the size was noted. It has a length, and any other use raises."""
 
     count: int
 
@@ -40,7 +40,7 @@ class UnknownCards:
 
 
 class _DefaultOrder(tuple[int, ...]):
-    """An order that no one noted. Its type says so through `dataclasses.replace`."""
+    """An order that no one noted. Its type keeps that fact through `dataclasses.replace`."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -79,7 +79,7 @@ class Counts:
     cards: tuple[Cards, ...] | None
     """The cards that each seat had left."""
     unbeaten: tuple[tuple[int, Cards], ...]
-    """(seat, play) for plays that no other seat beat. The last play counts, listed or not."""
+    """(seat, play) for plays that no other seat beat. The last play need not be listed."""
     missed_announcements: Seats
     """The seats that failed to announce."""
     _is_order_noted: bool = field(init=False)

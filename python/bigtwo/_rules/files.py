@@ -25,7 +25,7 @@ def read_file(path: str) -> dict[str, Any]:
     # No name or value depends on case or width, so `True` and “off” have one meaning.
     text = fold(_read_text(path)).translate(_PLAIN_PUNCTUATION)
     if not text.strip():
-        # More likely a save that failed than a wish for the standard game.
+        # An empty file is more likely a failed save than a request for the standard game.
         raise RulesError('the file is empty (for the standard game, write preset = "standard")')
     is_json = text.lstrip().startswith("{") or path.lower().endswith(".json")
     # TOML's parser takes quadratic time over a dotted key.
@@ -94,7 +94,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _syntax_error(text: str, language: str, reason: str) -> RulesError:
-    """The parser's complaint, with the line that it is about and what that option takes."""
+    """The parser's error, with the line at fault and the values that its option allows."""
     lines = text.rstrip().split("\n")
     numbered = re.search(r"line (\d+)", reason)
     line = lines[min(int(numbered[1]), len(lines)) - 1 if numbered else -1].strip()

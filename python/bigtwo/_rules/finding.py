@@ -32,7 +32,7 @@ class Found(NamedTuple):
     value: object
     allowed: str
     about: list[str]
-    """The sentences that the option adds to the rules, where they have the word."""
+    """The sentences that explain the option and contain the word."""
 
 
 def differences(first: Options, second: Options) -> list[Difference]:

@@ -99,7 +99,7 @@ class _Effect(NamedTuple):
     description: str
     changes: _Changes
     can_apply: Callable[[Rules], bool] = lambda rules: True
-    """Whether a table with these rules could ever notice the change."""
+    """Whether the change can ever affect play or scoring under these rules."""
 
 
 def _sets(**changes: object) -> _Changes:

@@ -28,7 +28,7 @@ _KEYWORD_FOR = {
     "won_with_plain_twos": "last_play",
     "won_without_twos": "last_play",
 }
-"""For each fact of the score terms, the keyword of `Counts` that is asked for to show it."""
+"""For each fact of the score terms, the keyword of `Counts` that supplies it."""
 
 _MEANINGS = {
     "cards": "the cards that each seat has left",

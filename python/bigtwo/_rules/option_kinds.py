@@ -22,7 +22,7 @@ class Kind(ABC):
     @property
     @abstractmethod
     def allowed(self) -> str:
-        """The values allowed, to follow "must be"."""
+        """The values allowed, as text that follows "must be" in an error."""
 
     @abstractmethod
     def read(self, value: object) -> object:
@@ -92,7 +92,7 @@ class CardValues(Choice):
 
 @dataclass(frozen=True)
 class Choices(Kind):
-    """Any of the names, in no order. One name may stand without a list."""
+    """Any of the names, in no order. A single name need not be in a list."""
 
     names: tuple[str, ...]
 

@@ -186,7 +186,7 @@ KINDS: dict[str, Kind] = {
     if option.name not in SECTIONS
 }
 FULL_NAMES = {name.rpartition(".")[2]: name for name in KINDS}
-"""No two sections share an option's name, so the bare name is enough to find one."""
+"""Full names by bare name. No two sections have an option of the same name."""
 
 _all_values = attrgetter(*KINDS)
 

@@ -45,7 +45,7 @@ class Outcome:
     unplayed: tuple[int, ...]
     """The seats that played no card."""
     unbeaten: tuple[tuple[int, Cards], ...]
-    """(seat, play) for plays that no other seat beat. The last play counts, listed or not."""
+    """(seat, play) for plays that no other seat beat. The last play need not be listed."""
     missed_announcements: tuple[int, ...]
     """The seats that failed to announce."""
     from_counts: ClassVar[type[Counts]] = Counts

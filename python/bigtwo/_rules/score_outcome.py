@@ -14,7 +14,7 @@ from bigtwo._rules.outcome import Outcome, Score
 from bigtwo._rules.scoring import CompiledOptions
 
 Scorer: TypeAlias = Callable[[Any], Score | Sequence[int]]
-"""A user's function of an `Outcome` or `Counts`. Bare payoffs also stand as the points."""
+"""A user's function of an `Outcome` or `Counts`. Plain payoffs are also used as the points."""
 
 _JOKERS = Cards("X1 X2")
 _DRAGON_CARDS = 13
@@ -49,7 +49,7 @@ def score_outcome(
 
 
 def halved_score(rules: CompiledOptions, outcome: Outcome | Counts, seat: int) -> Score:
-    """A "penalty" hand settled again with the seat's points, fines aside, halved and rounded up."""
+    """A "penalty" hand settled again with the seat's points halved, rounding up. Fines stay."""
     return _scored(rules, outcome, seat)
 
 
@@ -72,7 +72,7 @@ def _hands_shown(rules: CompiledOptions, outcome: Outcome) -> dict[str, object]:
     winner, seats = outcome.winner, range(rules.players)
     is_dragon = winner is not None and outcome.last_play is None
     if is_dragon and not rules.dragon:
-        # The last play may only have been left out, unless the cards show that no one played.
+        # A missing last play means a win on the deal only if the counts show that no one played.
         is_as_dealt = {*outcome.counts} <= {0, rules._deal_sizes.hand}
         is_dragon = 0 not in outcome.counts or (bool(rules.instant_wins) and is_as_dealt)
     return {

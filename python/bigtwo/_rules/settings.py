@@ -17,7 +17,7 @@ _OF_NUMBERS = (
 
 
 def apply_settings(rules: Rules, settings: Iterable[str]) -> Rules:
-    """Apply settings such as "flush=top-card" together. Of two for one option the later holds."""
+    """Apply settings such as "flush=top-card" together. If an option repeats, the last wins."""
     changes: dict[str, object] = {}
     for setting in settings:
         key, equals, text = setting.partition("=")
@@ -37,7 +37,7 @@ def _value(text: str, kind: kinds.Kind | None) -> object:
     if isinstance(kind, kinds.Switch):
         return _SWITCH_WORDS.get(fold_name(text), text)
     if isinstance(kind, kinds.Runs | kinds.Choices):
-        # Shells eat quotes, so the names in a list need none, nor the list its brackets.
+        # Shells strip quotes, so a list needs neither quotes nor brackets.
         return re.findall(r"[^\s,\"'\[\]]+", re.sub(r" ?= ?", "=", text))
     if isinstance(kind, _OF_NUMBERS):
         is_list = isinstance(kind, kinds.RankPenalties) or "," in text

@@ -16,7 +16,7 @@ def changed(base: Flat, changes: Mapping[str, object]) -> Options:
     """`base` with `changes` merged in."""
     values, faults, unreadable = read_changes(changes)
     options = from_flat(base | values)
-    # A conflict that hangs on a value which could not be read may be none.
+    # Skip conflicts that involve an unreadable value, since they may not be real.
     faults += [fault for names, fault in conflicts(options) if unreadable.isdisjoint(names)]
     if faults:
         raise refusal(faults)
@@ -54,7 +54,7 @@ def read_changes(changes: Mapping[str, object]) -> tuple[Flat, list[str], set[st
 
 
 def _entries(changes: Mapping[str, object]) -> Iterator[tuple[str, object]]:
-    """Each value under its full name. A section comes out whole only if it is not a table."""
+    """Each value under its full name. A section that is not a mapping is yielded as it is."""
     for key, value in changes.items():
         name = _key_name(key)
         if name in SECTIONS and isinstance(value, SECTIONS[name]):

@@ -39,7 +39,7 @@ MAX_PAYOFFS_KEPT = 32_000_000
 class ArenaResult(Shown):
     """What `arena` gives. Each tuple is in the order of the players; intervals are 95%.
 
-    Results are equal when their figures are, but for those that depend on the clock.
+    `==` ignores `seconds_per_move`, `payoffs`, `overruns` and `first_fault`.
     """
 
     rules: Rules
@@ -126,12 +126,12 @@ def arena(
         rules: The rules, or a preset's name.
         deals: The number of deals. Deal i is game i of `simulate` with the same seed.
         seed: Fixes the deals, and the moves of the built-in bots.
-        threads: The threads to play on. They serve built-in bots and programs.
+        threads: The threads to play on. Only built-in bots and programs use them.
         executor: Any `concurrent.futures.Executor`, to spread the deals over.
         seating: "rotate" keeps the order round the table, and "all" plays every order. "fair" is
             "rotate" for two players, or for one against copies of another, and else "all".
-        move_seconds: The limit for a move. With one, a player that fails forfeits the hand, and the
-            result counts such faults and the overruns.
+        move_seconds: The time limit for a move. If it is set, a player that fails forfeits the
+            hand, and the result counts such faults and the moves that were late.
         save: A new file for a record of every hand. A run that is stopped keeps those so far.
         export: A new Parquet file for every deal and move.
         progress: Is called now and then with the number of deals played since its last call.

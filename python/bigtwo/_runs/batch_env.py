@@ -58,7 +58,7 @@ class BatchEnv:
         rules: The rules, or a preset's name.
         num_envs: The number of tables, up to 500,000.
         seed: Fixes every deal, and the moves of the bots.
-        threads: No result depends on them.
+        threads: The threads to step on. No result depends on their number.
         all_hands: Adds that array to each step.
         move_features: Adds that array to each step.
         skip_forced: Plays a turn with one legal move at once.
@@ -103,7 +103,7 @@ class BatchEnv:
             check_some_deal_is_played(self._rules)
         self._bots = _seated(self._rules, {} if bots is None else bots)
         self._native: _core.BatchEnv | None = None
-        # Another object after each change of the tables.
+        # A token that is replaced whenever the tables change.
         self._moment = object()
         self._lock = threading.RLock()
 
@@ -170,9 +170,9 @@ class BatchEnv:
             actions: For each table, the index of one of its own moves. A finished table takes any.
             where: A boolean for each table. Where it is false, the table stands still: its action
                 is ignored, and its rewards are 0.
-            out: An earlier step, whose arrays are overwritten as far as they have room. Go on with
-                the step that is returned. If it is the latest step, the rows of the tables that
-                stand still are not written again.
+            out: An earlier step, whose arrays are reused where they are large enough. Use the step
+                that is returned. If `out` is the latest step, the rows of the tables that stand
+                still are not written again.
 
         Raises:
             IllegalMoveError: If an action is the index of no move.
@@ -228,7 +228,8 @@ class BatchEnv:
                 the same seats.
 
         Raises:
-            BigTwoError: If it has not, or either has not been reset. No table is changed then.
+            BigTwoError: If `other` differs in those, or either has not been reset. No table is
+                changed then.
         """
         if not isinstance(other, BatchEnv):
             raise TypeError(f"other must be a BatchEnv, not {type(other).__name__}")
@@ -265,7 +266,7 @@ class BatchEnv:
         try:
             self._native.roll_back()
         except RuntimeError as error:
-            # PyO3's words for a call within a call.
+            # PyO3's message for a re-entrant call.
             if str(error) != "Already borrowed":
                 raise
             raise BigTwoError(
@@ -297,7 +298,7 @@ class BatchEnv:
             raise TypeError(f"{name} must be booleans, not of dtype {mask.dtype}")
         if mask.shape != (self._num_envs,):
             raise BigTwoError(f"{name} must have shape ({self._num_envs},), not {mask.shape}")
-        # A copy with only 0 and 1 in it, whatever a view of other bytes had.
+        # A copy with only 0 and 1: a bool view of another array can hold any byte.
         return np.not_equal(mask.view(np.uint8), 0)
 
     def _checked_rows(self, given: ArrayLike) -> NDArray[np.uintp]:
@@ -353,7 +354,7 @@ class BatchEnv:
         tables: NDArray[np.uintp],
         check: Callable[[Any], Any],
     ) -> list[Any]:
-        """The games or the views for those tables, from one for each of them or for every table."""
+        """The games or views for `tables`. `items` has one for each of those, or for all tables."""
         given = sequence(f"{kind}s", items, f"{kind}s", MAX_ENVS)
         if len(given) not in (len(tables), self._num_envs):
             picked = f" or of the {len(tables):,} in where" * (len(tables) < self._num_envs)

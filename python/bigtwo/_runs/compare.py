@@ -33,7 +33,7 @@ _FIRST_LOOK = 20
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Shown):
-    """What `compare` gives. Results are equal when their figures are, but for overruns."""
+    """What `compare` gives. `==` ignores `overruns`, `first_fault` and `differences`."""
 
     rules: Rules
     deals: int
@@ -44,14 +44,14 @@ class Comparison(Shown):
     mean_payoff: tuple[float, float]
     """Each of the two players' mean payoff per hand against the field."""
     difference: float
-    """The first one's less the second one's."""
+    """The first player's mean payoff minus the second's."""
     interval: Interval
     """The 95% interval of the difference."""
     p_value: float
     """Two-sided, against a difference of 0."""
     sequential: bool
     overruns: tuple[int, ...] = dataclasses.field(compare=False)
-    """In the order of `names`, as `faults` are."""
+    """By player, in the order of `names`. So is `faults`."""
     faults: tuple[int, ...]
     first_fault: str | None = dataclasses.field(compare=False)
     differences: NDArray[np.float64] | None = dataclasses.field(compare=False)
@@ -156,7 +156,8 @@ def compare(
     differences: list[NDArray[np.int64]] = []
     with closing(contest.chunks(all_deals, executor)) as chunks:
         for chunk in chunks:
-            # In the line-ups of each of the two, it sits in seat 0, then in seat 1, and so on.
+            # In its own line-ups, each of the two players sits in seat 0, then in seat 1, and so
+            # on.
             payoffs = [np.trace(half, axis1=1, axis2=2) for half in np.hsplit(chunk.payoffs, 2)]
             used = test.add(payoffs[0] - payoffs[1])
             if test.sums.deals <= MAX_DIFFERENCES_KEPT:
@@ -175,7 +176,7 @@ def compare(
 
 
 class PairedTest:
-    """The test of the differences by deal. Where it stops does not depend on how they arrive."""
+    """The test of the differences by deal. Where it stops does not depend on the chunk sizes."""
 
     def __init__(self, hands: int, bounds: tuple[int, int] | None, sequential: bool) -> None:
         self._hands, self._bounds, self._sequential = hands, bounds, sequential
@@ -183,7 +184,7 @@ class PairedTest:
         self.sums, self.has_stopped = Sums(), False
 
     def add(self, differences: NDArray[np.int64]) -> int:
-        """Takes the next deals up to where the test stops, and says how many those were."""
+        """Add deals until the test stops, and return how many were used."""
         used = 0
         while used < len(differences) and not self.has_stopped:
             wanted = self._next_look - self.sums.deals if self._sequential else len(differences)
@@ -201,7 +202,7 @@ class PairedTest:
         return estimate(self.sums, self._hands, self._bounds)
 
     def _is_anytime(self) -> bool:
-        """Short of this the test never stops, so what holds for a fixed number of deals will do."""
+        """Whether the test may stop now. Until then, the fixed-sample interval is valid."""
         return self._sequential and self.sums.deals >= _FIRST_LOOK and self.sums.shows_its_spread
 
 

@@ -38,9 +38,10 @@ MAX_DEALS = 10**12
 _HANDS_RECORDED_AT_ONCE = 16_000
 _HANDS_IN_FLIGHT, _RECORDED_HANDS_IN_FLIGHT = 4_000_000, 100_000
 _MOST_HANDS_AT_ONCE = 1_000_000
-# A search looks at the clock between simulations, so it needs some time in hand.
+# A search checks the clock only between simulations, so it gets only this share of the limit.
 _SHARE_FOR_SEARCH = 0.8
-# Line-ups that need more processes than this take turns, and start theirs anew for each chunk.
+# If the line-ups need more processes than this, they play in groups, which restart their processes
+# for each chunk.
 _MOST_PROCESSES = 32
 _DEALS_FOR_A_RESTART = 100
 
@@ -107,7 +108,7 @@ class Contest:
             hands, in_flight = _HANDS_RECORDED_AT_ONCE, _RECORDED_HANDS_IN_FLIGHT
         smallest = self._fewest_deals(players, is_shared=executor is not None)
         with ExitStack() as stack:
-            # Programs think in their own processes. A user's function may not be fit for threads.
+            # Programs think in their own processes. A user's function may not be thread-safe.
             others = [each for each in players if not (is_built_in(each) and not each._network)]
             if self.threads > 1 and executor is None and others and all(map(is_program, others)):
                 executor = stack.enter_context(thread_pool(min(self.threads, len(deals))))
@@ -124,7 +125,7 @@ class Contest:
             )
 
     def _fewest_deals(self, players: Sequence[Player], is_shared: bool) -> int:
-        """Enough to fill each player's batches, and to be worth starting the programs for."""
+        """Enough deals to fill each player's batches, and to repay starting the programs."""
         deals = _DEALS_FOR_A_RESTART if len([*self._groups(players)]) > 1 else 1
         first = originals(players)
         for number in set(first):
@@ -152,9 +153,9 @@ class Contest:
         return chunk
 
     def _groups(self, players: Sequence[Player]) -> Iterator[list[list[int]]]:
-        """The numbers of the line-ups that are played side by side.
+        """Groups of line-ups, by number. The line-ups of a group are played together.
 
-        Those that only swap copies of a built-in bot are in one list, and are played once.
+        Line-ups that only swap copies of a built-in bot share an inner list, and are played once.
         """
         first, group, processes = originals(players), dict[object, list[int]](), 0
         for number, line_up in enumerate(self.line_ups):
@@ -246,7 +247,7 @@ def checked_deals(deals: object) -> range:
 
 
 def originals(players: Sequence[Player]) -> list[int]:
-    """For each player, the number of the first of which it is a copy."""
+    """For each player, the index of the first player that is identical to it."""
 
     def settings(player: Player) -> object:
         if is_built_in(player):

@@ -1,7 +1,8 @@
 """The beta distribution and Student's t, which numpy can draw from but not integrate.
 
-The shapes grow with the number of deals. At a million and more, the crates statrs and puruspe give
-wrong values, and special takes time in proportion to the shape. SciPy is too large to require.
+The shape parameters grow with the number of deals. At a million and more, the crates statrs and
+puruspe give wrong values, and the crate special takes time in proportion to the shape. SciPy is too
+large to require.
 """
 
 import math

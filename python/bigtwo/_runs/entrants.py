@@ -18,7 +18,7 @@ _loading = threading.Lock()
 
 @dataclass(frozen=True)
 class Entrant:
-    """A named player. To the functions that measure players, it is a player itself."""
+    """A named player. It is callable, so it can be passed wherever a player can."""
 
     name: str
     load: Callable[[], Player]
@@ -48,7 +48,7 @@ def named_apart(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
 
 
 def load_entrants(texts: Iterable[str], aim: str, simulations: int | None) -> list[Entrant]:
-    """The players of a command line. A worker loads them by their texts, so none need pickle."""
+    """The players of a command line. Workers load them from their texts, so none is pickled."""
     run = tuple(texts), aim, simulations, os.getcwd(), secrets.token_hex()
     _loaded(*run)
     return [

@@ -13,9 +13,10 @@ Interval: TypeAlias = tuple[float, float]
 
 ALPHA = 0.05
 
-# With this many of something rare, the normal approximation holds. Checked by simulation.
+# With this many rare events, the normal approximation holds. Checked by simulation.
 _ENOUGH = 30
-# The sequence is tightest at some ten times this number of deals, and widens slowly after.
+# The confidence sequence is tightest at about ten times this number of deals, and widens slowly
+# after.
 _MIXTURE_DEALS = 30
 # Tuned with scripts/interval_coverage.py: about the least that covers 93% under every preset.
 _SKEW_ALLOWANCE = 0.25
@@ -53,7 +54,7 @@ class Sums(NamedTuple):
 
     @property
     def shows_its_spread(self) -> bool:
-        """False if all deals agree, or most are 0: those not yet seen may then decide the mean."""
+        """Whether the sample variance is reliable: not if all deals agree, or few are nonzero."""
         return self.scatter > 0 and self.nonzero >= min(_ENOUGH, self.deals / 2)
 
 
@@ -67,7 +68,7 @@ class Estimate(NamedTuple):
 def estimate(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate:
     """The mean for a hand, where each deal's number is the total of `hands` hands.
 
-    `bounds` are those of one hand; None says that the deals seen have all the spread there is.
+    `bounds` are the limits of one hand's value. With None, the sample variance is always trusted.
     """
     if sums.deals < 2:
         return Estimate(sums.total / hands, (-math.inf, math.inf), 1.0)
@@ -77,8 +78,8 @@ def estimate(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate
 
 
 def win_rate(wins: Sums, hands: int, seats: int) -> Estimate:
-    """The same for wins, which are `bounded` also where few hands are won, or few lost."""
-    # More line-ups repeat much the same wins, so they are counted as for one rotation.
+    """`estimate` for wins. It uses `bounded` also when few hands are won, or few are lost."""
+    # Extra line-ups repeat much the same wins, so the count is scaled to one rotation.
     rarer = min(wins.total, wins.deals * hands - wins.total) * seats / hands
     is_few = (rarer < _ENOUGH or not wins.shows_its_spread) and wins.deals > 1
     return bounded(wins, hands, (0, 1)) if is_few else estimate(wins, hands, None)
@@ -137,14 +138,14 @@ def _upper_end(sums: Sums, bound: int) -> tuple[float, float]:
 
 
 def anytime(sums: Sums, hands: int, bounds: tuple[int, int] | None) -> Estimate:
-    """An estimate that holds at every number of deals at once. The sums must show their spread.
+    """An anytime-valid estimate (a confidence sequence). It needs `sums.shows_its_spread`.
 
-    It is the t-test with a normal mixture over the effect size. Where the mean is 0, that test's
-    evidence ever reaches 1 / ALPHA with a chance of ALPHA at most.
+    It is the t-test with a normal mixture over the effect size. If the true mean is 0, the chance
+    that its e-value ever reaches 1 / ALPHA is at most ALPHA.
     """
     deals, padded = sums.deals, sums.deals + _MIXTURE_DEALS
     log_prior = math.log(_MIXTURE_DEALS / padded) / 2
-    # The value of total² / squares at which the evidence is 1 / ALPHA.
+    # The value of total² / squares at which the e-value is 1 / ALPHA.
     needed = -padded * math.expm1(2 * (log_prior + math.log(ALPHA)) / deals)
     critical_t = math.sqrt(needed * (deals - 1) / (deals - needed)) if needed < deals else math.inf
     t, interval = _t_test(sums, hands, bounds, critical_t)

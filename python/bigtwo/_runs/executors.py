@@ -39,9 +39,9 @@ def in_chunks(
 ) -> Generator[_T, None, None]:
     """The results of `work` on successive parts of `items`, in order.
 
-    An item may take a microsecond or a minute, so chunks start small and grow by the clock, up to
-    `largest`. What callers make of the results must not depend on where the cuts fall. Where
-    results take room for each item, `items_in_flight` bounds those that wait to be read.
+    An item may take a microsecond or a minute, so chunks start small and grow with the measured
+    speed, up to `largest`. A caller's result must not depend on the chunk sizes. `items_in_flight`
+    limits the items that are submitted and not yet read, to bound memory.
     """
     # A few items for each of the work's own threads, so that they finish at about the same time.
     smallest = max(smallest, 1 if threads == 1 else 4 * threads)
@@ -54,7 +54,7 @@ def in_chunks(
 
 @contextmanager
 def thread_pool(threads: int) -> Iterator[Executor]:
-    """A pool that is not waited for: `in_chunks` cancels its work."""
+    """A pool that shuts down without waiting, since `in_chunks` cancels its work."""
     from concurrent.futures import ThreadPoolExecutor
     from threading import Event
 
@@ -102,7 +102,7 @@ class _Timed(Generic[_T]):
         return result, stop - start, perf_counter() - began
 
     def __dask_tokenize__(self) -> str:
-        """Dask would take two like tasks for one, but a user's player need not repeat itself."""
+        """Stop Dask from merging equal tasks, since a user's player may not be deterministic."""
         return secrets.token_hex()
 
 

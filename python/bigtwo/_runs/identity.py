@@ -1,4 +1,4 @@
-"""A player's content, where that can be seen, so that a run can tell if it has changed."""
+"""Hashes of a player's code and weights, so that a run can tell if it has changed."""
 
 import hashlib
 import inspect
@@ -41,7 +41,7 @@ def shipped_digest(players: Iterable[Player]) -> str | None:
     for player in players:
         if not is_built_in(player) or player.name not in WEIGHTED_BOTS or player._network:
             continue
-        # `master` guesses hands by the shipped belief if its own weights have none.
+        # `master` samples hands with the shipped belief network if its own weights have none.
         if player._weights is None or player.name == "master":
             return hashlib.sha256(_core.Weights.shipped().to_bytes()).hexdigest()
     return None
@@ -57,7 +57,7 @@ def source_files(player: Player) -> list[str]:
         paths = [os.path.join(player._folder, word) for word in words]
     else:
         paths, definition = [], _definition_of(_function_of(player))
-        # The main script also holds the call of the run, whose number of deals may be raised.
+        # Skip the main script: it also holds the call of the run, where `deals` may be raised.
         if definition.__module__ != "__main__":
             with suppress(OSError, TypeError):
                 paths = [inspect.getfile(definition)]
@@ -84,7 +84,7 @@ def _held_by(player: Any) -> list[Any]:
     held = [owner, *getattr(owner, "__dict__", {}).values()]
     if inspect.isfunction(function := getattr(function, "__func__", function)):
         held += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-        # A variable that has no value yet raises.
+        # `getclosurevars` raises for a closure variable that is not yet assigned.
         with suppress(ValueError):
             named = inspect.getclosurevars(function)
             variables = {**named.globals, **named.nonlocals}

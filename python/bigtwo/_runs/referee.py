@@ -44,7 +44,7 @@ class Lapses(NamedTuple):
 
 @dataclass
 class Referee:
-    """Hears of each lapse in some deals. With a time limit it counts a fault, and else raises."""
+    """Records late and faulty moves. A fault is counted under a time limit, or else raised."""
 
     players: Sequence[Player]
     names: Sequence[str]
@@ -63,7 +63,7 @@ class Referee:
         turns: int,
         error: BaseException | None,
     ) -> None:
-        """`row` counts the hands of these line-ups, deal by deal. No error means an overrun."""
+        """`row` numbers the hands by deal, then by line-up. `error` is None for an overrun."""
         deal, line_up = self.deals[row // len(line_ups)], line_ups[row % len(line_ups)]
         player = line_up[seat]
         is_a_program = is_program(self.players[player])
@@ -82,7 +82,7 @@ class Referee:
         else:
             what = f"raised {type(error).__name__}: {error}"
         message = self._report(what, deal, line_up, seat, turns) + ending
-        # A program that fails at its very first move is not one that sometimes lapses.
+        # A program that fails at its very first move is broken, so the run stops.
         is_broken = not isinstance(error, FaultError) or (deal == 0 and player not in self.answered)
         if not self.has_time_limit or (is_a_program and is_broken):
             raise kind(message) from cause

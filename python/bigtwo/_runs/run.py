@@ -16,7 +16,7 @@ from bigtwo._players.program import Conversation, end_conversations
 Conversations: TypeAlias = dict[tuple[int, int], Conversation]
 """By line-up and seat."""
 
-# A worker is not told when a run has ended, so it ends what no chunk has asked for in this time.
+# A worker is not told when a run has ended, so it ends the programs that are idle for this long.
 _IDLE_SECONDS = 1.0
 
 
@@ -25,7 +25,7 @@ class _AbandonedError(Exception):
 
 
 class Run:
-    """What the chunks of one run share in one process. It pickles as the one at the other end."""
+    """What the chunks of one run share in one process. It unpickles as that process's own `Run`."""
 
     def __init__(self, key: str | None = None) -> None:
         self._key = key or secrets.token_hex()
@@ -45,7 +45,7 @@ class Run:
 
     @contextmanager
     def conversations(self) -> Iterator[Conversations]:
-        """A set for one chunk alone, which adds to it those that it needs."""
+        """Lend one chunk a dict of conversations, to which it adds any that it needs."""
         lent: Conversations = {}
         with self._lock:
             if self._idle:
@@ -58,10 +58,10 @@ class Run:
             end_conversations(lent.values(), grace=0)
             raise
         with self._lock:
-            # Once the run is over, they are left where `end` finds them.
+            # Once the run is over, the conversations stay in `_lent`, for `end` to stop.
             if not self._is_over and self._lent.pop(id(lent)):
                 timer = threading.Timer(_IDLE_SECONDS, lambda: self._retire(timer))
-                timer.daemon = False  # Else Python might exit before it has killed them.
+                timer.daemon = False  # Else Python might exit before the programs are killed.
                 self._idle[timer] = lent
                 start_thread(timer)
 

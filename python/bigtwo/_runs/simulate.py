@@ -38,7 +38,7 @@ _LARGEST_CHUNK = 128_000
 _GAMES_IN_FLIGHT = 600_000
 # A chunk ends with ever smaller batches, so it should have several full ones first.
 _BATCHES_A_CHUNK = 4
-# A recorded game takes some twenty times the room, and Ctrl-C waits while a chunk is exported.
+# A recorded game takes about twenty times the memory, and Ctrl-C waits while a chunk is exported.
 _LARGEST_RECORDED_CHUNK = 16_000
 _RECORDED_GAMES_IN_FLIGHT = 200_000
 
@@ -236,7 +236,7 @@ class Batch:
 
 
 def fewest_hands(player: _core.Bot, is_shared: bool) -> int:
-    """The hands of a player's that a chunk needs, however slow. Workers share smaller chunks."""
+    """The fewest hands in a chunk that fill this player's batches. Fewer on an executor."""
     if player.batch_size is None:
         return 1
     return player.batch_size * (1 if is_shared else _BATCHES_A_CHUNK)

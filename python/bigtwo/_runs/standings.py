@@ -39,7 +39,7 @@ class Standings(NamedTuple):
 
 
 def write_standings(path: str, settings: dict[str, Any], standings: Standings) -> None:
-    """One whole state replaces the last, so a kill can neither lose a deal nor count one twice."""
+    """The file is replaced atomically, so a kill can neither lose a deal nor count one twice."""
     saved = {"bigtwo": "tournament", "format": FORMAT, "settings": settings, "standings": standings}
     with written_whole(path) as file:
         file.write(json.dumps(saved | {"check": _check(saved)}).encode() + b"\n")
@@ -51,9 +51,10 @@ def read_standings(
     deals: int,
     confirm: Callable[[Standings], Standings | None],
 ) -> Standings | None:
-    """Those of the tournament with these settings; None if it must start from its first deal.
+    """The saved standings; None if the tournament must start from its first deal.
 
-    Format 1 has no hashes, so its standings go through `confirm`, which refuses them with None.
+    Format 1 has no hashes, so its standings go through `confirm`, which returns None to refuse
+    them.
     """
     if is_stream(path):
         raise BigTwoError(f"{path} is not a file that a tournament could resume from")
@@ -110,7 +111,7 @@ def read_standings(
 def _migrate(theirs: dict[str, Any], ours: dict[str, Any]) -> None:
     """From format 1."""
     theirs["contents"] = ours["contents"]
-    # Its names do not say which weights a bot has, but the bot's settings beside them do.
+    # Format 1 names leave out a bot's weights. If the bot's settings match, use the new name.
     for old, new in zip(theirs["players"], ours["players"], strict=False):
         if old[1] is not None and old[1] == new[1] and old[0].split("#")[0] in BOTS:
             old[0] = new[0]

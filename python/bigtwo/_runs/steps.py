@@ -98,7 +98,7 @@ def load_steps(
 def _records(path: str) -> Source:
     for played in load_all(path):
         if isinstance(played, Match):
-            # The sheet has the payoffs of a user's scorer, but also any later halving.
+            # Use the sheet's payoffs, which may be a user's scorer's, unless they were halved.
             hands = [
                 (game, (row if row.halved is None else game.score()).payoffs)
                 for game, row in zip(played.games, played.sheet, strict=False)

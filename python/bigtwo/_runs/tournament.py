@@ -41,7 +41,7 @@ MAX_PLAYERS = 64
 class Tournament(Shown):
     """What `tournament` gives. Mappings are by name, in the order of `names`.
 
-    Results are equal when all but their overruns are.
+    `==` ignores `matrix`, `overruns` and `first_fault`.
     """
 
     rules: Rules
@@ -109,14 +109,15 @@ def tournament(
     save: str | os.PathLike[str] | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Tournament:
-    """Rate players. Each plays every seat of every deal, alone among copies of each other one.
+    """Rate players. Each plays every seat of every deal against a table of each other player.
 
     The arguments that are not listed here are those of `arena`.
 
     Args:
         players: From 2 to 64, by name or in a list.
         save: A file that is kept up to date. If it is there already, the run goes on from it, and
-            `deals` may be larger than before.
+            `deals` may be larger than before. If more deals are due and a shipped network in use
+            has changed, the run starts again and keeps a copy of the old file.
 
     Raises:
         BigTwoError: If an argument is out of range, or a player fails, as in `arena`. Or if the
@@ -149,7 +150,7 @@ class _Pairs:
 
     def __init__(self, players: int, seats: int) -> None:
         self._players = players
-        # With two seats, i among j and j among i are the same line-ups.
+        # With two seats, the pairs (i, j) and (j, i) have the same line-ups.
         numbers: dict[LineUp, int] = {}
         self._sittings = {
             (alone, other): [
@@ -189,8 +190,8 @@ def _confirmed(
         return saved
     with closing(contest.chunks(range(saved.deals), executor)) as chunks:
         replayed = reduce(pairs.added, chunks, Standings.empty(len(saved.sums)))
-    # The file's weights were played in floats, and integers choose another move now and then. So a
-    # total may differ by up to 1.5 standard errors.
+    # Format 1 was played with float inference, and integer inference sometimes picks another move.
+    # So a total may differ by up to 1.5 standard errors.
     for new, old in zip(replayed.sums, saved.sums, strict=True):
         if (new.total - old.total) ** 2 * old.deals > 1.5**2 * old.scatter:
             return None

@@ -17,7 +17,7 @@ _RETRY_SECONDS = 1.0
 
 
 class SheetAutosave:
-    """Saves a sheet again and again, and gives any news to `tell`. The path is `reserved`."""
+    """Saves a sheet again and again, and sends warnings to `tell`. The path is `reserved`."""
 
     def __init__(self, path: str, tell: Callable[[str], None]) -> None:
         self._path, self._tell = path, tell

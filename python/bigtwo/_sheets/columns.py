@@ -43,7 +43,7 @@ class Layout(NamedTuple):
     headings: dict[int, Heading]
     """The other columns whose headings have a meaning."""
     reasons: dict[int, str]
-    """What each of the rest holds."""
+    """For each remaining column, why it is left out."""
     unheaded: frozenset[int]
     is_picked: bool
     """Whether the names that were given are the players' headings."""
@@ -103,7 +103,7 @@ class Columns:
         return self._grid.column_name(column) + title
 
     def _only_shares_a_word(self, column: int, heading: Heading) -> bool:
-        """Whether a fact's name heads numbers that it cannot be, as for a player called Dragon."""
+        """Whether the heading is a fact's name but the cells are counts: a player called Dragon."""
         if heading.role != "fact" or heading.subject not in _FACTS_WITHOUT_NUMBERS:
             return False
         cells = {*self._cells[column]}
@@ -191,17 +191,17 @@ class Columns:
         if not any(self._cells[column] for column in differing):
             # A player who won every hand has an empty column, which is the one beside the others.
             return _span(other) == _span(best)
-        # A blank proves nothing, since it is not the winner's if its row is a total.
+        # Rows with a blank are skipped: in a row of totals, a blank does not mark a winner.
         hands = self._hands(other)
         return all(row in hands for row in self._hands(best) if differing <= row.cells.keys())
 
     def _merit(self, players: tuple[int, ...]) -> tuple[bool, bool]:
-        """Whether most rows are then hands, and whether no player's column counts 1, 2, 3."""
+        """With these players: whether most rows are hands, and no player's column runs 1, 2, 3."""
         has_hands = 2 * len(self._hands(players)) >= len(self._sample)
         return has_hands, self._counting_player(players) is None
 
     def _hands(self, players: tuple[int, ...]) -> list[Row]:
-        """The rows that are then hands, of counts or of cards but not of both."""
+        """The rows that are hands with these players. A row may not mix counts and cards."""
 
         def is_mixed(row: Row) -> bool:
             values = (value_of(row.cells.get(column, "")) for column in players)
@@ -263,14 +263,14 @@ class Columns:
         return None
 
     def _reasons(self, players: tuple[int, ...]) -> dict[int, str]:
-        """What each other column holds, as far as that shows that it is no player's."""
+        """Why each other column is not a player's. A column with no such reason is absent."""
         others = [column for column in self._cells if column not in players]
         names = {self._keys[column] for column in players if column in self._keys}
         first, last, hands = min(players), max(players), self._hands(players)
         before = [n for n in self._counting if n < first]
         after = [n for n in self._counting if n > last and len(self._numbers[n]) > 1]
         numbering = max(before or after, key=self._steps_of_one, default=-1)
-        # A short second run may well be a player's counts.
+        # A second column that counts up over only a few rows may be a player's counts.
         numberings = [numbering, *(n for n in before if len(self._numbers[n]) > 4)]
         for_each_player = self._running_totals(players, hands) | self._twins(players, hands)
         sums = [sum(filter(None, amounts(row, players))) for row in self._sample]
@@ -297,7 +297,7 @@ class Columns:
         return reasons
 
     def _has_sums(self, column: int, sums: list[int], hands: list[Row]) -> bool:
-        """Whether every hand has its sum there, as most other rows must have too."""
+        """Whether most of the column's cells are their row's sum, and none in a hand is wrong."""
         filled = [
             (row, n) for row, n in zip(self._sample, sums, strict=True) if column in row.cells
         ]
@@ -330,7 +330,7 @@ class Columns:
                 return {}
             for column in own:
                 (same if others[column] == name else longer).append(column)
-        # Under the very same names, hands may go on in a second block of columns.
+        # A second block under the same names may hold more hands, unless its cells are not counts.
         are_results = any(not is_count(n, self._rules) for r in hands for n in amounts(r, same))
         return dict.fromkeys(longer + same * are_results, "a second column for a player")
 

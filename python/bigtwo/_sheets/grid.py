@@ -35,13 +35,13 @@ class Row(NamedTuple):
     position: int
     """From 0, counting empty rows too."""
     cells: dict[int, str]
-    """Those that are not blank, by column from left to right."""
+    """The cells that are not blank, by column from left to right."""
 
 
 @dataclass(frozen=True)
 class Grid:
     rows: list[Row]
-    """Those that are not empty."""
+    """The rows that are not empty."""
     worksheet: str | None = None
     is_transposed: bool = False
 
@@ -102,7 +102,7 @@ def csv_grid(data: bytes, encoding: str | None) -> Grid:
 
 
 def _separator(text: str) -> str:
-    """The mark that sets the most numbers apart near the start."""
+    """The delimiter that gives the most cells with a count, near the start of the text."""
     if text.startswith("hand,"):  # Our own header, in which names may hold any of the marks.
         return ","
     lines = text.lstrip()[:_CHARACTERS_SAMPLED].splitlines()

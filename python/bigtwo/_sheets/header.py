@@ -62,7 +62,7 @@ def _is_setting(row: Row, rules: Rules) -> bool:
 
 
 def _columns_of_entries(rows: list[Row], rules: Rules) -> list[int]:
-    """Those that mostly hold numbers or cards, in the rows that are most like hands."""
+    """The columns that mostly hold numbers or cards, in the rows that are most like hands."""
     least = rules.players - 1
     of_counts = [row for row in rows if len(_plain_counts(row, rules)) >= least]
     is_plain = bool(of_counts) and is_in_counts(rows)
@@ -87,7 +87,7 @@ def _is_result(row: Row, columns: list[int], rules: Rules, in_counts: bool) -> b
         return False  # A title such as "Week, 12, Table, 3".
     if numbers >= players - 1 or numbers + cards < players - 1:
         return numbers >= players - 1
-    # Initials such as JC and KC are cards too, but among them no one has won.
+    # Initials such as JC and KC read as cards, but a row of initials has no winner's 0 or blank.
     if 0 not in amounts(row, columns) and len(kinds) - numbers >= players:
         return False
     cells = [row.cells[column] for column in columns if column in row.cells]

@@ -86,7 +86,7 @@ def halve_as_noted(sheet: ScoreSheet, text: str) -> None:
 
 
 def halvings(sheet: ScoreSheet) -> dict[int, int]:
-    """The number of each hand that was halved, by that of the hand after which it was chosen."""
+    """Maps each hand after which a halving was chosen to the hand that was halved."""
     every = sheet.rules.match.halve_every or 1
     halved = (row.number for row in sheet.rows if row.halved is not None)
     return {(number // every + 1) * every - 1: number for number in halved}
@@ -195,9 +195,9 @@ def _value(sheet: ScoreSheet, fact: str, text: str) -> object:
 
 
 def _seats(sheet: ScoreSheet, text: str) -> list[int]:
-    """Names in a row. They may hold commas and spaces themselves, so the longest comes first."""
+    """The seats in a list of names. A name may hold commas and spaces, so the longest wins."""
     seats: list[int] = []
-    # The words, with what parts them.
+    # Words and separators, alternating.
     parts = re.split(r"([\s,;、，]+)", text.strip())
     while parts and len(seats) <= sheet.rules.players:
         ends = range(min(len(parts), 2 * _MOST_WORDS - 1), 0, -2)
@@ -215,7 +215,7 @@ def _seat(sheet: ScoreSheet, text: str) -> int:
 
 
 def _seats_called(sheet: ScoreSheet, text: str) -> list[int]:
-    """A bare number is a seat only where there are no names: people also count from 1."""
+    """The seats that the text names. A bare number counts only on a sheet with no names."""
     players, wanted = sheet.rules.players, fold_name(text)
     if wanted.startswith("(seat_"):  # This form is never taken for a name.
         return [seat for seat in range(players) if wanted == f"(seat_{seat})"]

@@ -81,7 +81,7 @@ class Rows:
             raise kind(f"{self._grid.row_name(row.position)}: {error}") from None
 
     def _repeated_header(self, row: Row, sorter: RowSorter) -> str | None:
-        """From a header that has the same names in another order, the columns follow it."""
+        """Why to skip a row that repeats the header. A new order of names remaps the columns."""
         cells = [row.cells.get(column, "") for column in self._players]
         texts = [cell for cell in cells if kind_of(cell) is Kind.TEXT]
         if self._header is None and not self._hands and len(texts) >= max(2, len(cells) - 1):
@@ -154,7 +154,7 @@ class Rows:
             columns = self._columns_by_seat(role)
             for row, hand in zip(self._hands, scored, strict=True):
                 self._compare(row, role, columns, hand.payoffs if role == "payoff" else hand.points)
-            # Hands that someone has added by hand have no results, and are not in the saved total.
+            # Rows that a person added have no results, and are not in the saved total.
             if self._hands and all(n in row.cells for row in self._hands for n in columns.values()):
                 last = self._hands[-1].position
                 for row in [row for row, _ in self.left_out if row.position > last][-1:]:
@@ -171,7 +171,7 @@ class Rows:
                     )
 
     def _check_winners(self, column: int) -> None:
-        """Names are the winners' if the heading says so, or if nearly all of many are."""
+        """Check a column of names as the winners, if its heading says so or 90% of them fit."""
         named: list[tuple[Row, SheetRow, int]] = [
             (row, hand, self._names.index(name))
             for row, hand in zip(self._hands, self._sheet.rows, strict=True)

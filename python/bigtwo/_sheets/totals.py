@@ -17,7 +17,7 @@ _NEITHER = "neither a hand nor the total of the hands above"
 
 
 class RowSorter:
-    """It is shown each row in order, and told of each hand that is added to the sheet."""
+    """Classifies rows in order. Call `add_hand` for each row that is added to the sheet."""
 
     def __init__(self, sheet: ScoreSheet, layout: Layout, body: list[Row], names: set[str]) -> None:
         self._sheet, self._layout, self._names = sheet, layout, names
@@ -90,7 +90,7 @@ class RowSorter:
         return self._reason_for_possible_hand(row, [count or 0 for count in counts], label)
 
     def unexplained_top_row(self) -> Row | None:
-        """After the last row: one above the first hand that proved not to be the total."""
+        """A row above the first hand that was taken for a total but is not. Call it at the end."""
         for row in self._above_hands:
             if tuple(amounts(row, self._layout.players)) not in self._all_sums():
                 return row
@@ -118,7 +118,7 @@ class RowSorter:
         return None
 
     def _reason_for_possible_hand(self, row: Row, own: list[int], label: str) -> str | None:
-        """For one that has no number, and that equals no total of the hands above it."""
+        """For a row that has no number, and equals no total of the hands above it."""
         is_marked = bool(label) or self._layout.numbering is not None
         is_counted = row.position in self._hand_positions
         below = [total - n * is_counted for total, n in zip(self._all_hands, own, strict=False)]
@@ -140,7 +140,7 @@ class RowSorter:
         return None
 
     def _ends_run(self, row: Row, summed: int) -> bool:
-        """With no numbers or label to go by, whether it stands where only a total is likely."""
+        """For a row with no number or label: whether its place and cells suggest a total."""
         before = self._previous.cells if self._previous else {}
         has_details = any(
             usual in (_NAME, _DIGITS) or row.cells[column] == before.get(column)
@@ -179,7 +179,7 @@ class RowSorter:
         return self._numbers.get(self._number_cell(row))
 
     def _label(self, row: Row) -> str:
-        """Text where the hands have a number, a date, a player's name or nothing."""
+        """The row's text in a column where hands have a number, a date, a name or a blank."""
         if self._number_cell(row) and self.number(row) is None:
             return self._number_cell(row)
         for column, cell in row.cells.items():

@@ -37,7 +37,7 @@ def as_text(value: object) -> str:
 
 
 def worksheets(data: bytes, most_sheets: int, most_cells: int, most_text: int) -> list[object]:
-    """The name and rows of each that is visible. A row and each cell come with their positions."""
+    """The name and rows of each visible worksheet. Each row and cell comes with its position."""
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     if len(workbook.sheets_metadata) > most_sheets:
         sys.exit(f"a workbook may hold {most_sheets} worksheets at most")

@@ -68,8 +68,8 @@ class Controller:
         """Whether `step` passes for a person who can do nothing else."""
         self.to_ask: tuple[int, ...] = ()
         """The people who have yet to say whether they bomb the last play: see `settle`."""
-        # The hand and the number of its events that `news` has given. A new match may have begun
-        # with a dragon; one that is taken up is told from its latest hand.
+        # The hand, and how many of its events `news` has given. A new match starts from hand 0,
+        # which may have been won on the deal. A resumed match starts from its latest hand.
         is_taken_up = any(hand.game.history for hand in self.match._hands)
         self._told = (hand_count(self.match) - 1 if is_taken_up else 0, 0)
 
@@ -113,11 +113,11 @@ class Controller:
         return True
 
     def settle(self) -> None:
-        """Make the bots' decisions that are no turn of play.
+        """Make the bots' decisions other than ordinary turns: bombs, tributes and halvings.
 
-        To be seen waiting for a bot that was offered a bomb out of turn would give its cards away.
-        With several people, the same goes for them. So after each play it stops before any offer,
-        and names in `to_ask` all the people who could have one, whatever they hold.
+        A visible wait for a seat that may bomb out of turn would reveal its bomb. So bots decide at
+        once. With several people, this stops after each play, and `to_ask` names every person who
+        is allowed to bomb, whether or not they hold one.
         """
         match = self.match
         while not self._open_offers():
@@ -128,9 +128,9 @@ class Controller:
             self.step()
 
     def decline_offers(self, before: int | None = None) -> bool:
-        """People keep their bombs and bots choose: all, or those ahead of that seat.
+        """Resolve the offers to bomb, all or those ahead of `before`: people pass, bots choose.
 
-        It says whether a bot has bombed. Call `settle` then.
+        Returns whether a bot has bombed. If so, call `settle`.
         """
         match, view = self.match, self.match.view()
         _, *order = turn_order(match.rules, view.table_owner or 0, view.clockwise)
@@ -161,7 +161,7 @@ class Controller:
         return [each for each in choices if sorted(card[0] for card in each) == sorted(ranks)]
 
     def why_no_ranks(self, text: str) -> str:
-        """Why `with_ranks` found nothing: the cards are not held, or their highest are illegal."""
+        """Why `with_ranks` found nothing: the cards are not held, or the move is illegal."""
         held = self.match.rules._native.sorted(self.cards)
         cards: list[str] = []
         for rank in ranks_alone(text) or ():
@@ -202,7 +202,7 @@ class Controller:
             return analyze(self.match.view(), bot=adviser, progress=progress)[0]
 
     def undo(self) -> Move | Cards | int:
-        """Go back to a person's last decision, through all since, and return what they chose."""
+        """Undo a person's last decision and everything after it, and return what they chose."""
         if (found := self._before_last_decision()) is None:
             raise BigTwoError("you have done nothing yet that could be undone")
         (self.match, chosen), self.to_ask = found, ()
@@ -224,7 +224,7 @@ class Controller:
 
     @contextmanager
     def _naming_cards_not_held(self, choice: CardsLike) -> Iterator[None]:
-        """The engine's refusal speaks of a seat, and this one to the person."""
+        """Reword the engine's error for cards that are not held as "you do not hold"."""
         try:
             yield
         except IllegalMoveError:

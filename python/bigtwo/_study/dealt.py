@@ -64,7 +64,7 @@ def is_dealt_size(hand: Cards, rules: Rules) -> bool:
 
 
 def usual_stake(rules: Rules) -> float:
-    """How far a seat's payoff lies from the mean in an average hand."""
+    """The mean absolute deviation of a seat's payoff, which sets the scale of the grades."""
     return _sample(rules).stake
 
 
@@ -84,7 +84,7 @@ def _sample(rules: Rules) -> _Sample:
 
 
 def _features(hands: Masks, rules: Rules) -> NDArray[np.float64]:
-    """1, the cards of each rank and the jokers, the deck's top card, and the fewest plays."""
+    """A constant, the counts of each rank, of jokers and of the top card, and the fewest plays."""
     groups = [0xF << 4 * rank for rank in range(14)] + [int(rules._top_card)]
     held = np.bitwise_count(hands[:, None] & np.array(groups, np.uint64))
     fewest = partition_batch(hands, rules)

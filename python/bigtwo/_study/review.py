@@ -49,9 +49,9 @@ class Decision:
     grade: str
     """One of "best", "good", "unclear", "inaccuracy", "mistake" and "blunder"."""
     alternatives: tuple[Advice, ...]
-    """The seven best plays, each in one suiting, and the move played; the best first."""
+    """Up to seven best moves and the move played, best first. Equivalent suits appear once."""
     view: View = field(compare=False)
-    """All that the judgement rests on."""
+    """What the seat knew. The judgement uses nothing else."""
     gains: tuple[str, ...] = ()
     """What `best` keeps or gains that `played` does not; empty if it is no better."""
 
@@ -62,7 +62,7 @@ class Decision:
 
     @property
     def reasons(self) -> tuple[str, ...]:
-        """Those of the move that was played."""
+        """The `Advice.reasons` of the move that was played."""
         return next(each.reasons for each in self.alternatives if each.move == self.played)
 
     def __repr__(self) -> str:
@@ -74,7 +74,7 @@ class HandSummary(NamedTuple):
     """One hand of a review."""
 
     rating: HandRating | None
-    """Of the seat's dealt cards; None if they are not as many as the rules deal."""
+    """The rating of the seat's dealt cards; None if the rules do not deal that many."""
     payoff: int | None
     """By the rules' scoring, or by the match's own function; None if the hand is not over."""
     loss: float
@@ -98,7 +98,7 @@ class Review:
 
     @property
     def loss_per_decision(self) -> float:
-        """`loss` over the number of decisions; 0 if there were none."""
+        """`loss` divided by the number of decisions; 0 if there were none."""
         return self.loss / max(len(self.decisions), 1)
 
     @property

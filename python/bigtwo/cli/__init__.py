@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     received: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
-        """As for Ctrl-C, so that a command saves its work and removes its hidden files."""
+        """Act as Ctrl-C does, so that a command saves its work and removes its temporary files."""
         is_hangup = number != signal.SIGTERM
         is_repeated_hangup = is_hangup and number in received
         received.append(number)
@@ -55,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
-    # Only the command that runs is loaded, so that each new one leaves start-up as quick as it was.
+    # Only the command that runs is loaded, so that start-up does not slow as commands are added.
     named = set(_COMMANDS).intersection((sys.argv[1:] if arguments is None else arguments)[:1])
     try:
         _prepare_streams()
@@ -123,7 +123,7 @@ def _reason(error: Exception) -> str:
 
 
 def _prepare_streams() -> None:
-    """Make them safe to use. Python leaves None in place of one that was closed."""
+    """Set up the standard streams. Python leaves None in place of one that was closed."""
     if sys.stdin is None:
         sys.stdin = open(os.devnull)  # noqa: SIM115
     if sys.stderr is None:
@@ -137,7 +137,7 @@ def _prepare_streams() -> None:
 
 
 def _set_encoding(stream: TextIO, encoding: str, errors: str) -> None:
-    """A terminal keeps its own. A pipe would get the code page, which may lack names and suits."""
+    """Set the encoding unless it is a terminal, since a pipe's code page may lack the suits."""
     if isinstance(stream, io.TextIOWrapper):
         if stream.isatty() or os.environ.get("PYTHONIOENCODING"):
             encoding = stream.encoding
@@ -153,7 +153,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def _drop_closed_terminal() -> None:
-    """Else a progress bar's last write would raise an `OSError` in place of the interrupt."""
+    """Send a closed terminal to null, or a progress bar's `OSError` would hide the interrupt."""
     for descriptor in 1, 2:
         try:
             os.write(descriptor, b"")
@@ -162,7 +162,7 @@ def _drop_closed_terminal() -> None:
 
 
 def _drop_unwritable_output() -> bool:
-    """Whether standard output has failed. If so, Python's last flush is spared the same error."""
+    """Whether standard output has failed. If so, it goes to null, so the flush at exit works."""
     try:
         sys.stdout.flush()
     except OSError:

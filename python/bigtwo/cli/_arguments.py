@@ -13,7 +13,7 @@ from bigtwo._rules import apply_settings, as_rules
 def chosen_rules(source: str, settings: Iterable[str] | None = None) -> Rules:
     """The preset or the file that `source` names, with the settings applied.
 
-    A preset comes before a file of the same name, which "./name" reaches.
+    A preset takes priority over a file of the same name. Use "./name" for the file.
     """
     try:
         rules = as_rules(source)
@@ -31,7 +31,7 @@ def check_one_format(as_toml: bool, as_json: bool) -> None:
 
 
 def split_list(*arguments: str, at_spaces: bool = True) -> list[str]:
-    """The items of flags that take several, parted by any keyboard's comma."""
+    """The items of flags that take several, split at ASCII or CJK commas."""
     parts = re.split(r"[,，、\s]" if at_spaces else "[,，、]", ",".join(arguments))
     return [part.strip() for part in parts if part.strip()]
 

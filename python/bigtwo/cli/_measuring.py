@@ -15,7 +15,7 @@ def players_running(*, keeps_stdout_clean: bool) -> AbstractContextManager[None]
 
 @contextmanager
 def stdout_to_stderr() -> Iterator[None]:
-    """All that is written to standard output, by Python, by C or by a child, goes to the other."""
+    """Redirect standard output to standard error, for Python, C code and child processes."""
     sys.stdout.flush()
     stdout = os.dup(1)
     try:

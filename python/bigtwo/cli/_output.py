@@ -62,7 +62,7 @@ def figure(rate: float) -> str:
 
 
 def print_json(data: object) -> None:
-    """One line of ASCII, which is right in any encoding. Cards become text, and rules options."""
+    """One line of ASCII, which is right in any encoding. Cards become text, and rules a dict."""
     print(json.dumps(data, allow_nan=False, default=_as_json))
 
 

@@ -15,7 +15,7 @@ def is_at_keyboard() -> bool:
 
 
 def read_line(console: Console, prompt: str) -> str:
-    """A line of input. Its end is an `EOFError`."""
+    """A line of input. Raises `EOFError` at the end of the input."""
     try:
         text = input(prompt).strip()
     except EOFError:

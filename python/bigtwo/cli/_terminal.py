@@ -104,7 +104,7 @@ class Terminal:
                 complain(self._console, error)
 
     def _obey(self, text: str) -> bool:
-        """Whether the question is settled."""
+        """Act on one line of input, and return whether the prompt is finished."""
         controller, show = self._controller, self._console.print
         word = as_word(text, _SHORT_FORMS)
         if word == "quit" and is_at_keyboard() and controller.with_ranks(text):
@@ -227,7 +227,7 @@ class Terminal:
         show_review(self._console, found, len(finished), match.rules)
 
     def _offer_review(self) -> None:
-        """After the match's last hand no other prompt comes."""
+        """Offer a review of the match's last hand, since no other prompt follows it."""
         question = "Type review to go over the last hand, or press Enter to leave: "
         with suppress(EOFError):
             if self._read_answer(question) in ("review", "r", "y", "yes"):
@@ -251,7 +251,7 @@ class Terminal:
             raise NotationError(f"{error}{suggestion(word, _WORDS)}") from None
 
     def _meant(self, text: str, word: str) -> Move | Cards | str:
-        """The choice that a number or ranks alone stand for. Other text is left to be cards."""
+        """The choice that a number or ranks alone stand for. Other text is returned as it is."""
         choices, fitting = self._card_choices(), self._controller.with_ranks(text)
         if number := _number(word, 1, len(choices)):
             # A script's numbers are always those of the list.

@@ -141,7 +141,7 @@ def analyze(
 
 
 class _Start(NamedTuple):
-    """What both ways to describe a position have."""
+    """The arguments that a position needs, whether it is given by moves or by `--table`."""
 
     rules: bt.Rules
     hand: str
@@ -195,7 +195,7 @@ def _view_of_position(start: _Start, table: str, gone: str, passed: str) -> bt.V
 
 
 def _is_record(source: str) -> bool:
-    """Cards come before a file of the same name, which "./name" reaches."""
+    """Card text takes priority over a file of the same name. Use "./name" for the file."""
     try:
         bt.Cards(source)
     except bt.NotationError:

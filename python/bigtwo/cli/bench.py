@@ -75,7 +75,7 @@ def _works(threads: int) -> list[tuple[str, int, Callable[[], Workload]]]:
 
 
 def _best_rate(workload: Workload, seconds: float) -> float:
-    """Other programs only ever slow a run, so the fastest is the truest."""
+    """The fastest of repeated runs, since other programs can only slow a run."""
     deadline, best = perf_counter() + seconds, 0.0
     while True:
         began = perf_counter()

@@ -1,4 +1,4 @@
-"""`bigtwo bot`: any player as a program, which speaks the protocol from the other side."""
+"""`bigtwo bot`: any player as a program that speaks the protocol."""
 
 import sys
 from functools import partial

@@ -140,7 +140,7 @@ class _Evening:
             self._is_interrupted = True
 
     def close(self) -> None:
-        """After settling up: save the sheet, and pass on any Ctrl-C."""
+        """Once the payments are shown: save the sheet, and re-raise any Ctrl-C."""
         if self._file is not None:
             self._file.close(self._sheet)
         if self._is_interrupted:
@@ -220,7 +220,7 @@ class _Evening:
 def _rate(text: str | None) -> Decimal | None:
     if text is None:
         return None
-    # A comma could part the thousands or the decimals.
+    # A comma is refused, since it could be a thousands separator or a decimal mark.
     if not re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,6}", number := fold(text).strip()):
         raise BigTwoError(f"--per-point takes a number such as 5 or 0.25, not {quoted(text)}")
     rate = Decimal(number)
@@ -304,7 +304,7 @@ def _asked_names(rules: Rules) -> list[str] | None:
 
 def _add_one(sheet: ScoreSheet, arguments: list[str]) -> None:
     entries, facts = split_line(" ".join(arguments))
-    # Arguments are entries as they stand, so one may be several cards.
+    # Each argument is one entry, so a quoted argument may hold several cards.
     if len(bare := list(takewhile(lambda each: "=" not in each, arguments))) > 1:
         entries = [each.strip(",") for each in bare]
     outcome = noted_outcome(sheet, entries, facts)

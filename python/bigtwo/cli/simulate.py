@@ -69,7 +69,7 @@ def simulate(
 
 @dataclass(frozen=True)
 class _Totals:
-    """Python's integers, which no number of games overflows."""
+    """Totals as Python integers, which cannot overflow."""
 
     games: int
     turns: int

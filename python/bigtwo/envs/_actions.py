@@ -82,8 +82,8 @@ def _catalogue(rules: Rules) -> tuple[tuple[Move, ...], dict[int, int]]:
     return moves, {int(move): number for number, move in enumerate(moves)}
 
 
-# No library lets `reset` end an episode or give a reward. A hand that is over before an agent has
-# moved (a dragon) therefore has one step, a pass, which collects the payoffs.
+# None of the three libraries lets `reset` end an episode or give a reward. A hand that is over
+# before an agent has moved (a dragon) therefore has one step, a pass, which collects the payoffs.
 
 
 def pending_mask(actions: Actions, view: View) -> NDArray[np.int8]:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 _PLANE = 54
 _OBSERVATION = {"observation": OBSERVATION_SIZE}
-# A card is played once, and the passes between plays follow from their turns, so this is all the
-# history in a fraction of the room that a row for each turn would take.
+# Each card is played once, so the turn on which each was played gives the whole history: the other
+# turns were passes. This is far smaller than a row for each turn.
 _MEMORY = {"seat": 4, "spares": _PLANE, "played_at": _PLANE, "drawn_at": _PLANE, "turns": 1}
 _TURN = 0.01  # Keeps the inputs of a network near the range 0 to 1.
 

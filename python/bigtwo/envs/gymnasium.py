@@ -37,7 +37,7 @@ class BigTwoEnv(gymnasium.Env[_Observation, SupportsIndex]):
     which is below any payoff, and `info["illegal"]` says why; or, with `on_illegal="raise"`, it
     raises `IllegalMoveError` and changes nothing.
 
-    `gymnasium.make` adds wrappers, which hide what Gymnasium does not define: reach it as
+    `gymnasium.make` adds wrappers, which hide this class's own methods. Call them as in
     `env.unwrapped.action_masks()`.
     """
 

@@ -200,7 +200,7 @@ class BigTwoState(pyspiel.State):  # type: ignore[misc]
 
 
 def _as_parameter(rules: Rules) -> str:
-    """A preset's name, or the changed options as JSON with a game string's own signs escaped."""
+    """A preset's name, or the changed options as JSON with a game string's delimiters escaped."""
     standard = Rules().to_dict()
     changed = {name: value for name, value in rules.to_dict().items() if value != standard[name]}
     changes = json.dumps(changed, separators=(",", ":"))

@@ -100,7 +100,7 @@ class BigTwoEnv(pettingzoo.AECEnv):  # type: ignore[misc]
         elif agent == self.agent_selection:
             mask = pending_mask(self.actions, view)
         else:
-            # Not plain zeros: those would tell the next seat that another is offered a bomb.
+            # The seat's own mask. All zeros would tell the next seat that another may bomb.
             mask = self.actions.mask(view)
         return {"observation": view.encode(), "action_mask": mask}
 
@@ -142,7 +142,7 @@ class BigTwoEnv(pettingzoo.AECEnv):  # type: ignore[misc]
         return f"BigTwoEnv({self.rules!r})"
 
     def _has_ended(self) -> bool:
-        # Wrappers end an episode by writing to these, so they are the only record of it.
+        # Wrappers end an episode by writing to these dicts, so no separate flag is kept.
         return not self.agents or any([*self.terminations.values(), *self.truncations.values()])
 
     def _hand_on(self, game: Game) -> None:

@@ -89,7 +89,7 @@ _preset = cache(Rules.preset)
 
 @cache
 def _variation(number: int) -> Rules:
-    """A preset with up to three changes, less those that it cannot take."""
+    """A preset with up to three random changes. A change that conflicts is skipped."""
     rng = random.Random(number)
     rules = _preset(rng.choice(_FULL_DECKS))
     for change in rng.sample(_CHANGES, rng.randint(1, 3)):

@@ -1,4 +1,4 @@
-"""The files of a run. Each is replaced whole, so a kill at any moment leaves one that resumes."""
+"""The files of a run. Each is replaced atomically, so a killed run can always resume."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from bigtwo.train._network import Network, as_weights
 
 _CRITIC_RATE_FACTOR = 2.0
 _AVERAGED_STEPS = 300
-# It brings the policy's gradients, which are in logits, near the size of the others.
+# Scales the policy's loss, which is in logits, so its gradients are about as large as the others.
 _POLICY_WEIGHT = 0.01
 # On `mps`, PyTorch keeps a graph for every shape that it has met, so batches come in few sizes.
 _ROW_BLOCK = 128
@@ -59,7 +59,7 @@ class Learner:
         return as_weights(self.network.layers)
 
     def average(self) -> _core.Weights:
-        """It plays better than the last weights, which carry the noise of the last steps."""
+        """The running average, which plays better than the latest, noisier weights."""
         return as_weights(self._average)
 
     def learn(self, batch: Experience, rate: float) -> tuple[float, float]:

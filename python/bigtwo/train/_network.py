@@ -30,7 +30,7 @@ class Network:
         return _apply(logit, hidden).view(-1, 2).diff().squeeze(1)
 
     def values(self, states: Tensor) -> Tensor:
-        """For each state, each seat's expected reward, from the seat to move on."""
+        """For each state, each seat's expected reward, starting with the seat to move."""
         return _apply_all(self.critic, states)
 
     def beliefs(self, tells: Tensor) -> Tensor:
@@ -61,7 +61,7 @@ def fresh_weights(width: int, seed: int) -> _core.Weights:
 
 
 def widened(weights: _core.Weights, width: int, seed: int) -> _core.Weights:
-    """Weights that compute the same, with random units added whose outputs have weights of 0."""
+    """Wider weights that compute the same function: the new units have output weights of 0."""
     before, fresh = weights.matrices(), fresh_weights(width, seed).matrices()
     if (wide := before[0].shape[1]) > width:
         raise BigTwoError(f"--width is {width}, but the weights to start from have {wide} units")

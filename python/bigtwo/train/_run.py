@@ -35,7 +35,7 @@ _LEAGUE_SIZE = 8
 _MEASURING_RULES = "patwa-2026"
 _HANDS_PER_MEASURED_DEAL, _MOST_MEASURED_DEALS = 50, 10_000
 
-# What replacing a file gives while another program has it open, on Windows or a share of it.
+# The errors from replacing a file that another program has open, on Windows or a Windows share.
 _IN_USE = (errno.EACCES, errno.EPERM, errno.EBUSY)
 
 
@@ -62,7 +62,7 @@ def _deterministic() -> Iterator[None]:
     options = torch.utils.deterministic
     mode, fills = torch.get_deterministic_debug_mode(), options.fill_uninitialized_memory
     torch.set_deterministic_debug_mode("error")
-    options.fill_uninitialized_memory = False  # It takes time, and no such memory is read.
+    options.fill_uninitialized_memory = False  # Slow, and no such memory is read.
     try:
         yield
     finally:
@@ -100,7 +100,7 @@ class Run:
 
     @property
     def rules(self) -> Rules:
-        """Those under which the log measures strength."""
+        """The rules under which the log measures strength."""
         return self._settings.rules or Rules.preset(_MEASURING_RULES)
 
     @property
@@ -132,7 +132,7 @@ class Run:
         settings, learner = self._settings, self._learner
         imitates = self.hands < settings.imitate
         hands = _HANDS_PER_IMITATED_LINEUP if imitates else _HANDS_PER_LINEUP
-        # A step's draws depend on nothing before it, so a resumed run is the same run.
+        # Each step is seeded by its number, so a resumed run matches an uninterrupted one.
         rng = random.Random(_core.derive_seed(settings.seed, learner.steps))
         lineups = []
         for _ in range(_LINEUPS_PER_STEP):
@@ -142,7 +142,7 @@ class Run:
 
         weights = learner.weights()
         teacher = native_player(bot("expert"), self.rules) if imitates else None
-        # A user's function may not be fit for threads.
+        # A user's function may not be thread-safe.
         size = -(-len(lineups) // (self._threads if is_built_in(self.opponent) else 1))
         shares = [lineups[first : first + size] for first in range(0, len(lineups), size)]
         others = [pool.submit(weights.self_play, share, teacher) for share in shares[1:]]
@@ -157,7 +157,7 @@ class Run:
         return learner.learn(Experience.of(parts), rate)
 
     def _league_hands(self) -> list[int]:
-        """The reports whose snapshots play: the last two, and ever fewer of the older ones."""
+        """The league's snapshots, by hands played: the last two, then some at doubling gaps."""
         count = len(self.reports)
         numbers = {count >> shift << shift for shift in range(_LEAGUE_SIZE)} | {count - 1}
         return [self.reports[number - 1].hands for number in sorted(numbers) if number > 0]

@@ -10,7 +10,7 @@ from bigtwo._players import Player, is_built_in, name_of
 from bigtwo._runs import content_digest
 
 MAX_HANDS = 10**12
-# The critic's first layer is half as wide again.
+# The critic's first layer is 1.5 times as wide as this.
 _MAX_WIDTH = _core.Weights.MAX_WIDTH // 2
 
 
@@ -24,7 +24,7 @@ class Settings:
     start: str | None
     imitate: int
     width: int | None
-    """None for that of the weights that it starts from."""
+    """None keeps the width of the starting weights."""
     every: int
     seed: int
 

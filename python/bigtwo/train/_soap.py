@@ -1,6 +1,6 @@
 """SOAP (Vyas and others, arXiv 2409.11321): Adam in the eigenbases of a layer's gradients.
 
-Hand-made inputs are strongly correlated, which slows Adam down and does not slow this.
+Hand-made inputs are strongly correlated, which slows Adam but not SOAP.
 """
 
 from __future__ import annotations

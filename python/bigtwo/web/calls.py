@@ -1,4 +1,4 @@
-"""What a request holds, read so that anything amiss is a `BigTwoError`."""
+"""Reading a request's fields. Any bad field raises `BigTwoError`."""
 
 import json
 from collections.abc import Mapping
@@ -70,7 +70,7 @@ class Fields:
 
 class Call(NamedTuple):
     parameters: Mapping[str, str]
-    """Those of the path and of the query."""
+    """The parameters of the path and of the query."""
     body: bytes
 
     def fields(self) -> Fields:

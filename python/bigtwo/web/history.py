@@ -19,14 +19,14 @@ _MOST_MISTAKES = 200
 
 
 def fingerprint(game: Game) -> str:
-    """The same for the same finished hand at any table. Nothing of a seed goes into it."""
+    """A hash that identifies a finished hand at any table. It does not include any seed."""
     turns = [(turn.seat, int(turn.move), turn.missed_announcement) for turn in game.history]
     played = game.rules.replace(match={"hands": None}).to_dict(), [*map(int, game.hands)], turns
     return hashlib.sha256(json.dumps(played, sort_keys=True).encode()).hexdigest()
 
 
 def kept_review(store: Store, table_id: str, hand: int, seat: int, game: Game) -> Json | None:
-    """None for that of another release too, whose coach would not agree with today's hints."""
+    """The saved review, if any. One from another release is ignored, as its coach may differ."""
     with suppress(FileNotFoundError, ValueError, RecursionError):
         first, second = _review_file(store, table_id, hand, seat).read_bytes().splitlines()
         digest, found = _digest(first), json.loads(second)
@@ -56,7 +56,7 @@ def keep_review(store: Store, table_id: str, hand: int, seat: int, game: Game, f
 
 
 def drop_mistake(store: Store, table_id: str, hand: int, turn: int) -> None:
-    """Take it off the list of those to retry."""
+    """Take a mistake off the list to retry."""
     with store.holding(table_id) as table:
         if not 1 <= turn <= len(table.finished_game(hand).history):
             raise BigTwoError("that hand has no such turn")
@@ -64,7 +64,7 @@ def drop_mistake(store: Store, table_id: str, hand: int, turn: int) -> None:
 
 
 def history(store: Store) -> Json:
-    """The matches; and for those of one person, each hand's loss and the mistakes to retry."""
+    """All matches and, for those with one person, each hand's loss and the mistakes to retry."""
     states, damaged = store.listing()
     hands, unreviewed, mistakes, seen = [], [], [], set()
     for state in reversed(states):

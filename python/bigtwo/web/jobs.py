@@ -1,4 +1,4 @@
-"""The coach's work, which runs in the background while the page asks how far it is."""
+"""The coach's work, which runs in the background while the page polls its progress."""
 
 import threading
 import time
@@ -15,7 +15,7 @@ Work: TypeAlias = Callable[[Progress], object]
 _JOBS_KEPT = 32
 _SECONDS_TO_WAIT = 0.1
 _SECONDS_UNWATCHED = 1.5
-"""Longer than a page waits between two requests, even in a tab at the back."""
+"""Longer than a page waits between two requests, even in a background tab."""
 
 
 class _Job:
@@ -52,14 +52,14 @@ class _Job:
 
 
 class Jobs:
-    """They run one at a time. A new one ends any earlier one that no page is waiting for."""
+    """Runs jobs one at a time. A new job cancels any earlier one that no page is polling."""
 
     def __init__(self) -> None:
         self._jobs: dict[Hashable, _Job] = {}
         self._lock, self._turn = threading.Lock(), threading.Lock()
 
     def state(self, key: Hashable, work: Work) -> Json:
-        """It starts the work, unless that of this key is known. `result` is null until the end."""
+        """The state of this key's job, which starts if it is new. `result` is null until done."""
         with self._lock:
             if (job := self._jobs.pop(key, None)) is None or job.result.cancelled():
                 for earlier in self._jobs.values():

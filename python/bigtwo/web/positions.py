@@ -27,7 +27,7 @@ def edited_view(fields: Fields) -> View:
             table_owner=fields.optional("owner", int) if table else None,
         )
     except BigTwoError as error:
-        # The page puts its names for the seats in the place of these.
+        # The page replaces each <N> with its own name for that seat.
         raise BigTwoError(re.sub(r"\bseat (\d)\b", r"<\1>", str(error))) from None
 
 

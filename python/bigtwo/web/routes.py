@@ -1,4 +1,4 @@
-"""What each request of the page does. A handler knows nothing of HTTP, and bytes are a file."""
+"""The request handlers, which are independent of HTTP. A result of bytes is sent as a file."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -100,7 +100,7 @@ def _open_record(store: Store, call: Call) -> Json:
 
 
 def _line_up(store: Store, match: Match) -> list[str | None]:
-    """As recorded, as far as that can be. If no person is, one takes the seat to move."""
+    """The recorded players, unknown bots replaced. With no person, one takes the seat to move."""
     saved = line_up_of(match) or [rules.USUAL_BOT] * match.rules.players
     bots = [bot if bot is None or bot in store.roster else rules.USUAL_BOT for bot in saved]
     if None not in bots:
@@ -161,7 +161,8 @@ def _review(store: Store, call: Call) -> Json:
     table, fields = _table(store, call), call.fields()
     game, coach = table.finished_game(hand := fields.one("hand", int)), _coach(store, fields)
     seat = checked_seat("seat", fields.one("seat", int), game.rules.players)
-    # A user's coach may have other weights tomorrow, and the history needs one scale.
+    # Only the default coach's reviews are kept: a user's may change, and the history needs one
+    # scale.
     is_kept = coach is store.coaches[DEFAULT_ADVISER]
     if is_kept and (found := history.kept_review(store, table.id, hand, seat, game)):
         return {"progress": 1, "result": found}
@@ -173,7 +174,7 @@ def _review(store: Store, call: Call) -> Json:
 
 
 def _branch(store: Store, table: Table, fields: Fields) -> Table:
-    """A table for that one hand: with the match's seed it would deal the hands still to come."""
+    """A practice table for one hand. It drops the match's seed, which would reveal later deals."""
     match = rewound(table.game_to_share(fields.one("hand", int)), 0, fields.one("turn", int))
     bots = [*table.controller.bots]
     if (seat := match.to_move) is not None and (ousted := bots[seat]) is not None:

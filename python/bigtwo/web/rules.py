@@ -37,7 +37,7 @@ def chosen_rules(form: Fields) -> Rules:
 
 
 def catalog() -> Json:
-    """All that there is to choose from, but the players."""
+    """Everything that the form offers, except the players."""
     return {
         "presets": [
             {"name": name, "summary": preset.summary, "options": _as_text(as_rules(name))}

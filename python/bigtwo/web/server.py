@@ -32,7 +32,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    # Without it a browser may mix the scripts of two releases.
+    # Without this header a browser may mix the scripts of two releases.
     "Cache-Control": "no-cache",
 }
 
@@ -76,7 +76,7 @@ def serving(port: int, store: Store) -> Iterator[tuple[str, threading.Thread]]:
     )
     server = uvicorn.Server(config)
     # No signal reaches a search in a worker thread. Threads that a daemon starts are daemons too,
-    # so Ctrl-C need not wait for any: a table's files are whole at every moment.
+    # so Ctrl-C waits for none. That is safe, since a table's files are written atomically.
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     address = f"http://{_ADDRESS}:{listener.getsockname()[1]}/"
     thread.start()

@@ -21,7 +21,7 @@ from bigtwo.web.shown import score_sheet
 
 
 def noted_sheet(notes: Fields) -> tuple[ScoreSheet, list[str]]:
-    """The sheet, and any facts that a hand lacks. With such, it stops before that hand."""
+    """The sheet up to the first hand that lacks a needed fact, and the facts that it lacks."""
     sheet = ScoreSheet(chosen_rules(notes.part("rules")), notes.texts("names"))
     check_sheet_length(len(hands := notes.one("hands", list)))
     for hand in map(Fields, hands):
@@ -67,7 +67,7 @@ def opened_sheet(data: bytes, choices: Fields) -> Json:
 
 
 def _read(file: SheetFile, rules: Rules, names: list[str] | None) -> Reading:
-    """The form may still hold an earlier sheet's names, so they only settle a doubt."""
+    """Use the form's names only if the file fails without them, since they may be stale."""
     try:
         return file.read(rules)
     except BigTwoError:

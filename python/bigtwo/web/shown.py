@@ -52,7 +52,7 @@ def shown_events(events: Sequence[Event], rules: Rules) -> list[Json]:
 
 
 def verdict(table: Table, cards: str) -> Json:
-    """An illegal move is an answer here, not a failure: the page asks about each card picked."""
+    """Check a move. An illegal one is not an error, since the page checks at each pick."""
     try:
         return {**plain(table.controller.check(cards), table.match.rules)}
     except BigTwoError as error:
@@ -60,7 +60,7 @@ def verdict(table: Table, cards: str) -> Json:
 
 
 def score_sheet(keeper: ScoreKeeper, rows: Sequence[SheetRow], is_over: bool) -> Json:
-    """`rows` may stop short of the keeper's, which already has any dragon of the next hand."""
+    """`rows` may be fewer than the keeper's, which include a next hand that was won on the deal."""
     seats = range(keeper.rules.players)
     names = ("winner", "points", "payoffs", "halved")
     return {

@@ -1,4 +1,4 @@
-"""The tables in the data folder. The files are the truth, so several servers can share them.
+"""The tables in the data folder. All state is in files, so several servers can share them.
 
 Each table has a folder: `match.jsonl` is its record, and `table.json` the rest.
 """
@@ -85,7 +85,7 @@ class Store:
             ) from None
 
     def players_for(self, bots: Iterable[str | None]) -> dict[str, Player]:
-        """The roster, and for each other player one that says what is missing when it must move."""
+        """The roster, plus a stub for each missing player, which raises when asked to move."""
         return {name: partial(_missing_player, name) for name in bots if name} | dict(self.roster)
 
     def check_room(self) -> None:
@@ -190,7 +190,7 @@ class Store:
         return loaded if loaded and loaded.stamp == self._stamp(table_id) else None
 
     def _stamp(self, table_id: str) -> object:
-        """It differs after any change, by any server: the state holds the version."""
+        """A value that changes whenever any server changes the table."""
         folder = self.folder_of(table_id)
         with suppress(FileNotFoundError):
             record = (folder / _RECORD).stat()
@@ -229,7 +229,7 @@ class Store:
         return self._remember(table, state, Autosave(str(folder / _RECORD)))
 
     def _write(self, table: Table, before: Json, autosave: Autosave) -> None:
-        """The state goes first. After a kill between the two, a page that is behind must reload."""
+        """The state is written before the record, so a kill between them makes the page reload."""
         rows = table.match.sheet[: table.finished_hands]
         ended_at = before.get("ended_at", [])[: len(rows)]
         state = summary(table) | {

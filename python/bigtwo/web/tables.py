@@ -40,7 +40,7 @@ class Table:
 
     @property
     def labels(self) -> list[str] | None:
-        """With no names, the page finds some in its own language."""
+        """None with no names. The page then names the seats in its own language."""
         return labels_of(self.match, widest=_WIDEST_LABEL) if self.match.names else None
 
     @property
@@ -82,7 +82,7 @@ class Table:
 
     @property
     def to_move(self) -> int | None:
-        """The seat that the screen waits for, which must not betray who holds a bomb."""
+        """The seat that the screen waits for, which must not reveal who holds a bomb."""
         if self.phase in ("ended", "closed"):
             return None
         return self._holder if self.controller.to_ask else self.match.to_move
@@ -163,11 +163,11 @@ class Table:
         return self.match.games[hand]
 
     def game_to_share(self, hand: int) -> Game:
-        """A finished hand that may leave this table while others are still to be played."""
+        """A finished hand without its seed, so that sharing it reveals no later deal."""
         return without_seed(self.finished_game(hand))
 
     def record(self) -> bytes:
-        """The whole match once play has stopped. Until then its seed would betray every card."""
+        """The whole match once play has stopped. Before that, finished hands without the seed."""
         if self.is_closed or self.is_over:
             return records_as_bytes([Record(self.match)])
         if not (games := self.match.games[: self.finished_hands]):

@@ -1,4 +1,4 @@
-// The addresses of the screens that others lead to.
+// The addresses of the screens that other screens link to.
 
 import { settings } from "./storage.js";
 

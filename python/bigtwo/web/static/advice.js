@@ -34,7 +34,7 @@ export function splitLine(label, plays) {
     h("p.split", [h("span", label), plays.map(({ cards }) => chips(cards))]);
 }
 
-/** `played` is marked, if it is among the moves. It and the best move get their splits. */
+/** `played` is marked, if it is among the moves. That move and the best show their splits. */
 export function alternatives(moves, splitNow, played) {
   const row = ({ move, payoff, payoff_error, win_chance, win_error, reasons, split }, place) => {
     const wasPlayed = played && String(move.cards) === String(played.cards);

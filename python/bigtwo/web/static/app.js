@@ -15,8 +15,8 @@ import { tableScreen } from "./table.js";
 import { t } from "./text.js";
 import { attempt, button, closeDialog, dialog, link, notice } from "./widgets.js";
 
-// Each takes the rest of the address and a signal that it has been left. It gives `load`,
-// `title`, `view` and perhaps `onkeydown`.
+// Each screen takes the rest of the address, and a signal that aborts when it is left. It returns
+// `load`, `title`, `view` and perhaps `onkeydown`.
 /** @type {Map<string, (address: any, signal: AbortSignal) => any>} */
 const SCREENS = new Map(Object.entries({
   table: tableScreen,

@@ -109,7 +109,7 @@ export function controls(table) {
   ];
 }
 
-// A button that is off keeps the focus, which a disabled one would lose.
+// `aria-disabled` keeps the focus on a button, which `disabled` would lose.
 const when = (isOn) => ({ "aria-disabled": !isOn });
 
 function tools(table) {

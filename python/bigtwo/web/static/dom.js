@@ -1,5 +1,5 @@
 // Screens describe themselves with `h`, and `redraw` changes only what differs. So focus, scroll
-// and running animations survive, and text can reach the page as text alone.
+// and running animations survive, and no text is ever parsed as HTML.
 
 const SVG_TAGS = new Set(["svg", "use", "g", "path", "line", "circle", "text"]);
 const PROPERTIES = new Set(["value", "checked"]);
@@ -39,7 +39,7 @@ export function redraw() {
 /** @type {(selector: string) => HTMLElement | null} */
 export const find = (selector) => document.querySelector(selector);
 
-/** Has a screen reader say it. */
+/** Announces the text to screen readers. */
 export function speak(text) {
   const log = document.getElementById("spoken");
   log.append(Object.assign(document.createElement("p"), { textContent: text }));
@@ -72,7 +72,7 @@ function patch(node, child) {
     ? document.createElementNS("http://www.w3.org/2000/svg", child.tag)
     : document.createElement(child.tag);
   const before = drawnAs.get(node)?.rest ?? {};
-  // The children come first, since a list can take a value only once it has its options.
+  // The children come first, since a <select> can take a value only once it has its options.
   patchChildren(node, child.children);
   for (const name in { ...before, ...child.rest }) {
     const value = child.rest[name];
@@ -94,5 +94,5 @@ function setAttribute(node, name, value) {
   } else node.setAttribute(name, value);
 }
 
-/** Drops what has been said, which may name someone's cards. */
+/** Clears the screen reader's log, which may name someone's cards. */
 export const forgetSpoken = () => document.getElementById("spoken").replaceChildren();

@@ -183,7 +183,7 @@ export function editorScreen(_, signal) {
   async function load() {
     await form.check();
     if (form.described) return;
-    // The deck cannot be drawn until some rules hold.
+    // The deck cannot be drawn without valid rules.
     draft.rules = USUAL_RULES;
     await form.check();
   }

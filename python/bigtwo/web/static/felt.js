@@ -9,7 +9,7 @@ const MOST_BACKS = 18;
 
 export const cardCount = (count) => count === 1 ? t("1 card") : t("{0} cards", count);
 
-/** `near` is what lies before the person. */
+/** `near` is the content at the bottom, beside the person's seat. */
 export function felt(table, near) {
   const { state, names, bottom } = table;
   const place = (seat) => placeOf(seat, bottom, names.length);

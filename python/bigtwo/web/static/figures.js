@@ -4,7 +4,7 @@ import { percent, signed } from "./text.js";
 
 const PLUS_MINUS = "\u00a0±\u00a0";
 
-/** Up to the error's first digit. A figure with no error gets one. */
+/** Decimal places down to the error's first digit, at most 2. With no error, 1. */
 export function decimals(error) {
   if (error < 1e-9) return 1;
   return error >= 0.95 ? 0 : error >= 0.095 ? 1 : 2;

@@ -17,7 +17,7 @@ function ticksFor(values, count, least = 0.2) {
   return Array.from({ length }, (_, index) => (first + index) * step);
 }
 
-/** Scales for places from 0 to `width` and for these values, and the level lines. */
+/** Scales for places from 0 to `width` and for these values, and the horizontal grid lines. */
 function axes(width, values, label, least) {
   const levels = ticksFor([0, ...values], 4, least);
   const x = (place) => `${100 * place / width}%`;
@@ -80,7 +80,7 @@ export function lossRate(hands) {
   return { loss: loss / decisions, error: error / decisions };
 }
 
-/** A dot for each hand, oldest first, and a line for the latest few at each. */
+/** A dot for each hand, oldest first, and a line for the moving average. */
 export function lossGraph(hands, choose) {
   const rates = hands.map((hand) => lossRate([hand]).loss);
   const trend = hands.map((_, index) => {

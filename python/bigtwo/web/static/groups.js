@@ -14,8 +14,9 @@ export function keepGroups(deal, groups) {
 }
 
 /**
- * The groups with `cards` moved. `target` has a `card` and whether they go `after` it or, for a
- * group of their own, the card that starts the group that they go `before`, if any.
+ * The groups with `cards` moved. `target` is `{card, after}` to join that card's group, or
+ * `{before}` to form a new group ahead of that card's group. With no `before`, the new group goes
+ * last.
  */
 export function moved(groups, cards, target) {
   const rest = groups.map((group) => group.filter((card) => !cards.includes(card)));

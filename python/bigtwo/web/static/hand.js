@@ -72,7 +72,7 @@ export class Hand {
     redraw();
   }
 
-  /** It sorts each group. */
+  /** Switches between sorting by rank and by suit, within each group. */
   changeOrder() {
     changeSettings({ bySuit: !settings.bySuit });
     const order = this.#sorted;
@@ -88,13 +88,13 @@ export class Hand {
     redraw();
   }
 
-  /** In the place of the person's own groups. */
+  /** Replaces the person's own groups. */
   arrange(groups) {
     keepGroups(this.#deal, groups);
     redraw();
   }
 
-  /** Whether the key meant something here. */
+  /** Handles a key, and returns whether it was used. */
   obey(key) {
     const { cards } = this;
     const rank = { 0: "T", 1: "T" }[key] ?? key.toUpperCase();
@@ -114,7 +114,7 @@ export class Hand {
     return true;
   }
 
-  /** So that Enter plays, whichever button was last used. */
+  /** Focuses the hand, so that Enter plays whichever button was used last. */
   focus() {
     find(".hand [tabindex='0']")?.focus();
   }
@@ -187,7 +187,7 @@ export class Hand {
     redraw();
   }
 
-  /** One more of that rank or, when all are picked, none. */
+  /** Picks one more card of that rank. If all are picked, it puts them back. */
   #pickRank(rank) {
     const ofRank = this.cards.filter((card) => card[0] === rank);
     const next = ofRank.find((card) => !this.picked.includes(card));

@@ -39,7 +39,7 @@ export function historyScreen(_, signal) {
   const refresh = async () => past = await ask("history");
   const waiting = () => past.unreviewed.filter(({ table, hand }) => !tried.has(`${table} ${hand}`));
 
-  /** The newest first, for as long as this screen is open. */
+  /** Reviews the unreviewed hands, newest first, while this screen is open. */
   async function reviewTheRest() {
     while (!signal.aborted && waiting().length) {
       const [{ table, hand, seat }] = waiting();

@@ -12,7 +12,7 @@ import { keep, recall } from "./storage.js";
 import { listed, nameOf, t } from "./text.js";
 import * as ui from "./widgets.js";
 
-/** The history has the rest. */
+/** Older tables are listed only in the history. */
 const MOST_TABLES = 10;
 
 export async function openRecord(file, choices = {}) {
@@ -45,7 +45,7 @@ export function homeScreen() {
   const bots = () => draft.bots.slice(0, form.players);
   let tables = [];
 
-  /** Beside a typed name it is kept for the whole match, so it must fit every hand's direction. */
+  /** A seat's default name. If any name is typed, all are stored, so it must suit any direction. */
   function unnamed(seat) {
     const { direction } = form.described ?? {};
     if (direction === "alternate" && draft.names.some(Boolean)) return t("Player {0}", seat + 1);

@@ -20,7 +20,7 @@ export function coachIn(text) {
   return catalog.coaches.find(isNamed) ?? text;
 }
 
-/** The lists for whose play is judged, and by whom. `go` gets a seat and a coach. */
+/** The menus for the seat to review and for the coach. `go` gets a seat and a coach. */
 export function seatAndCoachFields(names, seat, coach, go) {
   const coaches = catalog.coaches.map((name) => [name, nameOf("bot", name)]);
   return [

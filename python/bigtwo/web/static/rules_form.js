@@ -20,7 +20,7 @@ export function rulesInWords({ words }) {
   ]);
 }
 
-/** A refusal of rules, with the options and their values called as the form calls them. */
+/** An error in the rules, with the form's labels in place of option names and values. */
 export function faultInWords(fault) {
   const sentence = fromEngine(fault);
   let option;

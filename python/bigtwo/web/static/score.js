@@ -45,7 +45,7 @@ export function scoreScreen(_, signal) {
     state = notes.hands && await ask("sheet", request(notes.hands));
   }
 
-  /** Nothing is noted until the server has taken it. It gives the facts that are still wanted. */
+  /** Stores the hands only if the server accepts them. Returns the facts that are missing. */
   async function write(hands, rules = notes.rules) {
     const answer = await ask("sheet", request(hands, rules));
     if (answer.wanted.length) return answer.wanted;
@@ -322,7 +322,7 @@ function whatWasRead({ file, hands, hasRules, leftOut }, names) {
 
 function payments({ payments, names }, perPoint) {
   if (payments === null) return h("p", t("Under this scoring no one pays anyone."));
-  // A comma could part the thousands or the decimals.
+  // A comma is refused, since it could be a thousands separator or a decimal mark.
   const rate = /^\d*\.?(\d*)$/.exec(perPoint.normalize("NFKC").trim() || "1");
   const worth = Number(rate?.[0]);
   if (Number.isNaN(worth)) return h("div.faults", [h("p", t("Give a number such as 5 or 0.25."))]);

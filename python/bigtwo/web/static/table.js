@@ -48,7 +48,7 @@ class Table {
     this.#show(await ask(this.#path));
   }
 
-  /** One at a time, and only on the position that the person saw: a double click acts once. */
+  /** Queues an action, which is dropped if the position has changed: a double click acts once. */
   act(action, fields = {}) {
     const { version } = this.state;
     clearTimeout(this.#timer);
@@ -73,7 +73,7 @@ class Table {
     }
   }
 
-  /** A pass that could cost dearly, or that is not allowed, first gets the reason shown. */
+  /** Passes. If that is illegal or risks liability, the first press only shows the reason. */
   pass() {
     const verdict = this.state.pass_verdict;
     if (!verdict) return;

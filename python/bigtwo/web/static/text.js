@@ -18,7 +18,7 @@ const [PAGE, NAMES, ...OF_ENGINE] = await Promise.all(
 );
 const ENGINE = new Map(OF_ENGINE.flatMap((entries) => [...entries]));
 
-// The longest first, since a short one may also fit a sentence that has its own.
+// The longest first, since a short template may also match a longer template's sentence.
 const TEMPLATES = [...ENGINE.keys()].filter((key) => key.includes("{0}"))
   .sort((a, b) => b.length - a.length)
   .map((key) => {
@@ -61,7 +61,7 @@ function listFromEngine(english) {
   }).join("");
 }
 
-/** Unless it starts with the name of a file. */
+/** Capitalizes the first letter, unless the text starts with a file name. */
 export const capitalized = (text) =>
   text.replace(/^[a-z](?!\S*\.\w)/, (first) => first.toUpperCase());
 

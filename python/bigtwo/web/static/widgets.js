@@ -59,7 +59,7 @@ export const errorText = (error) => capitalized(fromEngine(error.message));
 
 let failure = null;
 
-/** Does it, shows any refusal, and redraws. */
+/** Runs the action, shows any refusal, and redraws. */
 export async function attempt(action) {
   failure = null;
   try {
