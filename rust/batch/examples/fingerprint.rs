@@ -34,7 +34,7 @@ fn main() {
             {
                 let position = Position::at(&rules, &table, seat);
                 with_cpu!(|cpu| position.write_observation(cpu, &mut bytes));
-                // A byte at random, since hashing them all would outweigh the writing.
+                // Hash one random byte, since hashing them all would cost more than writing them.
                 bytes[rng.below(OBSERVATION_SIZE as u32) as usize].hash(&mut hash);
                 table.play(&rules, choices.pick(&rules, rng), true);
             }

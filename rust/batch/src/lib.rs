@@ -1,7 +1,7 @@
 //! Big Two in bulk: simulation, rollouts, and a batch environment for learning.
 //!
 //! No result depends on the number of threads. Memory that grows with the work is either the
-//! caller's or asked for fallibly, so running out of it is an error and no abort.
+//! caller's or allocated fallibly, so running out of it is an error and not an abort.
 
 mod env;
 mod line_ups;
@@ -25,7 +25,7 @@ pub use recording::Recording;
 pub use rollout::{RolloutSource, Rollouts};
 pub use simulate::{Referee, ResultArrays, Simulation};
 
-/// Takes so many items off the front; none if there are not enough.
+/// Takes `count` items off the front; none if there are not enough.
 fn front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     items.split_off_mut(..count).unwrap_or_default()
 }
@@ -36,7 +36,7 @@ fn room_for<T>(count: usize) -> Result<Vec<T>, TryReserveError> {
     items.try_reserve_exact(count).map(|()| items)
 }
 
-/// So many default items, in memory that grows with the work.
+/// `vec![T::default(); count]` for memory that grows with the work.
 fn filled<T: Clone + Default>(count: usize) -> Result<Vec<T>, TryReserveError> {
     let mut items = room_for(count)?;
     items.resize(count, T::default());

@@ -41,8 +41,8 @@ impl LineUps {
         self.players.iter().any(|bot| bot.batch_size().is_some() || bot.is_single_threaded())
     }
 
-    /// How many hands a thread takes at a time. With huge hands one can take milliseconds, and
-    /// Ctrl-C may have to wait for the task.
+    /// How many hands a thread takes at a time. A huge hand can take milliseconds, and Ctrl-C may
+    /// have to wait for the task.
     pub(crate) fn hands_per_task(&self) -> usize {
         match self {
             _ if self.needs_one_driver() => usize::MAX,
@@ -52,8 +52,8 @@ impl LineUps {
         }
     }
 
-    /// One thread's driver and players. Beside a player that takes batches, the slow built-in bots
-    /// take batches too, and share them among the threads.
+    /// One thread's driver and players. If any player takes batches, the slow built-in bots take
+    /// batches too, and split them among the threads.
     pub(crate) fn crew<'a>(
         &'a self,
         rules: &'a Arc<Rules>,

@@ -64,7 +64,7 @@ pub(crate) fn for_each<T, W>(
     stopped.into_inner().map_or(Ok(()), Err)
 }
 
-/// Under a cap on the address space, helpers get a quarter of it. With no such bound they would
+/// If the address space is capped, helper threads may use a quarter of it. Otherwise they could
 /// take it all, and the next small allocation would abort the process.
 #[cfg(target_os = "linux")]
 fn most_helpers() -> usize {

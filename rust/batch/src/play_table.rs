@@ -1,4 +1,4 @@
-//! A perfect hash table of plays, which is quicker than reading their cards.
+//! A perfect hash table of plays. A lookup is quicker than classifying the cards.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -7,15 +7,15 @@ use bigtwo_core::{CardSet, Choices, Play, Rules};
 
 const SLOTS: usize = 1 << 15;
 const BUCKETS: usize = 1 << 13;
-/// A slot has a play's mask, and above it the number of the play's power.
+/// A slot has a play's mask, and above it an index into `by_power`.
 const POWER_SHIFT: u32 = 52;
 const POWERS: usize = 1 << (64 - POWER_SHIFT);
-/// What a slot has at first: every card, and no power.
+/// An empty slot: every card, and index 0.
 const EMPTY: u64 = CardSet::NATURALS.mask();
 
 /// The plays of up to five cards with no joker, as far as they fit.
 pub struct PlayTable {
-    /// For each bucket, what moves its plays to slots of their own.
+    /// For each bucket, the XOR displacement that moves its plays to free slots.
     displacements: Box<[u16; BUCKETS]>,
     slots: Box<[u64; SLOTS]>,
     /// A play of each power.
@@ -30,7 +30,7 @@ fn hashed(mask: u64) -> (usize, usize) {
 }
 
 impl PlayTable {
-    /// It takes a few milliseconds.
+    /// Builds the table, which takes a few milliseconds.
     pub fn new(rules: &Rules) -> PlayTable {
         let (mut buckets, mut numbers) = (vec![Vec::new(); BUCKETS], HashMap::new());
         let mut table = PlayTable {

@@ -84,8 +84,8 @@ pub fn beats(rules: &Rules, a: CardSet, b: CardSet) -> bool {
     rules.beats(rules.read(a), table) & !table.is_pass()
 }
 
-/// Writes [`beats`] for each pair of masks. It returns false if one has stray bits. The
-/// table must be of these rules, and changes only the speed.
+/// Writes [`beats`] for each pair of masks. Returns false if a mask has bits that are not cards.
+/// The [`PlayTable`] must be for these rules, and affects only the speed.
 pub fn beats_each(
     (rules, table): (&Rules, Option<&PlayTable>),
     a: &[u64],

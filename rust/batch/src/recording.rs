@@ -18,7 +18,7 @@ impl Recording {
         self.seats.push(seat.index() as i8);
     }
 
-    /// Moves the turns of `part` to the end. If room is short, it makes `growth` times what it needs.
+    /// Moves the turns of `part` to the end. To grow, it reserves `growth` times what it needs.
     fn append(&mut self, part: &mut Recording, growth: f64) -> Result<(), TryReserveError> {
         let needed = self.moves.len() + part.moves.len();
         if needed > self.moves.capacity() {
@@ -63,7 +63,7 @@ impl Joiner {
 
     fn join(&mut self, part: &mut Recording) -> Result<(), TryReserveError> {
         self.joined_tasks += 1;
-        // Room for all that the tasks so far predict, so that a run too large fails at once.
+        // Reserve the total that the tasks so far predict, so that too large a run fails at once.
         self.joined.append(part, 1.05 * self.tasks as f64 / self.joined_tasks as f64)
     }
 

@@ -11,7 +11,7 @@ use bigtwo_search::Sampler;
 use crate::simulate::payoffs;
 use crate::{LineUps, Stopped, parallel};
 
-/// Random play asks whether to go on after so many of a deal's moves.
+/// Random play calls `keep_going` after this many first moves of one deal.
 const MOVES_PER_CHECK: usize = 64;
 
 /// Where rollouts start.
@@ -31,8 +31,8 @@ impl<'a> RolloutSource<'a> {
     }
 }
 
-/// Rollout `j` draws its deal and then its random moves from `derive_seed(seed, j)`, after each of
-/// the first moves alike.
+/// Rollout `j` draws its deal and then its random moves from `derive_seed(seed, j)`. Every first
+/// move gets the same deal and the same stream.
 #[derive(Clone)]
 pub struct Rollouts<'a> {
     pub source: RolloutSource<'a>,
@@ -108,7 +108,7 @@ impl Rollouts<'_> {
             by_move: by_move.iter_mut().flat_map(Iterator::next).collect(),
             players,
         });
-        // Only a table knows the order of reshuffles that a record has fixed in advance.
+        // The random loop ignores reshuffles that a record has fixed, so those need the driver.
         let is_random = self.line_ups.is_random()
             && !matches!(self.source, RolloutSource::Game(game) if !game.known_reshuffles().is_empty());
         let workspace = || {
@@ -163,7 +163,7 @@ impl Rollouts<'_> {
     }
 }
 
-/// The hands of one task: a deal after each first move, then the next deal.
+/// The hands of one task: one deal with each first move in turn, then the next deal.
 struct RolledOut<'a, 's, 'p> {
     rollouts: &'a Rollouts<'a>,
     starts: &'a mut Starts<'s>,

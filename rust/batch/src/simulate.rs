@@ -45,7 +45,7 @@ impl<'a> ResultArrays<'a> {
     }
 }
 
-/// All 0 before the end.
+/// Each seat's payoff; all 0 before the end.
 #[inline]
 pub(crate) fn payoffs(rules: &Rules, state: &State) -> [i64; MAX_SEATS] {
     match state.outcome() {
@@ -63,13 +63,14 @@ fn write_by_seat<T>(columns: &mut [&mut [T]; MAX_SEATS], row: usize, values: [T;
     }
 }
 
-/// Is told of each lapse: the hand's row in the results, its table, the seat, and the fault, which
-/// is None for an overrun. If it returns no error, the run goes on as [`Hands::fault`] says.
+/// Called on each fault or overrun with the hand's row in the results, its table, the seat, and the
+/// fault, which is None for an overrun. If it returns `Ok`, the run goes on as [`Hands::fault`]
+/// says.
 pub type Referee<'a> =
     dyn Fn(usize, &Table, Seat, Option<Fault>) -> Result<(), Stopped> + Sync + 'a;
 
-/// Each line-up plays each deal. Deal `i` comes from `derive_seed(seed, i)`, so results depend on
-/// neither threads nor ranges.
+/// Each line-up plays each deal. Deal `i` comes from `derive_seed(seed, i)`, so results do not
+/// depend on the threads, or on how the deals are split among runs.
 #[derive(Clone)]
 pub struct Simulation<'a> {
     pub rules: Arc<Rules>,
@@ -80,13 +81,13 @@ pub struct Simulation<'a> {
     pub timing: Timing,
     /// Whether to keep every turn.
     pub recorded: bool,
-    /// With none, a fault stops the run.
+    /// With no referee, a fault stops the run.
     pub referee: Option<&'a Referee<'a>>,
 }
 
 impl Simulation<'_> {
-    /// Plays a hand for each row of `results`: deal `first` for each line-up, then the next deal, and
-    /// so on. Returns the turns, and each player's clock.
+    /// Plays a hand for each row of `results`: deal `first` for each line-up, then the next deal,
+    /// and so on. Returns the turns, and each player's clock.
     pub fn run(
         &self,
         first: u64,

@@ -44,7 +44,7 @@ fn findings(
 /// The fields of `Weighed`, in `bigtwo._players.advice`.
 type Weighed = (Py<Move>, f64, f64, f64, f64, f64, f64, f64, u64);
 
-/// A view, the masks of its candidates and of any to watch, and its budget of simulations.
+/// A view, the masks of its candidates, the mask of a watched move, and its budget of simulations.
 type Question<'py> = (Bound<'py, View>, Vec<u64>, Option<u64>, Option<u64>);
 
 /// For each position, the worth of its candidates, the best first.
@@ -145,7 +145,7 @@ pub fn sample_deals<'py>(
     let take = |hands: &[CardSet; 4]| {
         hands[..players].iter().zip(&mut masks).for_each(|(hand, mask)| *mask = hand.mask());
     };
-    // A bot that does not search lends its evaluator to one that does.
+    // A bot that does not search is used as the network of `master`'s search.
     let lent = bigtwo_bots::Bot::named("master").and_then(|it| it.with_network(bot.0.clone()));
     let bot = lent.as_ref().filter(|_| !bot.0.searches()).unwrap_or(&bot.0);
     stoppable(py, |keep_going| search_of(bot, view)?.sample(view, count, seed, take, keep_going))?;

@@ -13,7 +13,7 @@ use pyo3::types::{PyList, PyTuple};
 use crate::python::{NotationError, refused, wrong_type};
 use crate::written::read_cards;
 
-/// A flat array for the caller to fill. numpy makes it, so that too large a one is a `MemoryError`.
+/// A flat array for the caller to fill. numpy allocates it, so a failure is a `MemoryError`.
 pub fn unfilled<T: Element>(py: Python<'_>, length: usize) -> PyResult<Bound<'_, PyArray1<T>>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     Ok(EMPTY.import(py, "numpy", "empty")?.call1((length, numpy::dtype::<T>(py)))?.cast_into()?)
@@ -79,7 +79,7 @@ pub fn read_masks(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<CardSet>
     copy_of(masks.as_slice()?.iter().map(|&mask| CardSet::new(mask).unwrap_or_default()))
 }
 
-/// `collect`, for items so many that it may be a `MemoryError`.
+/// `collect` that raises `MemoryError` if the allocation fails.
 pub fn copy_of<T>(items: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
     let mut copy = Vec::new();
     copy.try_reserve_exact(items.len())

@@ -44,7 +44,7 @@ impl Seating<'_> {
 
 #[pymethods]
 impl Bot {
-    /// A built-in bot. `most_seconds` cuts the budget short, whichever that is.
+    /// A built-in bot. `most_seconds` caps its time, for a budget in simulations or in seconds.
     #[new]
     fn new(
         name: &str,
@@ -129,8 +129,8 @@ impl Bot {
         Ok((Move::object(py, play)?, rng.position()))
     }
 
-    /// With no search, the chance of each legal move of each view in turn, in sorted order. The views
-    /// must have equal rules.
+    /// With no search, the chance of each legal move of each view in turn, in sorted order. The
+    /// views must have equal rules.
     fn policy<'py>(
         &self,
         py: Python<'py>,
@@ -172,7 +172,7 @@ impl Bot {
     }
 }
 
-/// The legal move that is meant; else the error that `Game.play` would raise.
+/// The legal move that the cards make. Otherwise it raises the error that `Game.play` would.
 #[pyfunction]
 pub fn legal_move(view: &View, cards: &Bound<'_, PyAny>) -> PyResult<Py<Move>> {
     let (py, rules, sight) = (cards.py(), &view.0.rules, &view.0.sight);

@@ -157,7 +157,7 @@ impl BatchEnv {
         Ok(BatchEnv { env: stoppable(py, |_| Ok(self.env.standing_still()?))? })
     }
 
-    /// The tables must exist and be distinct, and no one may go on with `other`.
+    /// The tables must exist and be distinct, and `other` must not be used afterwards.
     fn put(&mut self, tables: Tables<'_>, other: &BatchEnv) -> PyResult<()> {
         let (py, tables) = (tables.py(), tables.as_slice()?);
         same_length("the rows and the tables", tables.len(), other.env.tables())?;

@@ -28,7 +28,7 @@ pub fn seat_numbers(seats: SeatSet) -> Vec<usize> {
     seats.iter().map(Seat::index).collect()
 }
 
-/// The turns as `bigtwo.Turn`s. Only `viewer`, if there is one, sees the cards that it drew.
+/// The turns as `bigtwo.Turn`s. With a `viewer`, the cards that other seats drew are hidden.
 pub fn turn_objects<'py>(
     py: Python<'py>,
     turns: &[Turn],
@@ -63,7 +63,7 @@ pub fn turn_objects<'py>(
 }
 
 impl Game {
-    /// Python must not be called under this lock: it may run a thread that waits for the lock.
+    /// Do not call Python under this lock: it may switch to a thread that waits for the lock.
     fn locked(&self) -> MutexGuard<'_, Arc<bigtwo_core::Game>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -39,14 +39,14 @@ impl Cancellation {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Another process gets one of its own.
+    /// Unpickles as a new `Cancellation`, which is independent of this one.
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Bound<'py, PyType>, Bound<'py, PyTuple>) {
         (slf.get_type(), PyTuple::empty(slf.py()))
     }
 }
 
-/// Runs `work` without the GIL. It must often ask the check that it is given whether to go on,
-/// and return None if it stopped.
+/// Runs `work` without the GIL. `work` must often call the `keep_going` that it is given, and
+/// return None if it stopped.
 pub fn interruptible<R: Send>(
     py: Python<'_>,
     work: impl FnOnce(&mut dyn FnMut() -> bool) -> Option<R> + Send,

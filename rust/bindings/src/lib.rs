@@ -26,7 +26,7 @@ mod written;
 
 use pyo3::prelude::*;
 
-// A class is frozen, or else its Python half lets in one thread at a time.
+// Safe without the GIL: each class is frozen, or its Python wrapper admits one thread at a time.
 #[pymodule(gil_used = false)]
 mod _core {
     use bigtwo_core::encode;

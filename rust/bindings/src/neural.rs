@@ -42,7 +42,7 @@ impl Weights {
         Weights(neural::Weights::shipped().clone())
     }
 
-    /// With `is_first_format`, they are as a checkpoint of format 1 has them.
+    /// With `is_first_format`, the matrices are those of a checkpoint of format 1.
     #[staticmethod]
     #[pyo3(signature = (matrices, is_first_format = false))]
     fn from_matrices(

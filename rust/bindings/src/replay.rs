@@ -35,7 +35,7 @@ impl Replay {
         bigtwo_batch::Replay::new(rules.0.clone(), skip_forced, keys).map(Replay).map_err(error)
     }
 
-    /// The turns that are in the queue.
+    /// The number of turns in the queue.
     fn __len__(&self) -> usize {
         self.0.turns()
     }
@@ -64,7 +64,7 @@ impl Replay {
         self.0.add_game(&game.snapshot(), by_seat(&payoffs)).map_err(error)
     }
 
-    /// Fills as many of the step's tables as it can, and returns how many, and their moves.
+    /// Fills as many of the step's tables as it can. Returns the numbers of tables and of moves.
     fn write_tables(
         &mut self,
         py: Python<'_>,

@@ -37,7 +37,8 @@ impl Rows {
         Rows(Arc::new(Mutex::new(Source::Owned(vec![(view, table)]))))
     }
 
-    /// Calls `work` with rows that read these positions, so that a view costs nothing until it is used.
+    /// Calls `work` with rows that read these positions, so that a view costs nothing until it is
+    /// used.
     pub fn lend<'py, R>(
         py: Python<'py>,
         positions: &[Position],

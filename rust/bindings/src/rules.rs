@@ -22,7 +22,7 @@ use crate::written::{read_cards, read_together};
 #[pyclass(frozen, module = "bigtwo._core")]
 pub struct Rules(pub Arc<bigtwo_core::Rules>, OnceLock<plays::PlayTable>);
 
-/// So many comparisons repay the making of a [`plays::PlayTable`].
+/// From this many comparisons on, building a [`plays::PlayTable`] saves time.
 const COMPARISONS_FOR_A_TABLE: usize = 250_000;
 
 fn invalid(faults: InvalidOptions) -> PyErr {
@@ -61,7 +61,7 @@ impl Rules {
         Ok(hands)
     }
 
-    /// The core reads any cards as a play. Those outside the deck make none.
+    /// [`bigtwo_core::Rules::read`], but cards outside the deck make no play.
     fn read(&self, cards: CardSet) -> Play {
         if self.0.deck().contains(cards) { self.0.read(cards) } else { Play::PASS }
     }
@@ -93,7 +93,7 @@ impl Rules {
         Ok(pythonize(py, &Options::default())?)
     }
 
-    /// What the hand could win with on the deal, under rules that have it.
+    /// The instant wins that the hand has, whether or not any rules allow them.
     #[staticmethod]
     fn instant_wins_in(py: Python<'_>, hand: Cards) -> PyResult<Bound<'_, PyAny>> {
         let mut wins = vec![InstantWin::SixPairs, InstantWin::FourTwos, InstantWin::Dragon];

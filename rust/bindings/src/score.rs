@@ -20,7 +20,7 @@ pub struct Described<'py> {
     unbeaten: Vec<(usize, u64)>,
     /// In place of `remaining`: each seat's cards, and the 2s among them.
     counted: Option<Vec<(u8, u8)>>,
-    /// The seats that a fact holds for, each as many times as it does, where no cards show it.
+    /// Facts that the cards do not show. Each lists a seat once for each time that it holds for it.
     told: Vec<(Bound<'py, PyAny>, Vec<usize>)>,
     halved: Option<usize>,
 }

@@ -23,9 +23,9 @@ type Turns<'py> = (Array<'py, u64>, Array<'py, i8>);
 /// Each line-up's results in deals `start` to `stop - 1`, and the moves and seats of their turns if
 /// recorded.
 ///
-/// With `refereed`, moves are timed, against its seconds if it has any. Its function is told of each
-/// lapse: the hand's row, the seat, the turns made, and the error, which is None for an overrun. If
-/// it returns, the run goes on.
+/// With `refereed`, moves are timed, against its seconds if it has any. Its function is told of
+/// each lapse: the hand's row, the seat, the turns made, and the error, which is None for an
+/// overrun. If it returns, the run goes on.
 #[pyfunction]
 pub fn simulate<'py>(
     rules: &Bound<'py, Rules>,

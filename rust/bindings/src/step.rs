@@ -42,7 +42,7 @@ impl<'py, T: Element> Borrowed<'py, T> {
 }
 
 impl Step<'_> {
-    /// Lends `fill` the arrays, and apart from them the rewards and `done`, which are cleared.
+    /// Lends the arrays to `fill`. The rewards and `done` are cleared, and passed separately.
     pub fn write<T>(
         &self,
         fill: impl FnOnce(StepArrays, &mut [f32], &mut [bool]) -> PyResult<T>,

@@ -87,7 +87,7 @@ fn read_moves(rules: &bigtwo_core::Rules, moves: Notes) -> PyResult<Vec<SeenMove
 
 #[pymethods]
 impl View {
-    /// From a game and a seat, or from the rows of a step and one's number.
+    /// From a game and a seat, or from the rows of a step and a row's index.
     #[new]
     fn new(source: &Bound<'_, PyAny>, seat: &Bound<'_, PyAny>) -> PyResult<View> {
         if let Ok(rows) = source.cast_exact::<Rows>() {
@@ -136,7 +136,7 @@ impl View {
         Ok(passes.map(|(index, seat)| (index, seat.index())).collect())
     }
 
-    /// Sets of cards from one deck, so that the plain jokers of two of them are different cards.
+    /// Reads sets from one deck, so that unnumbered jokers in two sets are different cards.
     #[staticmethod]
     fn _read_together(sets: Vec<Bound<'_, PyAny>>) -> PyResult<Vec<Cards>> {
         Ok(read_together(&sets)?.into_iter().map(Cards).collect())

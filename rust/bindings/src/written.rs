@@ -1,4 +1,4 @@
-//! The reading of whatever Python gives as cards.
+//! Reads cards from any Python value that can give them.
 
 use bigtwo_core::{Card, CardSet};
 use pyo3::exceptions::PyOverflowError;

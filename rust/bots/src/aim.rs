@@ -18,7 +18,7 @@ impl Aim {
         self == Aim::Payoff && rules.scoring().has_places()
     }
 
-    /// Whether nothing that is still to happen can change the seat's [reward](Aim::reward).
+    /// Whether later play can no longer change the seat's reward.
     #[inline]
     pub(crate) fn is_settled(self, rules: &Rules, state: &State, seat: Seat) -> bool {
         state.is_over()

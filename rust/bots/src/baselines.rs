@@ -52,7 +52,7 @@ impl Evaluator for Random {
     }
 }
 
-/// Its first play in sorted order; it passes only when it must.
+/// Makes its first legal play in sorted order, and passes only when it must.
 struct Greedy;
 
 impl Player for Greedy {

@@ -25,7 +25,7 @@ enum Kind {
     Evaluator(Arc<MakeEvaluator>, f32),
 }
 
-/// The recipe for a player. It serves any rules, and each thread makes a player of its own.
+/// A factory for players. It serves any rules, and each thread makes a player of its own.
 #[derive(Clone)]
 pub struct Bot {
     kind: Kind,
@@ -59,7 +59,7 @@ impl Bot {
         Some(Bot { budget: entry.budget().unwrap_or(bot.budget), ..bot })
     }
 
-    /// A bot that plays as the players that `make` gives.
+    /// A bot whose players are made by `make`.
     pub fn from_player<P: Player + 'static>(
         make: impl Fn(&Arc<Rules>) -> P + Send + Sync + 'static,
     ) -> Bot {
@@ -105,7 +105,7 @@ impl Bot {
     }
 
     /// The same search, with another bot's evaluator as its prior, its model of the other seats and
-    /// the player of its rollouts. None if this bot does not search, or that one has no evaluator.
+    /// the player of its rollouts. None if this bot does not search, or `network` has no evaluator.
     pub fn with_network(self, network: Bot) -> Option<Bot> {
         let fits = self.searches() && !matches!(network.kind, Kind::Player(_));
         fits.then_some(Bot { network: Some(Arc::new(network)), ..self })
@@ -155,7 +155,7 @@ impl Bot {
     /// See [`Seated::batch_size`].
     pub fn batch_size(&self) -> Option<usize> {
         match (self.evaluated_by().batch_size, self.tuning(self.budget.simulations)) {
-            // Each position of a search brings a row for each of its chains.
+            // A search evaluates one row for each chain of each position.
             (Some(rows), Some(tuning)) => Some(rows.div_ceil(tuning.mixing.chains)),
             (rows, _) => rows,
         }
@@ -224,7 +224,7 @@ impl Bot {
         };
         let (is_own, batch_size) = (self.evaluated_by().entry().is_none(), self.batch_size());
         let player = if is_own { Box::new(Checked(player)) } else { player };
-        // `random` takes a word at every turn, as the loop for random play does.
+        // `random` draws a word even for a forced move, as the loop for random play does.
         let hears_forced =
             batch_size.is_none() && (matches!(self.kind, Kind::Player(_)) || self.is_random());
         Seated { hears_forced, ..Seated::new(player, batch_size) }

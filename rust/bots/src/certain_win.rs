@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 use bigtwo_core::options::{DrawOnPass, Passing, StraightFlush};
 use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, SeatSet, Sight, with_cpu};
 
-/// Only a hand that has drawn much of the deck has more plays. The rest are not examined.
+/// The most plays examined. Only a hand that has drawn much of the deck has more.
 const MOST_PLAYS: usize = 20_000;
-/// A few milliseconds' worth of looking at plays.
+/// Limits the work to a few milliseconds.
 const MOST_STEPS: usize = 2_000_000;
 
-/// If the seat to move has a certain win, leaves only moves that keep it, one at least.
+/// If the seat to move has a certain win, keeps only the moves that preserve it (one at least), and
+/// returns true.
 pub fn keep_certain_win(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32)>) -> bool {
     let Some(choices) = sight.choices.filter(|_| sight.order[0].is_none()) else { return false };
     let finder = Finder { rules, sight, plays: OnceCell::new(), steps: Cell::new(0) };
@@ -32,7 +33,7 @@ pub fn keep_certain_win(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32
     true
 }
 
-/// Has each unpaired card that a play of five or more could take, from a hand with no joker.
+/// A superset of the unpaired cards that can be in a play of five or more. The hand has no joker.
 #[inline(always)]
 fn unpaired_in_fives(rules: &Rules, hand: CardSet) -> CardSet {
     if !rules.may_make_five(hand) {
@@ -61,7 +62,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    /// Books some steps, and says whether there is room for them.
+    /// Counts some steps, and says whether the total is still within the limit.
     fn spend(&self, steps: usize) -> bool {
         self.steps.set(self.steps.get() + steps);
         self.steps.get() <= MOST_STEPS
@@ -84,7 +85,7 @@ impl Finder<'_> {
         if most_cards == 1 { cards - self.rules.banned_finish() } else { cards }
     }
 
-    /// A quick no: two cards can only go as singles, and any other seat might beat them.
+    /// A quick test that rules out a win: two cards can only be singles, and both might be beaten.
     #[inline(always)]
     fn has_two_lone_losers(&self) -> bool {
         let (rules, sight) = (self.rules, self.sight);
@@ -183,7 +184,8 @@ impl Finder<'_> {
     }
 
     /// Whether a play can be led and not beaten, if larger plays go first and singles from the top.
-    /// Where passes draw, it takes each seat to have drawn for all the other plays before `last`.
+    /// If passing draws cards, each seat is assumed to have drawn for all the other plays before
+    /// `last`.
     fn may_lead(&self, play: Play, last: CardSet) -> bool {
         let (rules, sight, options) = (self.rules, self.sight, self.rules.options());
         let next = sight.holders().after(sight.seat, sight.trick.rotation);

@@ -12,9 +12,9 @@ use bigtwo_core::{Choices, Kind, Play, Rng, Rules, Seat, SeatSet, on_cpu, with_c
 use crate::stopped::check;
 use crate::{Answer, Fault, Player, Position, Stopped, Table, new_table_number};
 
-/// However many players take batches, no more than so many full batches are in play.
+/// At most this many full batches of tables are in play, however many players take batches.
 const MOST_BATCHES: usize = 4;
-/// A batch's tables are too many for the cache, so each is fetched so many tables before its move.
+/// A batch's tables do not fit in the cache, so each is prefetched this many tables ahead.
 const TABLES_AHEAD: usize = 8;
 
 /// A run of hands: where each starts, and what becomes of it.
@@ -48,7 +48,7 @@ pub trait Hands {
 pub struct Seated<'a> {
     /// Who chooses the moves.
     pub player: Box<dyn Player + 'a>,
-    /// The most tables to ask it about at once. With none, it is asked about each turn as that comes.
+    /// The most tables to ask it about at once. With None, it is asked about one turn at a time.
     pub batch_size: Option<usize>,
     /// Whether it is asked about a turn with one legal move. A player that takes batches never is.
     pub hears_forced: bool,
@@ -85,7 +85,7 @@ pub enum Timing {
     Off,
     /// Each player's [`Clock`] runs.
     On,
-    /// A move that takes longer is also an overrun. A batch's time is shared among its tables.
+    /// As `On`, and a move over the limit is an overrun. A batch's time is shared among its tables.
     Limit(Duration),
 }
 
@@ -169,8 +169,8 @@ impl<'a> Driver<'a> {
         fullest.map(|(player, waiting, size)| (player, waiting.min(size)))
     }
 
-    /// Makes a move at one table if it is given, and plays on until the table must wait for a batch,
-    /// or its hand is finished.
+    /// Makes a move at one table if it is given, and plays on until the table must wait for a
+    /// batch, or its hand is finished.
     fn advance(
         &mut self,
         place: usize,
@@ -259,7 +259,7 @@ impl<'a> Driver<'a> {
         let result = seated.player.choose(&positions, &mut answers, keep_going);
         let time = began.elapsed();
         match result {
-            // Only the hands that are at fault may be forfeited, so each is asked about alone.
+            // Retry each table alone, so that only the hands that fail are forfeited.
             Err(Stopped::Failed(Fault { is_fatal: false, .. }))
                 if places.len() > 1 && matches!(self.timing, Timing::Limit(_)) =>
             {

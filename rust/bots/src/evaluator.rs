@@ -50,14 +50,14 @@ pub trait Evaluator: Send {
         true
     }
 
-    /// Each seat's expected payoff in a state with open hands, if it has a critic apart from its
-    /// policy. If the aim is to win, it is the chance to win.
+    /// Each seat's expected payoff in a state with open hands, if the evaluator has a separate
+    /// critic. If the aim is to win, it is the chance to win.
     #[doc(hidden)]
     fn critique(&mut self, _: &State) -> Option<Values> {
         None
     }
 
-    /// What the other seats' moves say of their hands, if it has learned to tell.
+    /// A belief about the hidden hands, from the other seats' moves, if the evaluator has a model.
     #[doc(hidden)]
     fn belief(&self, _: &Position) -> Option<Belief> {
         None
@@ -89,7 +89,7 @@ pub struct Scores {
     /// One for each row, in the rules' payoff units; or none, if the evaluator has no values.
     pub values: Vec<Values>,
     ends: Vec<usize>,
-    /// Room for a weight for each move.
+    /// A buffer with a weight for each move.
     weights: Vec<f32>,
 }
 
@@ -216,7 +216,7 @@ pub(crate) fn softmax_at<const N: usize>(
     std::array::from_fn(|each| decay((best - moves[index].1) / temperatures[each]) / totals[each])
 }
 
-/// A move's chance over the best move's, if its logit is so much lower.
+/// The ratio of a move's chance to the best move's, if its logit is `gap` lower.
 #[inline(always)]
 fn weight(gap: f32, temperature: f32) -> f32 {
     if gap == f32::INFINITY { 0.0 } else { decay(gap / temperature) }

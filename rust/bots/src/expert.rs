@@ -7,7 +7,7 @@ use crate::search::{Mixing, OtherSeats, Tuning};
 use crate::small::{EXPERT_UNITS, Network, SmallPolicy};
 use crate::{Budget, Entry};
 
-/// A search meets the same hands again and again, so it remembers many plans.
+/// A search meets the same hands many times, so it caches many plans.
 const MEMORY_BITS: u32 = 12;
 
 pub const EXPERT: Entry = Entry {
@@ -15,7 +15,7 @@ pub const EXPERT: Entry = Entry {
     reads_history: true,
     takes_weights: false,
     evaluator: |bot, rules| Box::new(SmallPolicy::new(&NETWORK, rules, bot.aim, MEMORY_BITS)),
-    // It is a measuring stick, and with this budget it is as strong as in every release.
+    // It is a baseline for ratings: with this budget its strength is the same in every release.
     method: Method::Search(Budget::simulations(50), |_| TUNING),
 };
 

@@ -8,7 +8,7 @@ const MISSED_ANNOUNCEMENT: u64 = 1 << 59;
 const LEAD: u64 = 1 << 60;
 
 /// A move's cards, with its seat and its flags in the bits above them. With the deal, that is
-/// enough to make the [`Turn`] again.
+/// enough to rebuild the [`Turn`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LoggedTurn(pub u64);
 
@@ -45,7 +45,7 @@ impl LoggedTurn {
         self.0 & LEAD != 0
     }
 
-    /// Only the seat itself knows that it declined to bomb out of turn.
+    /// False for a declined offer to bomb out of turn, which only that seat knows of.
     #[inline]
     pub fn is_public(self) -> bool {
         self.0 & DECLINED_OFFER == 0

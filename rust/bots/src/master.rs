@@ -9,7 +9,7 @@ use crate::{Budget, Entry};
 pub const MASTER: Entry =
     Entry { name: "master", method: Method::Search(Budget::simulations(300), tuning), ..NEURAL };
 
-/// The critic's estimates scatter far less than the ends of hands, so few deals tell much.
+/// The critic's estimates have far less variance than final payoffs, so few deals are needed.
 fn tuning(simulations: u64) -> Tuning {
     Tuning {
         other_seats: OtherSeats::Learned,
@@ -18,7 +18,7 @@ fn tuning(simulations: u64) -> Tuning {
         widest_gap: 10.0,
         prior_weight: 0.2,
         lasting_prior_weight: 0.001,
-        // A chain's neighbouring deals are alike, so an early lead says less than it seems to.
+        // A chain's successive deals are correlated, so early differences look surer than they are.
         first_deals: (simulations / 16).clamp(8, 200),
         z_threshold: 2.2,
         negligible_gain: 0.003,

@@ -7,14 +7,14 @@ use crate::{Fault, Position, Stopped};
 /// A player's answer for one position.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    /// The seat's random stream. A player that takes all its chance from it repeats with its seed.
+    /// The seat's random stream. A player that uses no other randomness is reproducible.
     pub rng: Rng,
     /// A legal move. With none, the hand is played no further.
     pub play: Option<Play>,
 }
 
-/// Whatever chooses moves, with the memory that it thinks in. One serves any number of hands and
-/// seats under the rules that it was made for. [`Bot::from_player`](crate::Bot::from_player) seats it.
+/// Chooses moves, and owns its working memory. One player serves any number of hands and seats
+/// under the rules that it was made for. [`Bot::from_player`](crate::Bot::from_player) seats it.
 pub trait Player: Send {
     /// Answers each position. Long work asks `keep_going` often whether to go on.
     fn choose(
@@ -24,7 +24,7 @@ pub trait Player: Send {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped>;
 
-    /// Is told of the end of each hand of a simulation, with the payoffs by seat.
+    /// Called at the end of each hand of a simulation, with the payoffs by seat.
     fn hand_ended(
         &mut self,
         _view: &dyn Fn() -> View,
@@ -34,7 +34,7 @@ pub trait Player: Send {
     }
 }
 
-/// A user's player, whose illegal move is a fault.
+/// Wraps a user's player, and turns an illegal move into a [`Fault`].
 pub(crate) struct Checked<'a>(pub Box<dyn Player + 'a>);
 
 impl Player for Checked<'_> {

@@ -9,9 +9,9 @@ use crate::{Answer, Breadth, Evaluator, Player, Position, Scores, Stopped, Value
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Caution {
     None,
-    /// Those that give up a certain win.
+    /// Rules out moves that give up a certain win.
     KeepWins,
-    /// Those too that could make it liable.
+    /// As `KeepWins`, and also rules out moves that could make the seat liable.
     AvoidLiability,
 }
 
@@ -61,7 +61,7 @@ impl PolicyPlayer<'_> {
         Ok(scores)
     }
 
-    /// The same, and any other move that the evaluator gives a chance although it would not make it.
+    /// Like `scores`, with the other legal moves that the evaluator scores but would not make.
     pub fn all_scores(
         &mut self,
         positions: &[Position],
@@ -78,7 +78,8 @@ impl PolicyPlayer<'_> {
         Ok(&mut self.scores)
     }
 
-    /// Each seat's expected payoff, or chance to win if that is the aim, if it has a critic that sees all hands.
+    /// The critic's value for each seat: its expected payoff, or its chance to win if that is the
+    /// aim. None if the evaluator has no critic that sees all hands.
     pub fn critique(&mut self, state: &State) -> Option<Values> {
         self.evaluator.critique(state)
     }

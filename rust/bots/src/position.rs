@@ -8,14 +8,14 @@ use bigtwo_core::{CardSet, MAX_SEATS, Rules, Seat, Sight, State, View};
 
 use crate::{LoggedTurn, Table};
 
-/// One table as its seat to move finds it. It gives away no true hidden card.
+/// One table as the seat to move sees it. It does not reveal the real hidden cards.
 #[derive(Clone, Copy, Debug)]
 pub struct Position<'a> {
     /// The present moment, with the legal moves.
     pub sight: Sight,
     /// A number that is the same throughout a hand, and is never used for another.
     pub table: u64,
-    /// How many of its source's turns came before it.
+    /// How many turns of `source` came before this position.
     pub(crate) turns: usize,
     source: Source<'a>,
 }
@@ -40,7 +40,7 @@ impl<'a> Position<'a> {
         Position::earlier(rules, table, (&table.state, table.turns.len()), seat)
     }
 
-    /// The same in the state that the table had after so many turns.
+    /// Like [`Position::at`], for the table's earlier state after `turns` turns.
     #[inline(always)]
     pub(crate) fn earlier(
         rules: &'a Arc<Rules>,
@@ -120,7 +120,7 @@ impl<'a> Position<'a> {
         match self.source {
             Source::View(view) => view.known,
             Source::Table(_, table, _) if !self.saw_cards(table) => Default::default(),
-            // Only the turns in full say which of those cards were reshuffled.
+            // Which of those cards were reshuffled is known only from the full turns.
             Source::Table(_, _, state) if state.reshuffling().0 > 0 => self.view().known,
             Source::Table(rules, table, state) => {
                 state.known_hands(self.sight.seat, table.deal.known_to(rules, self.sight.seat))

@@ -1,4 +1,5 @@
-//! The list of built-in bots. A new one is a file that defines an [`Entry`], and a line in [`BOTS`].
+//! The list of built-in bots. A new one is a file that defines an [`Entry`], and a line in
+//! [`BOTS`].
 
 use bigtwo_core::Rules;
 
@@ -35,7 +36,7 @@ pub(crate) enum Method {
     Baseline(fn() -> Box<dyn Player>),
     /// It makes its evaluator's best move.
     Policy(Caution),
-    /// By search, with its usual budget, and its tuning for a number of simulations.
+    /// By search. It holds the usual budget, and a function from simulations to a tuning.
     Search(Budget, fn(u64) -> Tuning),
 }
 

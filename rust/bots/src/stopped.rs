@@ -12,7 +12,7 @@ pub enum Stopped {
     /// The caller's `keep_going` said to stop.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
-    /// Memory that grows with the work could not be had.
+    /// An allocation that grows with the work failed.
     #[error(transparent)]
     NoMemory(#[from] TryReserveError),
     /// No deal was found that fits a view.

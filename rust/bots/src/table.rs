@@ -1,4 +1,4 @@
-//! One hand in the driver's care.
+//! One hand that the driver is playing.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ pub fn new_table_number() -> u64 {
     new_table_numbers(1).start
 }
 
-/// So many such numbers.
+/// A range of `count` such numbers.
 pub fn new_table_numbers(count: usize) -> Range<u64> {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     let first = NEXT.fetch_add(count as u64, Ordering::Relaxed);
@@ -28,7 +28,7 @@ pub fn streams(seed: u64) -> [Rng; MAX_SEATS] {
     [0, 1, 2, 3].map(|seat| Rng::new(derive_seed(seed, seat)))
 }
 
-/// A hand and its players. A table is used again for hand after hand, and keeps its memory.
+/// A hand and its players. A table is reused for hand after hand, and keeps its buffers.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub struct Table {
@@ -42,7 +42,7 @@ pub struct Table {
     pub number: u64,
     /// See [`streams`].
     pub streams: [Rng; MAX_SEATS],
-    /// Whether the hidden cards are a guess, which an evaluator may see.
+    /// Whether an evaluator may see the hidden cards, as it may when they are sampled.
     pub is_sampled: bool,
     /// Whether moves are added to `turns`. That costs time, so it is off if no one reads them.
     pub keeps_turns: bool,
@@ -56,7 +56,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// A table with no players, at some deal.
+    /// A table with no players, and a placeholder deal.
     pub fn new(rules: &Rules, keeps_turns: bool) -> Table {
         let deal = Deal::seeded(rules, 0);
         Table {
@@ -82,7 +82,7 @@ impl Table {
         self.set_deal(deal);
     }
 
-    /// Gives a hand that was [resumed](Table::resume) its deal. Its turns go in `turns`.
+    /// Sets the deal of a [resumed](Table::resume) hand. The caller puts its past turns in `turns`.
     #[inline]
     pub fn set_deal(&mut self, deal: &Deal) {
         (self.deal, self.has_shown_cards) =
@@ -145,13 +145,13 @@ impl Table {
         View::of(rules, &self.deal, &turns, &state, seat)
     }
 
-    /// Asks for what a turn reads to be brought into the cache.
+    /// Prefetches the fields that a turn reads.
     #[inline]
     pub(crate) fn fetch(&self) {
         prefetch(std::ptr::from_ref(self).addr(), std::mem::offset_of!(Table, deal));
     }
 
-    /// The same for where its next turns go.
+    /// Prefetches the memory that the next turns will be written to.
     #[inline]
     pub(crate) fn fetch_next_turns(&self) {
         prefetch(self.turns.as_ptr_range().end.addr(), 1);

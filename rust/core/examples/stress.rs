@@ -2,7 +2,7 @@
 //!
 //! `cargo run --profile stress --example stress -- HANDS [SEED]`
 //!
-//! It uses every core, and plays the same hands however many those are.
+//! It uses every core, and plays the same hands whatever the number of cores.
 
 use std::process::{ExitCode, exit};
 use std::sync::Mutex;
@@ -12,7 +12,7 @@ use bigtwo_core::testing::{Checker, random_rules, random_scoring};
 use bigtwo_core::{Rng, derive_seed};
 
 const HANDS_PER_RULES: u64 = 500;
-/// Rules with huge hands get fewer of them, or they would take nearly all the time.
+/// Limits the work on rules with huge hands, which would otherwise take nearly all the time.
 const MOVES_PER_RULES: u64 = 100_000;
 const HANDS_PER_TASK: u64 = 100_000;
 const HANDS_PER_REPORT: u64 = 10_000_000;

@@ -11,7 +11,7 @@ use crate::cpu::Cpu;
 const RANK_NAMES: &[u8; 13] = b"3456789TJQKA2";
 pub(crate) const SUIT_NAMES: &[u8; 4] = b"DCHS";
 
-/// The lowest bit of each rank's four.
+/// The lowest of each rank's four bits.
 pub(crate) const LANES: u64 = 0x1_1111_1111_1111;
 
 /// `4 * rank + suit`, with ranks 3…2 as 0…12 and suits D C H S as 0…3. The jokers are 52 and 53.
@@ -19,7 +19,7 @@ pub(crate) const LANES: u64 = 0x1_1111_1111_1111;
 pub struct Card(pub(crate) u8);
 
 impl Card {
-    /// None if the index is no card's.
+    /// None unless the index is below 54.
     pub fn new(index: usize) -> Option<Card> {
         (index < 54).then_some(Card(index as u8))
     }
@@ -84,7 +84,7 @@ pub struct CardSet(pub(crate) u64);
 impl CardSet {
     /// No cards, which as a move is a pass.
     pub const EMPTY: CardSet = CardSet(0);
-    /// The 52 cards that are no jokers.
+    /// The 52 cards other than the jokers.
     pub const NATURALS: CardSet = CardSet((1 << 52) - 1);
     /// X1 and X2.
     pub const JOKERS: CardSet = CardSet(3 << 52);
@@ -93,7 +93,7 @@ impl CardSet {
     /// The four 2s.
     pub const TWOS: CardSet = CardSet::of_rank(12);
 
-    /// None if the mask has a bit that is no card.
+    /// None if the mask has a bit above 53.
     #[inline]
     pub const fn new(mask: u64) -> Option<CardSet> {
         if mask >> 54 == 0 { Some(CardSet(mask)) } else { None }
@@ -141,7 +141,7 @@ impl CardSet {
         self.0 & other.0 != 0
     }
 
-    /// The cards that are no jokers.
+    /// The cards without the jokers.
     #[inline]
     pub fn naturals(self) -> CardSet {
         self & CardSet::NATURALS
@@ -184,7 +184,7 @@ impl CardSet {
         bits(self.0).map(|bit| Card(bit.trailing_zeros() as u8))
     }
 
-    /// The ranks held at least once, twice, three times and four times. Jokers are no rank.
+    /// The ranks held at least once, twice, three times and four times. Jokers are ignored.
     #[inline]
     pub fn ranks_held(self) -> [RankSet; 4] {
         let lane = |suit: u32| self.0 >> suit & LANES;
@@ -198,14 +198,14 @@ impl CardSet {
         ]
     }
 
-    /// The ranks held. Jokers are no rank.
+    /// The ranks held. Jokers are ignored.
     #[inline]
     pub fn ranks(self) -> RankSet {
         let halves = self.0 | self.0 >> 2;
         RankSet((halves | halves >> 1) & LANES)
     }
 
-    /// In how many suits the cards have all of these ranks.
+    /// The number of suits in which all of these ranks are held.
     #[inline]
     pub(crate) fn suits_with(self, ranks: RankSet) -> u32 {
         let has = |suit: u32| u32::from(self.contains(CardSet(ranks.0 << suit)));
@@ -356,7 +356,7 @@ impl fmt::Debug for CardSet {
     }
 }
 
-/// Text that is no [`CardSet`].
+/// Text that cannot be parsed as a [`CardSet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected different cards with single spaces between them, such as \"3D TH X1\"")]
 pub struct NotCards;

@@ -46,18 +46,18 @@ pub enum IllegalMove {
 
 /// A hand, the table, and whatever else limits the move. It holds nothing hidden from the mover.
 ///
-/// The generator has one fixed order, in which a pass, as no cards, comes last.
+/// Moves are generated in a fixed order. The pass is the empty set, and comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choices {
     pub(crate) hand: CardSet,
     pub(crate) table: Play,
-    /// The cards that may be played alone, the table aside.
+    /// The cards that may be played as singles, ignoring the table.
     pub(crate) singles: CardSet,
     /// The card that the opening play must have, if any.
     pub(crate) required: CardSet,
     pub(crate) kinds: u16,
     pub(crate) may_pass: bool,
-    /// Whether the rules have a duty to stop a seat with one card, and it falls on the mover.
+    /// Whether the last-card duty (to stop a seat that has one card) applies to the mover.
     pub(crate) on_duty: bool,
 }
 
@@ -77,7 +77,7 @@ impl Choices {
         }
     }
 
-    /// Requires a card of the opening play; no card requires nothing.
+    /// Makes the opening play include `required`. An empty set requires nothing.
     #[inline]
     pub(crate) fn bind_opening(&mut self, rules: &Rules, required: CardSet) {
         self.required = required;
@@ -98,7 +98,7 @@ impl Choices {
         Choices { kinds: self.kinds & (kind.bit() - 1), ..self }
     }
 
-    /// The cards that are moves on their own.
+    /// The cards that are legal as singles.
     #[inline]
     pub fn singles(&self, rules: &Rules) -> CardSet {
         let allowed =
@@ -205,7 +205,8 @@ impl Choices {
         }
     }
 
-    /// Visits each move. A copy of the generator is compiled for each caller: see [`Self::try_each`].
+    /// Visits each move. A copy of the generator is compiled for each caller: see
+    /// [`Self::try_each`].
     #[doc(hidden)]
     #[inline(always)]
     pub fn each(&self, rules: &Rules, cpu: impl Cpu, mut visit: impl FnMut(CardSet)) {

@@ -7,7 +7,7 @@ use crate::options::{Flush, Options, Quads, StraightFlush, StraightFlushOrder};
 use crate::runs::{ROYAL, RunInfo};
 use crate::{Card, CardSet, Kind, Play, RankSet, Rules};
 
-/// The strength of the best suit, which is what a joker stands for when it may choose.
+/// The strength of the best suit, which a joker takes when any suit would fit.
 const TOP_SUIT: usize = 3;
 const TOP_RANK: usize = 12;
 
@@ -25,10 +25,10 @@ fn flush_grade(order: Flush, ranks: RankSet, suit_strength: usize) -> usize {
 pub(crate) struct FivePowers {
     /// The lowest full house, and the lowest quads.
     houses: [u32; 2],
-    /// By the top card, unless `flushes_need_all_ranks` is 1.
+    /// The power of a flush by its top card. Not valid if `flushes_need_all_ranks` is 1.
     flushes: [u32; 64],
     flushes_need_all_ranks: u64,
-    /// For each grade of flush, the cards that make a better one as its top card.
+    /// For each grade of flush, the top cards of the flushes that beat it.
     tops_above: [CardSet; 64],
 }
 
@@ -57,7 +57,7 @@ impl FivePowers {
         }
     }
 
-    /// The cards that top a flush which beats this one; None where all five ranks count.
+    /// The top cards of the flushes that beat this one; None if flushes compare by all five ranks.
     #[inline]
     pub fn tops_above(&self, flush: Play) -> Option<CardSet> {
         (self.flushes_need_all_ranks == 0).then(|| self.tops_above[flush.grade() % 64])
@@ -88,7 +88,7 @@ impl Rules {
         self.classify(cards).unwrap_or(Play::PASS)
     }
 
-    /// The play of one card that is no joker.
+    /// The single of one card, which must not be a joker.
     #[inline]
     pub fn single(&self, card: CardSet) -> Play {
         Play::new(card, Kind::Single, self.strength(Card(card.0.trailing_zeros() as u8)))
@@ -127,7 +127,7 @@ impl Rules {
         Some(Play::new(cards, Kind::TwoPair, grade))
     }
 
-    /// Which kind five cards are cannot be predicted, so it takes the best power of each, unbranched.
+    /// The kind is unpredictable, so this computes each kind's power and selects without a branch.
     #[inline(always)]
     pub(crate) fn classify_five(&self, cards: CardSet) -> Option<Play> {
         let (held, is_suited) = (cards.ranks(), cards.is_suited());
@@ -150,7 +150,7 @@ impl Rules {
         Play::with_power(cards, select_unpredictable(is_suited, flush, power))
     }
 
-    /// Five cards of a suit, jokers included, which make `runs` and, as a flush, `flush_ranks`.
+    /// The best play of five suited cards or jokers: one of `runs`, or a flush of `flush_ranks`.
     #[inline(always)]
     fn suited_five<'a>(
         &self,
@@ -225,7 +225,7 @@ impl Rules {
         })
     }
 
-    /// An upper bound on the straight flushes that the cards can make all at once.
+    /// An upper bound on the number of disjoint straight flushes among the cards.
     pub fn most_straight_flushes(&self, cards: CardSet) -> usize {
         let in_suit = |suit, jokers: usize| {
             let held = cards & CardSet::of_suit(suit);

@@ -74,7 +74,7 @@ pub struct Deal {
     pub tribute: Option<Tribute>,
     /// Fixes the order of each reshuffled stock.
     pub reshuffle_seed: u64,
-    /// For a hand that is taken up in the middle, where it stands.
+    /// The position of a hand that starts in the middle.
     pub setup: Option<CheckedSetup>,
 }
 
@@ -90,8 +90,8 @@ impl Deal {
         Deal::shuffled_with(rules, rng, first, rotation, true)
     }
 
-    /// [`Deal::shuffled`] from seat 0, without a stock that no one can draw from. The hand plays
-    /// the same and `rng` ends in the same place, but a view would show no stock.
+    /// [`Deal::shuffled`] from seat 0, but it omits the stock if no one can draw. The hand plays
+    /// the same and `rng` ends in the same state, but a view would show no stock.
     #[doc(hidden)]
     #[inline(always)]
     pub fn shuffled_for_play_out(rules: &Rules, rng: &mut Rng) -> Deal {
@@ -115,7 +115,7 @@ impl Deal {
         // A last packet needs no shuffling: it is all that is left.
         let steps = if dealt == deck_size { dealt - size } else { deck_size };
         let (mut deck, mut drawn) = (rules.sorted_deck, CardSet::EMPTY);
-        // Once its card is drawn, a place holds all the cards down to it.
+        // After its swap, `deck[place]` holds the set of all the cards drawn so far.
         rng.each_swap(
             deck_size,
             steps.min(end),
@@ -248,7 +248,7 @@ impl Deal {
         }
     }
 
-    /// The hands before the tribute; None if it cannot have led to these.
+    /// The hands before the tribute; None if the tribute cannot have led to the present hands.
     pub fn before_tribute(&self, rules: &Rules) -> Option<[CardSet; MAX_SEATS]> {
         let mut hands = self.hands;
         let Some(Tribute { loser, winner, given, returned }) = self.tribute else {
@@ -259,7 +259,8 @@ impl Deal {
         (loser != winner && rules.highest(hands[loser]) == Some(given)).then_some(hands)
     }
 
-    /// Whether dealing, with no instant win, then the spares and then the tribute can lead to the hands.
+    /// Whether dealing, with no instant win, then the spares and then the tribute can lead to the
+    /// hands.
     pub fn has_possible_past(&self, rules: &Rules) -> bool {
         if self.spares.is_none() && self.tribute.is_none() {
             return true;
@@ -324,7 +325,7 @@ impl Deal {
         seen.map_or(CardSet::EMPTY, |spares| spares.cards)
     }
 
-    /// The cards that `seat` can place in another hand: spares that it saw, and the tribute.
+    /// The cards whose holder `seat` knows: spares that it saw, and the tribute.
     #[inline]
     pub fn known_to(&self, rules: &Rules, seat: Seat) -> CardSet {
         let spares = self.spares_seen_by(rules, seat);
@@ -347,7 +348,7 @@ fn by_seat(rules: &Rules, hands: &[CardSet]) -> Result<[CardSet; MAX_SEATS], Inv
     Ok(std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default()))
 }
 
-/// Seat 0 if only jokers are held.
+/// The seat with the lowest card; seat 0 if only jokers are held.
 #[inline]
 fn lowest_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Seat {
     let lowest = rules.lowest(hands.iter().copied().collect()).map_or(CardSet::EMPTY, Card::alone);
@@ -355,7 +356,7 @@ fn lowest_holder(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Seat {
     Seat::new(index, MAX_SEATS).unwrap_or_default()
 }
 
-/// Of two seats with the same win, the one with the highest card has it.
+/// If two seats have the same instant win, the one with the highest card wins.
 #[inline]
 fn instant_win(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Option<(Seat, InstantWin)> {
     rules.instant_wins.iter().find_map(|&win| {
@@ -365,7 +366,7 @@ fn instant_win(rules: &Rules, hands: &[CardSet; MAX_SEATS]) -> Option<(Seat, Ins
 }
 
 impl InstantWin {
-    /// Whether the hand, as dealt, has it. Jokers count for nothing.
+    /// Whether the hand, as dealt, is this instant win. Jokers are ignored.
     #[inline]
     pub fn is_in(self, hand: CardSet) -> bool {
         match self {

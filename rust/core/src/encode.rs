@@ -78,8 +78,8 @@ pub fn observation(
     scene.write(cpu, rules, out);
 }
 
-/// The parts of a [`Sight`](crate::Sight) that an observation shows. It borrows them, since making a sight for
-/// each table would slow a batch's step by a twentieth.
+/// The parts of a [`Sight`](crate::Sight) that an observation shows. They are borrowed, since
+/// making a sight for each table would slow a batch's step by 5%.
 struct Scene<'a, Count> {
     seat: Seat,
     hand: CardSet,
@@ -155,7 +155,7 @@ pub fn move_features(cpu: impl Cpu, play: Play, left: CardSet, out: &mut [u8; MO
     out[MOVE_FEATURE_SIZE - 2] = left.len() as u8;
 }
 
-/// The last of a move's features: the fewest plays that empty the cards left, if any do.
+/// Writes a move's last feature: the fewest plays that empty the hand after it, or 255 if none do.
 #[doc(hidden)]
 #[inline]
 pub fn fewest_plays(plays: Option<usize>, out: &mut [u8; MOVE_FEATURE_SIZE]) {

@@ -13,7 +13,7 @@ pub struct Turn {
     pub play: Play,
     /// The table that it answered; a pass for a lead.
     pub table: Play,
-    /// A bomb out of turn, or the declining of one.
+    /// Whether the move answers an offer to bomb out of turn, with a bomb or a pass.
     pub out_of_turn: bool,
     /// Whether the play had to be announced, and was not.
     pub missed_announcement: bool,
@@ -28,7 +28,7 @@ pub struct Turn {
 }
 
 impl Turn {
-    /// Makes a move that is taken to be legal, and describes it.
+    /// Makes a move without checking it, and returns its record.
     #[inline]
     pub fn take(
         state: &mut State,
@@ -82,7 +82,7 @@ impl Game {
         Game::with_reshuffles(rules, deal, Vec::new())
     }
 
-    /// A game whose first reshuffles give these stocks, wherever they have the right cards.
+    /// A game whose first reshuffles give these stocks. A stock with the wrong cards is ignored.
     pub fn with_reshuffles(
         rules: Arc<Rules>,
         deal: Deal,
@@ -98,7 +98,7 @@ impl Game {
         &self.rules
     }
 
-    /// Where it started.
+    /// The position before the first turn.
     pub fn deal(&self) -> &Deal {
         &self.deal
     }
@@ -108,7 +108,7 @@ impl Game {
         &self.known_reshuffles
     }
 
-    /// Where it stands.
+    /// The present state.
     pub fn state(&self) -> &State {
         &self.state
     }

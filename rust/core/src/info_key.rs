@@ -1,7 +1,7 @@
 //! Keys of information states: all that a seat has seen, in the order that it saw it.
 //!
-//! A key is the bytes of the [`Start`], then those of each [`Turn`]. So a caller that follows a hand
-//! can keep a key or a hash of it for each seat, and extend it at each turn.
+//! A key is the bytes of the [`Start`], then those of each [`Turn`]. So a caller that follows a
+//! hand can keep a key or a hash of it for each seat, and extend it at each turn.
 
 use crate::{Card, CardSet, Seat, Setup, Start, Turn, View};
 
@@ -70,8 +70,8 @@ impl Start {
 }
 
 impl Turn {
-    /// Appends what the turn adds to the [`View::info_key`] of `viewer`. The turn may be the
-    /// game's own: what the viewer cannot see is left out, as is what follows from earlier turns.
+    /// Appends what the turn adds to the [`View::info_key`] of `viewer`. The turn may come from the
+    /// full game: the key omits what the viewer cannot see, and what follows from earlier turns.
     #[inline]
     pub fn write_info_key(&self, viewer: Seat, key: &mut impl Extend<u8>) {
         let is_own = self.seat == viewer;

@@ -19,7 +19,7 @@ pub struct SeenMove {
     pub announced: bool,
 }
 
-/// Why notes cannot be those of a hand.
+/// Why the notes cannot describe a legal hand.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each has its message")]
 pub enum InvalidTranscript {
@@ -44,7 +44,7 @@ pub enum InvalidTranscript {
 }
 
 impl Start {
-    /// Who made each move, and who is next. It looks at no card of the start, only at counts.
+    /// The seat that made each move, and the next to move. It reads no card of the start.
     pub fn movers(
         self,
         rules: &Rules,
@@ -58,8 +58,8 @@ impl Start {
         Ok((notes.turns.iter().map(|turn| turn.seat).collect(), next))
     }
 
-    /// The moves, by index, that are passes of locked seats, if the notes give those seats a turn
-    /// although the rules skip them. It reads as far as the other moves are possible.
+    /// For notes that record passes by locked seats, which the rules skip: the index and seat of
+    /// each such pass. It stops at the first impossible move.
     pub fn locked_passes(self, rules: &Rules, moves: &[SeenMove]) -> Vec<(usize, Seat)> {
         let mut passes = Vec::new();
         if self.fault_of_counts(rules).is_some() {
@@ -157,7 +157,7 @@ impl<'a> Notes<'a> {
         if seat != trick.next && !self.may_be_offered(seat, seen.cards) {
             return Err(InvalidTranscript::NotTheirTurn { number, seat, next: trick.next });
         }
-        // Nobody notes down a bomb that they kept.
+        // Notes omit a declined offer to bomb, so the viewer's is inserted here.
         if let Some(viewer) =
             self.viewer.filter(|&viewer| viewer != seat && self.state.offers.contains(viewer))
             && (seat == trick.next
@@ -192,7 +192,8 @@ impl<'a> Notes<'a> {
         self.rules.deck() - own_hand - state.played.into_iter().collect()
     }
 
-    /// Puts the cards among a hidden hand's stand-ins, and gives the widest choices it can have had.
+    /// Puts the cards into a hidden hand, in place of stand-ins. Returns the most permissive
+    /// choices that the seat can have had.
     fn reveal(
         &mut self,
         number: usize,
@@ -200,7 +201,7 @@ impl<'a> Notes<'a> {
         cards: CardSet,
     ) -> Result<Choices, InvalidTranscript> {
         let (rules, count) = (self.rules, self.state.hands[seat].len());
-        // Until it is known who played them, two plain jokers may both have been read as X1.
+        // With no viewer yet, two jokers written without a number may both have been read as X1.
         let unsure = if self.viewer.is_none() { CardSet::JOKERS } else { CardSet::EMPTY };
         let impossible = cards - self.unseen(&self.state) - unsure;
         if !impossible.is_empty() || cards.len() > count {
@@ -219,7 +220,7 @@ impl<'a> Notes<'a> {
     fn take(&mut self, seat: Seat, play: Play, announced: bool) -> Result<(), InvalidTranscript> {
         let before = self.state;
         let mut turn = Turn::take(&mut self.state, self.rules, seat, play, announced, &[]);
-        // A stand-in drawn may already be in the hand, so the stock tells how many cards came.
+        // A drawn stand-in may already be in the hand, so count the draw by the stock's size.
         let drew = before.stock().len() + turn.reshuffled.len() - self.state.stock().len();
         let kept = before.hands[seat] - play.cards();
         (turn.drew, turn.drawn) = (drew as u8, CardSet::EMPTY);

@@ -2,14 +2,14 @@
 
 use crate::{CardSet, MAX_SEATS, Play, Seat, SeatSet};
 
-/// All but `order` are taken when the first seat goes out.
+/// The facts that scoring reads. All but `order` are fixed when the first seat goes out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// The winner has none, even after a win on the deal.
+    /// The cards left in each hand. The winner has none, even after a win on the deal.
     pub remaining: [CardSet; MAX_SEATS],
-    /// A pass after a win on the deal, or with no winner.
+    /// The winner's last play; a pass after a win on the deal, or with no winner.
     pub last_play: Play,
-    /// The seats that went out, then a single remaining seat where play goes to the last.
+    /// The seats in the order that they went out, and with `play_to_last` the one that did not.
     pub order: [Option<Seat>; MAX_SEATS],
     /// The seat that had the first turn.
     pub starter: Seat,

@@ -99,14 +99,15 @@ pub enum Special {
 /// would. That is not "beats": see [`Rules::beats`](crate::Rules::beats).
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Play {
-    /// The tier, which orders sizes and kinds, above 16 bits of grade, which order a tier.
+    /// The tier in the high 16 bits, and the grade in the low 16. The tier orders sizes and kinds,
+    /// and the grade orders plays within a tier.
     power: u32,
     cards: CardSet,
 }
 
-/// A kind's tier is twice its number. That leaves one for straight flushes that rank below quads.
+/// A kind's tier is twice its number. This odd tier is for straight flushes that rank below quads.
 const LOW_STRAIGHT_FLUSH_TIER: usize = 2 * Kind::Quads as usize - 1;
-/// And one for bare quads that are an honour hand.
+/// The odd tier for bare quads that are an honour hand.
 const BARE_BOMB_TIER: usize = 2 * Kind::Quads as usize + 1;
 
 static KIND_OF_TIER: [Kind; 32] = {
@@ -130,7 +131,7 @@ impl Play {
         Play { power: Play::power_of(kind, grade), cards }
     }
 
-    /// None for a power that has a grade but no tier.
+    /// None if the power's tier is 0, which means that the cards make no play.
     #[inline]
     pub(crate) fn with_power(cards: CardSet, power: u32) -> Option<Play> {
         (power >> 16 != 0).then_some(Play { power, cards })
@@ -173,7 +174,7 @@ impl Play {
         KIND_OF_TIER[(self.power >> 16) as usize % 32]
     }
 
-    /// Its power without its grade. Straight flushes above and below quads differ in it.
+    /// The power without the grade. Straight flushes above and below quads have different tiers.
     #[inline]
     pub fn tier(self) -> u32 {
         self.power >> 16

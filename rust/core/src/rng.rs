@@ -32,7 +32,7 @@ impl Rng {
         Rng(seed)
     }
 
-    /// The seed of a generator that goes on from here.
+    /// The generator's state: `Rng::new` of it continues this stream.
     pub fn position(&self) -> u64 {
         self.0
     }
@@ -73,8 +73,8 @@ impl Rng {
         );
     }
 
-    /// The two places of each swap of a shuffle. A word makes four, so up to three come beyond
-    /// `steps`. A place beyond the last item is its own partner.
+    /// Calls `swap` with the two indices of each swap of a shuffle. Each word gives four swaps, so
+    /// up to three more than `steps` are made. An index past the last item is paired with itself.
     #[inline(always)]
     pub(crate) fn each_swap(
         &mut self,
@@ -91,7 +91,7 @@ impl Rng {
         }
     }
 
-    /// The words taken or passed over since it was `earlier`.
+    /// How many words have been drawn or skipped since the state `earlier`.
     #[inline]
     pub(crate) fn words_since(&self, earlier: &Rng) -> u64 {
         const INVERSE: u64 = 0xf1de_83e1_9937_733d;
@@ -99,14 +99,14 @@ impl Rng {
         self.0.wrapping_sub(earlier.0).wrapping_mul(INVERSE)
     }
 
-    /// Passes over so many words.
+    /// Skips `words` words.
     #[inline]
     pub(crate) fn skip(&mut self, words: usize) {
         self.0 = self.0.wrapping_add(GAMMA.wrapping_mul(words as u64));
     }
 }
 
-/// Reads `word` as a fraction, multiplies it by `bound`, and takes away the whole part.
+/// Multiplies `word`, as a fraction, by `bound`. Returns the whole part and keeps the fraction.
 #[inline]
 fn take_digit(word: &mut u64, bound: u64) -> u64 {
     let product = u128::from(*word) * u128::from(bound);

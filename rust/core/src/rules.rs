@@ -27,8 +27,8 @@ pub struct Rules {
     pub(crate) scoring: Scoring,
     deal_sizes: DealSizes,
     deck: CardSet,
-    /// Each card of the deck alone, in mask order. It is padded, so that a remainder can stand in
-    /// for a bounds check.
+    /// Each card of the deck as a set, in mask order. It is padded to 64, so that indexing with
+    /// `% 64` needs no bounds check.
     pub(crate) sorted_deck: [CardSet; 64],
     /// The deck's lowest and highest card.
     pub(crate) lowest_card: CardSet,
@@ -59,7 +59,7 @@ pub struct Rules {
     pub(crate) bombs: u16,
     /// The cards that may not finish a hand alone.
     banned_finish: CardSet,
-    /// The cards that change no one's legal moves by being a seat's last.
+    /// The cards that a seat can hold as its last without changing anyone's legal moves.
     calm_last_cards: CardSet,
 }
 
@@ -279,7 +279,7 @@ impl Rules {
         self.banned_finish.contains(hand) && hand.len() == 1
     }
 
-    /// Whether the hand has two cards or more, or one that changes no one's legal moves.
+    /// Whether the hand has two cards or more, or one of `calm_last_cards`.
     #[inline]
     pub(crate) fn is_calm_to_hold(&self, hand: CardSet) -> bool {
         hand.0 & (hand.0.wrapping_sub(1) | self.calm_last_cards.0) != 0

@@ -19,7 +19,7 @@ pub(crate) struct RunInfo {
     /// The four cards of the rank whose suit decides ties.
     pub deciders: CardSet,
     pub level: usize,
-    /// That of its weakest straight.
+    /// The power of the run's weakest straight.
     pub power: u32,
 }
 
@@ -33,11 +33,11 @@ pub(crate) struct Runs {
     from_level: [u64; 16],
     /// For each rank, one bit for each entry of `ascending` that has it.
     with_rank: [u16; 16],
-    /// What one joker completes, and what two do.
+    /// The runs with gaps, for one joker and for two.
     pub gapped: [GappedRuns; 2],
 }
 
-/// The sets of ranks that so many jokers make a run of. Each is listed once, under its best run.
+/// The sets of ranks that a number of jokers complete to a run. Each is listed under its best run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GappedRuns {
     /// By run from low to high, and then by mask. Each comes with its run's power.
@@ -169,7 +169,7 @@ impl Runs {
         runs
     }
 
-    /// The runs that have all of the ranks, of which there must be some.
+    /// The runs that include all of `ranks`, which must not be empty.
     #[inline]
     pub fn around(&self, ranks: RankSet) -> impl Iterator<Item = &RunInfo> {
         bits(self.around_mask(ranks).into())

@@ -12,11 +12,12 @@ pub struct Setup {
     pub table: CardSet,
     /// Who played it. By default it is the last seat before `seat` that has not passed.
     pub owner: Option<Seat>,
-    /// The seats that have passed on the table, or are locked. Passes since the owner's play may be left out.
+    /// The seats that have passed on the table, or are locked. Passes since the owner's play may be
+    /// left out.
     pub passed: SeatSet,
     /// Cards played before the table.
     pub gone: CardSet,
-    /// The seats that have played no card, which the table's owner is never among.
+    /// The seats that have played no card. The table's owner is never one of them.
     pub unplayed: SeatSet,
     /// The seats that are out, the winner first.
     pub order: [Option<Seat>; MAX_SEATS],
@@ -112,8 +113,8 @@ impl CheckedSetup {
         }
     }
 
-    /// Who played what. That is not known of the cards gone, so each is put down to the seat that
-    /// has the most cards unaccounted for.
+    /// The cards that each seat has played. Who played the cards in `gone` is unknown, so each is
+    /// assigned to the seat that has the fewest cards held and played so far.
     pub(crate) fn played(
         &self,
         rules: &Rules,

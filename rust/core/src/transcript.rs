@@ -32,7 +32,7 @@ pub struct Start {
     pub tribute_seats: Option<(Seat, Seat)>,
     /// The card given and the card returned, if this seat is one of the two.
     pub tribute_cards: Option<(Card, Card)>,
-    /// For a hand that was taken up in the middle, where it stood.
+    /// The position of a hand that started in the middle.
     pub setup: Option<CheckedSetup>,
 }
 

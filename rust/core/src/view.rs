@@ -25,7 +25,7 @@ pub struct Sight {
     pub stock_size: u8,
     /// The finishing order so far.
     pub order: [Option<Seat>; MAX_SEATS],
-    /// The seat that seems to be to move: others' offers of a bomb do not show.
+    /// The seat to move, as this seat sees it: offers of a bomb to other seats are hidden.
     pub to_move: Option<Seat>,
     /// Whether this seat is being offered a bomb out of turn.
     pub out_of_turn: bool,
@@ -107,7 +107,8 @@ impl State {
         }
     }
 
-    /// Of the cards that `seat` has [seen go to a hand](crate::Deal::known_to), those still in each other one.
+    /// For each other seat, the cards of `seen` that it still holds. `seen` is the cards that
+    /// `seat` [saw go to a hand](crate::Deal::known_to).
     #[inline]
     pub fn known_hands(&self, seat: Seat, seen: CardSet) -> [CardSet; MAX_SEATS] {
         let known = seen - self.hands[seat];
@@ -125,7 +126,7 @@ pub struct View {
     pub sight: Sight,
     /// The cards that each other seat is known to hold: face-up spares and the tribute.
     pub known: [CardSet; MAX_SEATS],
-    /// How it came about.
+    /// The start and the turns so far, as this seat saw them.
     pub transcript: Transcript,
     pub(crate) past_facts: PastFacts,
 }

@@ -12,7 +12,7 @@ fn subsets(cards: CardSet) -> impl Iterator<Item = CardSet> {
     std::iter::successors(Some(cards.mask()), next).map(|mask| CardSet::new(mask).unwrap())
 }
 
-/// Cards from a narrow part of the deck as often as not, so that large plays are common.
+/// Usually drawn from a narrow part of the deck, so that large plays are common.
 fn random_hand(rules: &Rules, size: usize, rng: &mut Rng) -> CardSet {
     let low = rng.below(13) as usize;
     let pool: CardSet = match rng.below(4) {

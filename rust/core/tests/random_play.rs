@@ -37,7 +37,7 @@ fn a_random_hand_of_thirteen_has_28_leads() {
     assert!((mean - 28.0).abs() < 0.15, "{mean}");
 }
 
-/// Far beyond what chance gives: about five standard deviations above the mean.
+/// A chi-squared test that fails at five standard deviations above the mean.
 fn assert_uniform<T>(tally: &HashMap<T, u32>, outcomes: usize) {
     assert_eq!(tally.len(), outcomes);
     let expected = f64::from(tally.values().sum::<u32>()) / outcomes as f64;

@@ -3,7 +3,7 @@
 use bigtwo_core::options::{DealSizes, DrawOnPass};
 use bigtwo_core::{Card, CardSet, Deal, Rules, Stock};
 
-/// A game that has more of something than a call can go through.
+/// A game that is too large to enumerate.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
     "this game is too large: it has {} {what}, and the limit is {} (use a smaller deck or hand_size)",
@@ -81,12 +81,12 @@ fn ordered_cards(rules: &Rules) -> usize {
     if rules.options().draw_on_pass == DrawOnPass::Off { 0 } else { rules.deal_sizes().stock }
 }
 
-/// In how many orders so many cards can lie.
+/// The number of orders of `cards` cards: its factorial.
 pub(crate) fn orders(cards: usize) -> f64 {
     (1..=cards).map(|factor| factor as f64).product()
 }
 
-/// Order 0 is that of the mask.
+/// The permutation of the cards with this number. Number 0 is mask order.
 pub(crate) fn nth_order(cards: CardSet, mut number: u64) -> Stock {
     let mut left: Vec<Card> = cards.iter().collect();
     let order = (1..=left.len() as u64).rev().map(|choices| {

@@ -1,7 +1,7 @@
 //! Search for Big Two: partitions of a hand, deals that fit a view, an exact solver, and
 //! exploitability in small games.
 //!
-//! `examples/search.rs` shows each in use.
+//! `examples/search.rs` shows the first three in use.
 
 mod deals;
 mod exploitability;

@@ -16,7 +16,7 @@ const REMEMBER_FROM: usize = 12;
 const MAX_REMEMBERED: usize = 1 << 20;
 const PLAYS_PER_CHECK: usize = 1 << 16;
 
-/// Keeps its buffers from one hand to the next.
+/// Finds the fewest plays that empty a hand. It keeps its buffers from one hand to the next.
 pub struct Partitioner<'a> {
     rules: &'a Rules,
     covers: Covers,
@@ -26,7 +26,7 @@ pub struct Partitioner<'a> {
     best: Vec<CardSet>,
     /// One more than the most plays that a new partition may have.
     to_beat: usize,
-    /// The fewest plays after which a hand has been searched in vain.
+    /// For each hand already searched, the smallest depth at which that was done.
     searched: HashMap<CardSet, u8>,
     work_since_check: usize,
 }
@@ -81,7 +81,7 @@ impl<'a> Partitioner<'a> {
         })
     }
 
-    /// It leaves the plays in `best`.
+    /// The fewest plays, by branch and bound. It leaves the plays in `best`.
     fn count_by_search(
         &mut self,
         hand: CardSet,
@@ -138,7 +138,7 @@ impl<'a> Partitioner<'a> {
             self.path.extend(by_size[1].iter().map(|card| card.alone()));
             let hand = hand - by_size[1];
 
-            // Some play must hold this card, and it is one with few to choose from.
+            // Some play must include this card. Branch on it, as it tends to be in few plays.
             let Some(card) = by_size[2..].iter().find_map(|cards| cards.first()) else {
                 self.to_beat = self.path.len();
                 self.best.clone_from(&self.path);
@@ -203,12 +203,12 @@ impl<'a> Partitioner<'a> {
         if by_size[7].is_empty() {
             return by_shares;
         }
-        // Any card can be one of the two extra in a seven, but only a suited run makes room for them.
+        // Any card can be an extra in a seven-card play, but each such play needs a suited run.
         let sevens = self.rules.most_straight_flushes(hand).min(hand.len() / 7);
         by_shares.max((hand.len() - 2 * sevens).div_ceil(5))
     }
 
-    /// Whether the hand has been searched before, after as few plays. If not, it has been now.
+    /// Whether the hand was searched before at this depth or less. If not, it records the hand.
     #[inline(always)]
     fn has_failed(&mut self, hand: CardSet) -> bool {
         if hand.len() < REMEMBER_FROM || self.path.len() < 2 {

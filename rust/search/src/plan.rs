@@ -1,17 +1,17 @@
-//! A quick, inexact opinion on how a hand is best split up, for bots and for ordering moves.
+//! A quick heuristic partition of a hand, for bots and for ordering moves.
 
 use std::ops::ControlFlow;
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{CardSet, Choices, Kind, Play, Rules, on_cpu};
 
-/// Costs are in hundredths of a lead that the hand still needs. A card that wins one costs below 0.
+/// Costs are in hundredths of a lead that the hand needs. Cards that win a lead cost less than 0.
 const SINGLE: [i16; 13] = [125, 122, 118, 114, 110, 105, 100, 92, 82, 68, 48, 15, -50];
 const PAIR: [i16; 13] = [105, 100, 95, 88, 80, 70, 60, 48, 34, 18, -2, -35, -100];
 const TRIPLE: [i16; 13] = [65, 60, 55, 50, 44, 38, 30, 22, 12, 0, -15, -45, -150];
 const JOKER: i16 = -70;
 const LONE_JOKER: i16 = 500;
-/// A hand of more cards than this has too many small plays to plan afresh for each that breaks a five.
+/// In a larger hand, replanning after each small play that breaks up a five would be too slow.
 const LARGEST_REPLANNED: usize = 18;
 const BROKEN_FIVE: i16 = 60;
 
@@ -86,7 +86,7 @@ pub struct Shortlist {
 
 impl Shortlist {
     const CAPACITY: usize = 8;
-    /// Hands that have drawn half the deck make more plays than are worth looking at.
+    /// Limits the scan for hands that have drawn half the deck, which have very many plays.
     const MOST_SCANNED: usize = 1500;
 
     /// Keeps `width` of the plays among the choices.
@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
         self.recent[slot].1
     }
 
-    /// The plan for what is left after a play. One that takes only loose cards keeps the fives.
+    /// The plan for the hand after a play. A play of loose cards keeps the plan's fives.
     #[inline(always)]
     pub fn after(&mut self, cpu: impl Cpu, hand: CardSet, plan: &Plan, play: CardSet) -> Plan {
         let breaks_a_five = !plan.loose.contains(play);
@@ -161,7 +161,7 @@ impl<'a> Planner<'a> {
         Plan { loose, cost: plan.cost + change, ..*plan }
     }
 
-    /// The best of a plan with only loose cards and those that take a five out of it.
+    /// The cheapest of `all_loose` and the plans that set aside a five from it.
     fn improve(&mut self, cpu: impl Cpu, all_loose: Plan) -> Plan {
         on_cpu!(cpu, {
             let (rules, hand, mut best) = (self.rules, all_loose.loose, all_loose);

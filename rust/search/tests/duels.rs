@@ -9,7 +9,7 @@ use bigtwo_core::testing::full_deck_rules;
 use bigtwo_core::{CardSet, Deal, Game, Options, Rng, Rules, Seat, State, Stock, Trick};
 use bigtwo_search::{Limits, Objective, Solution, solve};
 
-/// Random rules for two, in which each option that rules the short cuts out is seldom on.
+/// Random rules for two, in which the options that disable the short cuts are seldom on.
 fn duel_rules(rng: &mut Rng) -> Arc<Rules> {
     let mut options = Options {
         players: 2,

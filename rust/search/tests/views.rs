@@ -1,4 +1,4 @@
-//! Sampling, notes and bots on random positions under random rules.
+//! Sampling and notes on random positions under random rules.
 
 use bigtwo_core::cpu::Plain;
 use bigtwo_core::testing::random_position;

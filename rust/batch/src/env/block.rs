@@ -16,9 +16,9 @@ use super::{EnvOptions, StepSize};
 use crate::room_for;
 use crate::simulate::payoffs;
 
-/// Moves are copied so many at a time, since a loop over the true number would be mispredicted.
+/// Moves are copied this many at a time, since a loop over the exact number would be mispredicted.
 const RUN: usize = 8;
-/// The list of moves is made anew once it is so many times as long as its part that is in use.
+/// The list of moves is rebuilt once it is this many times as long as the part in use.
 const MOST_SLACK: usize = 8;
 
 /// The seat that a table waits for, and where its moves are. A finished table has neither.
@@ -42,18 +42,18 @@ pub(super) struct Block {
     pub slots: Vec<Slot>,
     pub log: Log,
     pub decisions: Vec<Decision>,
-    /// The decisions' moves, among those of earlier steps in which only some tables moved.
+    /// The moves of `decisions`, mixed with stale ones from steps in which only some tables moved.
     moves: Vec<CardSet>,
-    /// How many of them are the decisions'.
+    /// How many of `moves` are in use.
     move_count: usize,
     pub ended: Ended,
-    /// That of the step before, for an undo.
+    /// The previous step's `ended`, for an undo.
     ended_before: Ended,
-    /// The tables that the last step did not leave standing still.
+    /// The tables that the last step was asked to move.
     pub moved: Rows,
-    /// The address of the slot that was last copied to here.
+    /// The address of the source slot that was last copied into this block.
     last_copied: usize,
-    /// Each slot's number, apart from it so that a step can copy them at once.
+    /// Each slot's table number, kept contiguous so that a step can copy them at once.
     pub table_numbers: Vec<i64>,
     /// The tables that wait for a bot.
     pub for_bots: Rows,
@@ -61,16 +61,16 @@ pub(super) struct Block {
     pub step: u64,
     /// The tables where that step made the caller's move.
     acted: Rows,
-    /// The tables where it went on from there, after saving a checkpoint.
+    /// The tables where that step saved a checkpoint and played on past the caller's move.
     played_on: Rows,
-    /// The tables whose present hand has had a move of the caller's in that step.
+    /// The tables where the caller moved in the present hand during that step.
     has_acted: Rows,
     /// The tables that stop at a forced turn, whatever the options.
     stops_at_forced: Rows,
 }
 
 impl Block {
-    /// With room for so many tables, which must all be added.
+    /// An empty block with room for `tables` tables, which must all be added.
     pub fn new(tables: usize, options: &EnvOptions) -> Result<Block, TryReserveError> {
         let (ended, ended_before, moved) = Default::default();
         let (for_bots, acted, played_on, has_acted, stops_at_forced) = Default::default();
@@ -139,14 +139,14 @@ impl Block {
         other.ended.payoffs(its_row).map_or(Ok(()), |payoffs| self.ended.add(row, payoffs))
     }
 
-    /// Asks for what [`Block::fetch_to_copy`] reads to be brought into the cache.
+    /// Prefetches what [`Block::fetch_to_copy`] reads.
     #[inline]
     pub fn fetch_places(&self, row: usize) {
         prefetch(self.decisions.as_ptr().wrapping_add(row).addr(), 1);
         self.log.fetch_places(row);
     }
 
-    /// Asks for what a copy of one table reads to be brought into the cache.
+    /// Prefetches what a copy of one table reads.
     #[inline]
     pub fn fetch_to_copy(&self, row: usize) {
         prefetch(std::ptr::from_ref(&self.slots[row]).addr(), size_of::<Slot>());
@@ -173,8 +173,8 @@ impl Block {
         Upcoming { slots, decisions, moves: self.moves.as_ptr().addr(), spans, next_turns }
     }
 
-    /// Makes the caller's moves at some tables, if it has any yet, and plays on as far as
-    /// [`Block::play_on`] does.
+    /// Makes the caller's moves, if there are any, at the `moving` tables. Then it plays on as far
+    /// as [`Block::play_on`] does.
     pub fn advance(
         &mut self,
         options: &EnvOptions,
@@ -220,7 +220,7 @@ impl Block {
         Ok(())
     }
 
-    /// Returns the tables whose hands the moves end.
+    /// Makes the caller's moves, and returns the tables whose hands they end.
     #[inline(always)]
     fn act(&mut self, rules: &Rules, actions: &[i64]) -> Result<Rows, TryReserveError> {
         let mut chosen = [CardSet::EMPTY; MOST_TABLES];
@@ -254,7 +254,7 @@ impl Block {
                 }
             };
         }
-        // The end of a hand needs all of its slot.
+        // Ending a hand reads the whole slot, so prefetch it.
         going_out.for_each(|row| prefetch((&raw const self.slots[row]).addr(), size_of::<Slot>()));
         let (passes, singles) = (waiting.without(plays), plays.without(larger).without(going_out));
         for rows in [passes.without(closing), passes.among(closing)] {
@@ -265,8 +265,8 @@ impl Block {
         Ok(over)
     }
 
-    /// Plays one table's forced turns, and settles its hand if that has ended. It stops at a decision
-    /// of the caller's, or at a bot's turn, which it notes in `for_bots`.
+    /// Plays one table's forced turns, and settles its hand if that has ended. It stops at a
+    /// decision of the caller's, or at a bot's turn, which it notes in `for_bots`.
     #[inline(never)]
     pub fn play_on(&mut self, row: usize, options: &EnvOptions) -> Result<(), TryReserveError> {
         let (rules, slot, log) = (&*options.rules, &mut self.slots[row], &mut self.log);
@@ -279,8 +279,8 @@ impl Block {
                 if !options.auto_reset {
                     return Ok(());
                 }
-                // A hand in which the caller had no say is dropped. Some rules force every
-                // move, so the next hand then stops at a forced turn too.
+                // A hand that ended with no move by the caller is dropped. Some rules force every
+                // move, so the next hand stops at forced turns too, or this loop would never end.
                 self.stops_at_forced.add_if(row, !has_acted);
                 self.has_acted.remove(row);
                 slot.deal_next(rules, (log, row));
@@ -375,7 +375,7 @@ impl Block {
         }
     }
 
-    /// Its part of a step.
+    /// The size of this block's part of a step.
     pub fn size(&self) -> StepSize {
         StepSize { tables: self.slots.len(), moves: self.move_count }
     }

@@ -9,7 +9,7 @@ use super::{BatchEnv, EnvOptions};
 use crate::simulate::payoffs;
 use crate::{Stopped, front, room_for};
 
-/// Lends the driver each table that waits for a bot, until none does.
+/// Lends the driver each table that waits for a bot, until no table waits.
 pub(super) struct BotTurns<'a> {
     options: &'a EnvOptions,
     blocks: &'a mut [Block],

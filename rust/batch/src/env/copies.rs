@@ -1,4 +1,4 @@
-//! Copies of tables: in another environment, or set down to be stored.
+//! Copies of tables: into another environment, or as snapshots to be stored.
 
 use std::collections::TryReserveError;
 
@@ -10,7 +10,7 @@ use super::slot::play_turns;
 use super::{BatchEnv, Dealer, EnvOptions, LoggedTurn};
 use crate::{Stopped, room_for};
 
-/// The tables to copy lie all over, so each is fetched this many before it is read.
+/// The tables to copy are scattered in memory, so each is prefetched this many tables ahead.
 const TABLES_AHEAD: usize = 4;
 
 /// All that it takes to set a table up again.
@@ -20,11 +20,11 @@ pub struct Snapshot {
     pub turns: Vec<LoggedTurn>,
     /// The position of each bot's random stream.
     pub streams: [u64; MAX_SEATS],
-    /// Those of a hand that the last step ended.
+    /// The payoffs, if the last step ended a hand.
     pub payoffs: Option<[i64; MAX_SEATS]>,
 }
 
-/// Why a table cannot take up a [`Snapshot`].
+/// Why a table cannot be restored from a [`Snapshot`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotRestored {
     #[error(transparent)]
@@ -65,7 +65,7 @@ impl BatchEnv {
         Ok(BatchEnv::of(self.options.clone(), blocks))
     }
 
-    /// The same tables, with the same numbers, as a step that moved none would leave them.
+    /// A copy with the same table numbers, as it would be after a step in which no table moved.
     pub fn standing_still(&self) -> Result<BatchEnv, TryReserveError> {
         let mut blocks = room_for(self.blocks.len())?;
         for old in &self.blocks {
@@ -77,9 +77,9 @@ impl BatchEnv {
         Ok(BatchEnv::of(self.options.clone(), blocks))
     }
 
-    /// Overwrites distinct tables with those of an environment that has the same options but for
-    /// its players, and a table for each. They keep their numbers, so `other` must not be played
-    /// on. After an error, nothing has changed.
+    /// Overwrites `tables`, which must be distinct, with the tables of `other`, one for each.
+    /// `other` must have the same options, players aside. The copies keep their numbers, so `other`
+    /// must not be used again. After an error, nothing has changed.
     pub fn put(&mut self, tables: &[usize], other: &BatchEnv) -> Result<(), TryReserveError> {
         let (size, mut moves) = (self.options.block_size(), room_for(tables.len())?);
         moves.extend(tables.iter().copied().zip(0..));

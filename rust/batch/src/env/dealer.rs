@@ -11,8 +11,7 @@ pub enum FirstHand<'a> {
     Dealt,
     /// It is dealt from this seed, and hand `n` from `derive_seed(derive_seed(this, 2^63), n)`.
     Seed(u64),
-    /// The table goes on from a game under the environment's rules. With it is the seed that
-    /// dealt it, if one did.
+    /// The table continues a game under the environment's rules, with its deal's seed if any.
     Game(&'a Game, Option<u64>),
     /// It goes on from a game that fits the view, drawn with the seed of its hand 0.
     Sampled(&'a View),
@@ -50,7 +49,7 @@ impl Dealer {
     /// For table number `table` of an environment with that seed.
     pub(super) fn new(seed: u64, table: usize, first: FirstHand) -> Dealer {
         let (first_seed, series) = match first {
-            // The small numbers that derive from a hand's seed are its bots'.
+            // Small indices of a hand's seed give its bots' streams, so use a large index.
             FirstHand::Seed(seed) => (seed, derive_seed(seed, 1 << 63)),
             _ => {
                 let series = derive_seed(seed, table as u64);

@@ -4,7 +4,7 @@ use bigtwo_core::{CardSet, Deal, MAX_SEATS, Rules, Seat, Start, Turn};
 
 use super::log::LoggedTurn;
 
-/// Odd, so that a multiplication loses nothing. These are the first digits of the golden ratio.
+/// The first 128 bits of the golden ratio's fraction, made odd so that multiplying is invertible.
 const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 
 #[derive(Clone, Copy, Debug, Default)]

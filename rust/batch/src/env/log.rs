@@ -9,7 +9,7 @@ use bigtwo_core::cpu::prefetch;
 use super::keys::Keys;
 use crate::filled;
 
-/// The first room for each table's turns. It doubles whenever a table needs more.
+/// The initial length of each table's ring. It doubles whenever a table needs more.
 const FIRST_DEPTH: usize = RUN;
 /// The turns that fill a cache line.
 const RUN: usize = 8;
@@ -21,7 +21,7 @@ pub(super) struct Line([LoggedTurn; RUN]);
 /// Which of a table's turns are kept, by their numbers since it joined the block.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Span {
-    /// The last hand's turns stay until the step that ended it can no longer be undone.
+    /// The oldest turn kept. The last hand stays until the step that ended it cannot be undone.
     kept: usize,
     first: usize,
     end: usize,
@@ -35,8 +35,9 @@ pub(super) struct Log {
     lines: Vec<Line>,
     /// The length of a ring, a power of two.
     depth: usize,
-    /// The turns that the tables came with, end to end, and which are whose. They go before turn 0.
-    /// A list is quicker to copy than a ring, and neighbouring copies of a table share their part.
+    /// The turns that the tables had before joining the block, end to end, and each table's range.
+    /// They come before turn 0. A list is quicker to copy than a ring, and adjacent copies of a
+    /// table share one range.
     inherited: Vec<LoggedTurn>,
     inherited_ranges: Vec<Range<u32>>,
     /// For each table, if keys are wanted.
@@ -55,7 +56,7 @@ impl Log {
         })
     }
 
-    /// Gives a new table the `count` turns that its hand has had, which `append` leaves at the end.
+    /// Gives a new table its hand's `count` earlier turns, which `append` adds to the list's end.
     #[inline]
     pub fn inherit(
         &mut self,
@@ -63,7 +64,7 @@ impl Log {
         count: usize,
         append: impl FnOnce(&mut Vec<LoggedTurn>),
     ) -> Result<(), TryReserveError> {
-        // At first, room for as many at every table.
+        // The first call reserves room for this many turns at every table.
         let tables = if self.inherited.is_empty() && count > 0 { self.spans.len() } else { 1 };
         self.inherited.try_reserve(tables * (count + 2 * RUN))?;
         append(&mut self.inherited);
@@ -93,7 +94,7 @@ impl Log {
         Ok(())
     }
 
-    /// A turn's new place is its old one in one half or the other, so both get a copy.
+    /// Doubles the rings. A turn's new place is its old one in one of the halves, so copy to both.
     #[cold]
     fn deepen(&mut self) -> Result<(), TryReserveError> {
         self.lines.try_reserve_exact(self.lines.len())?;
@@ -114,7 +115,7 @@ impl Log {
         (self.spans.as_ptr().addr(), next_turns.as_ptr().addr())
     }
 
-    /// Asks for where a table's turns are to be brought into the cache.
+    /// Prefetches the entries that locate a table's turns.
     #[inline]
     pub fn fetch_places(&self, row: usize) {
         prefetch(self.spans.as_ptr().wrapping_add(row).addr(), 1);
@@ -168,8 +169,8 @@ impl<'a> Turns<'a> {
         self.inherited().len() + self.made().len()
     }
 
-    /// Leaves the last `count` turns, or all if they are fewer, at the end of a list. It copies whole
-    /// lines, so some other turns may come before them.
+    /// Appends the last `count` turns to a list, or all if there are fewer. It copies whole lines,
+    /// so it may append other turns before them.
     #[inline(always)]
     pub fn append_last(self, count: usize, turns: &mut Vec<LoggedTurn>) {
         let (Turns { log, row }, Span { first, end, .. }) = (self, self.log.spans[self.row]);
@@ -184,7 +185,7 @@ impl<'a> Turns<'a> {
         turns.truncate(turns.len() - end.wrapping_neg() % RUN);
     }
 
-    /// Asks for the turns to be brought into the cache.
+    /// Prefetches the turns.
     #[inline]
     pub fn fetch(self) {
         let (Turns { log, row }, Span { first, end, .. }) = (self, self.log.spans[self.row]);

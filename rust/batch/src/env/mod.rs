@@ -137,8 +137,8 @@ impl BatchEnv {
         self.tables
     }
 
-    /// Checks that each action is the index of one of its table's moves. A table takes any if it has
-    /// finished, or if `moving`, which must have an entry for each table, leaves it out.
+    /// Checks that each action is the index of one of its table's moves. It ignores finished
+    /// tables, and those that `moving` leaves out. `moving` must have an entry for each table.
     pub fn check(&self, actions: &[i64], moving: Option<&[bool]>) -> Result<(), InvalidActions> {
         if actions.len() != self.tables {
             return Err(InvalidActions::Count { tables: self.tables, given: actions.len() });
@@ -223,8 +223,9 @@ impl BatchEnv {
         })
     }
 
-    /// Fills arrays of that [size](BatchEnv::step_size). If they `have_last_step`, the one before
-    /// this [advance](BatchEnv::advance), the rows of the tables that stood still are left as they are.
+    /// Fills arrays of that [size](BatchEnv::step_size). With `have_last_step` they hold the step
+    /// before this [advance](BatchEnv::advance), and rows of tables that did not move are not
+    /// rewritten.
     pub fn describe(
         &self,
         mut arrays: StepArrays,
@@ -256,8 +257,9 @@ impl BatchEnv {
         )
     }
 
-    /// Into cleared arrays, writes the payoffs of the hands that the last step ended, a row for each
-    /// table, and marks those tables and any that had finished before.
+    /// Writes the payoffs of the hands that the last step ended, a row for each table. It sets
+    /// `done` for those tables and for any that had finished before. Both arrays must start
+    /// cleared.
     pub fn write_rewards(&self, rewards: &mut [f32], done: &mut [bool]) {
         let players = self.rules().players();
         for (block, first) in self.blocks.iter().zip((0..).step_by(self.block_size)) {

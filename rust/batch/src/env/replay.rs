@@ -23,7 +23,7 @@ pub enum NotReplayed {
 }
 
 struct Recorded {
-    /// What an error calls it.
+    /// The game's number in error messages.
     number: u64,
     dealer: Dealer,
     turns_left: usize,
@@ -43,10 +43,10 @@ pub struct Replay {
     skip_forced: bool,
     hands: VecDeque<Recorded>,
     turns: VecDeque<LoggedTurn>,
-    /// The first of the hands, once it has begun.
+    /// The table of the first hand in the queue, once that hand has begun.
     slot: Option<Slot>,
     log: Log,
-    /// The legal moves of the last step, and for each of its rows the hand and how many are its.
+    /// The legal moves of the last step, and for each of its rows the hand and its number of moves.
     moves: Vec<CardSet>,
     rows: Vec<(CardSet, usize)>,
 }
@@ -57,7 +57,7 @@ impl Replay {
         Ok(Replay { rules, skip_forced, hands, turns, slot, log: Log::new(1, keys)?, moves, rows })
     }
 
-    /// The turns that are in the queue.
+    /// The number of turns in the queue.
     pub fn turns(&self) -> usize {
         self.turns.len()
     }

@@ -11,13 +11,13 @@ pub(super) const MOST_TABLES: usize = 64;
 
 /// Some of a block's tables, one bit each.
 ///
-/// Like tables take the same branches, so each kind gets a loop of its own. That spares the
-/// processor most of its wrong guesses, and lets the compiler drop what the kind does not need.
+/// Similar tables take the same branches, so each kind gets a loop of its own. That avoids most
+/// branch mispredictions, and lets the compiler drop what the kind does not need.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Rows(u64);
 
 impl Rows {
-    /// Rows 0 to `count - 1`, which are one at least.
+    /// Rows 0 to `count - 1`. `count` must be at least 1.
     #[inline]
     pub fn first(count: usize) -> Rows {
         Rows(u64::MAX >> (MOST_TABLES - count))
@@ -30,7 +30,7 @@ impl Rows {
         rows
     }
 
-    /// Visits them, out of so many rows. A count is quicker than the bits if they are all.
+    /// Visits each row in the set, out of `rows`. If all are in it, a plain range is quicker.
     #[inline(always)]
     pub fn each(self, rows: usize, mut visit: impl FnMut(usize)) {
         if self == Rows::first(rows) {

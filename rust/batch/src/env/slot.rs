@@ -15,7 +15,7 @@ use super::log::{Log, LoggedTurn, Turns};
 
 type Streams = [Rng; MAX_SEATS];
 
-/// Where a table stood before its bots, its forced turns or its next deal.
+/// A table's position before its bots' turns, its forced turns or its next deal.
 #[derive(Clone, Debug)]
 struct Checkpoint {
     hand: u64,
@@ -42,7 +42,7 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    /// An ordinary turn reads only its first two cache lines.
+    /// An ordinary turn reads only a slot's first two cache lines.
     pub const BUSY_BYTES: usize = 128;
 
     /// A table in the dealer's present hand: at its start, or where a game of that hand stands.
@@ -156,7 +156,7 @@ impl Slot {
         let made = (table.state.turns() - self.state.turns()) as usize;
         for &turn in &table.turns[table.turns.len() - made..] {
             if self.is_followed && rules.options().draw_on_pass != DrawOnPass::Off {
-                // Only making the move again shows what it drew.
+                // The draw is not logged, so replay the move to find it.
                 self.play(rules, (log, row), rules.read(turn.cards()))?;
             } else {
                 log.push(row, turn)?;
@@ -183,14 +183,14 @@ impl Slot {
         (game, seed)
     }
 
-    /// Notes where the table stands, before turn `turn`. That is far less work than a copy of it.
+    /// Saves a checkpoint before turn `turn`. That is far cheaper than copying the slot.
     pub fn save_checkpoint(&mut self, turn: usize) {
         let (hand, table_number, streams) =
             (self.dealer.hand, self.table_number, self.streams.clone());
         self.checkpoint = Checkpoint { hand, table_number, turn, streams };
     }
 
-    /// Goes back to so many turns before the checkpoint.
+    /// Goes back to `turns` turns before the checkpoint.
     pub fn return_to_checkpoint(
         &mut self,
         rules: &Arc<Rules>,

@@ -13,7 +13,7 @@ use super::slot::Slot;
 use super::upcoming::Upcoming;
 use crate::{Stopped, front};
 
-/// Observations are too many for the cache, so each is fetched this many rows before it is written.
+/// Observations do not fit in the cache, so each is prefetched this many rows ahead.
 const ROWS_AHEAD: usize = 10;
 
 /// How many tables a step describes, and how many legal moves they have in all.
@@ -60,7 +60,7 @@ impl<'a> StepArrays<'a> {
         }
     }
 
-    /// Describes some positions, each with its row of `listed`. No true hidden card is in it.
+    /// Describes some positions, each with its row of `listed`. It reveals no real hidden card.
     pub fn describe(
         &mut self,
         positions: &[Position],
@@ -98,8 +98,8 @@ impl<'a> StepArrays<'a> {
         Ok(())
     }
 
-    /// Describes the tables of a block, whose moves follow `moves_before`. The arrays may already
-    /// have the rows of all tables but the `changed`; a move's row is always written.
+    /// Describes the tables of a block, whose moves start at index `moves_before`. Rows of tables
+    /// that are not `changed` must already be in the arrays. Rows of moves are always written.
     pub(super) fn describe_block(
         &mut self,
         rules: &Rules,
@@ -140,7 +140,7 @@ impl<'a> StepArrays<'a> {
         self.write_move_features(rules, rows, partitioner, keep_going)
     }
 
-    /// For rows that are written in order.
+    /// Writes an observation and prefetches a later row, for rows that are written in order.
     #[inline(always)]
     pub(super) fn write_observation(
         &mut self,
@@ -171,7 +171,7 @@ impl<'a> StepArrays<'a> {
         }
     }
 
-    /// Writes one table's row of `all_hands`, the histories and `keys`. `latest` is room to work in.
+    /// Writes one table's row of `all_hands`, the histories and `keys`. `latest` is scratch space.
     #[inline(always)]
     pub(super) fn write_optional(
         &mut self,
@@ -234,7 +234,7 @@ impl<'a> StepArrays<'a> {
         })
     }
 
-    /// [`StepArrays::write_history`] for turns that all are seen and fit.
+    /// A quicker [`StepArrays::write_history`], for turns that are all visible and fit in the row.
     #[inline(always)]
     fn write_latest(&mut self, row: usize, turns: &[LoggedTurn]) {
         let moves = &mut self.history_moves[row * self.history..][..self.history];

@@ -1,7 +1,7 @@
-//! Fetching the next block while this one is worked on.
+//! Prefetching the next block during the work on this one.
 //!
-//! A step's observations push the tables out of the cache. Asked for all at once, a block's memory
-//! would keep the processor waiting; a table at a time, it arrives behind other work.
+//! A step's observations evict the tables from the cache. Prefetching a whole block at once would
+//! stall the processor, so it is done a table at a time, overlapped with other work.
 
 use std::borrow::Borrow;
 
@@ -11,10 +11,10 @@ use super::block::{Block, Decision};
 use super::log::{Line, Span};
 use super::slot::Slot;
 
-/// About what a table's moves take, on average.
+/// The average size of a table's moves, roughly.
 const MOVE_BYTES: usize = 32;
 
-/// Where a block's busy memory is. These are only addresses, since another thread may have it.
+/// The addresses of a block's hot memory. They are not references, as another thread may hold it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Upcoming {
     pub slots: usize,
@@ -25,7 +25,7 @@ pub(super) struct Upcoming {
 }
 
 impl Upcoming {
-    /// Each block, with the one after it. The last has itself.
+    /// Pairs each block with the addresses of the next block. The last gets its own.
     pub fn paired<B: Borrow<Block>>(
         blocks: impl ExactSizeIterator<Item = B>,
     ) -> impl ExactSizeIterator<Item = (B, Upcoming)> {
@@ -37,7 +37,7 @@ impl Upcoming {
         })
     }
 
-    /// Asks for what describing one table will read.
+    /// Prefetches what describing one table will read.
     #[inline]
     pub fn fetch_to_read(&self, row: usize) {
         prefetch(self.slots + row * size_of::<Slot>(), Slot::BUSY_BYTES);
@@ -45,7 +45,7 @@ impl Upcoming {
         prefetch(self.moves + row * MOVE_BYTES, 1);
     }
 
-    /// Asks for what a move at one table will touch.
+    /// Prefetches what a move at one table will touch.
     #[inline]
     pub fn fetch_to_play(&self, row: usize) {
         self.fetch_to_read(row);

@@ -1,4 +1,4 @@
-//! From what happened in some hands to the rows that a gradient is taken over.
+//! Turns played hands into rows of training data.
 
 use bigtwo_bots::neural::{MOVE_INPUTS, NeuralPolicy, POSITION_INPUTS, REWARD_PER_LOGIT};
 use bigtwo_core::{MAX_SEATS, Play, Rng, Seat, State};
@@ -7,15 +7,15 @@ use super::Hand;
 
 /// The λ of the critic's λ-returns, for each turn.
 const LAMBDA: f32 = 0.93;
-/// Rewards are cut off here, so that a rare doubling of doublings does not swamp a batch.
+/// Rewards are clipped to this, so that a rare multiplied score does not dominate a batch.
 const LARGEST_REWARD: f32 = 5.0;
-/// The states of a hand are much alike, so the critic learns from only this share of them.
+/// The states of a hand are correlated, so the critic learns from only this share of them.
 const CRITIC_SHARE: f32 = 0.2;
-/// A line-up whose gains scatter more than this counts for less, so that no scoring drowns out the
-/// others.
+/// A line-up whose targets have a larger root mean square than this is weighted down, so that no
+/// scoring dominates the others.
 const WIDEST_SPREAD: f32 = 0.2;
 
-/// What some hands teach. Rows of inputs stand one after another.
+/// The training data from some hands. Each field is flat, row after row.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Experience {
     /// For each pair of moves that were compared: the position's inputs,
@@ -42,7 +42,7 @@ pub struct Experience {
 
 /// A move that was not made, to be compared with the one that was.
 pub(super) struct Branch {
-    /// Its hand's place in the run, and the state, the streams and the number of turns before it.
+    /// Its hand's index in the run. `before` has the state, streams and turn count before the move.
     pub hand: usize,
     pub before: (State, [Rng; MAX_SEATS], usize),
     pub seat: Seat,
@@ -66,7 +66,7 @@ pub(super) struct Verdict {
 const JUDGED_TURNS: [u32; 3] = [8, 16, 32];
 
 impl Verdict {
-    /// Takes a value that is so many turns on, if one is due.
+    /// Adds a value taken `turns` turns after the first move, once for each judged turn now due.
     pub fn add(&mut self, turns: u32, value: impl FnOnce() -> f32) {
         let due = JUDGED_TURNS[self.count..].iter().take_while(|&&each| each <= turns).count();
         if due > 0 {
@@ -88,8 +88,8 @@ pub(super) fn rewards(policy: &NeuralPolicy, end: &State) -> [f32; MAX_SEATS] {
 }
 
 impl Experience {
-    /// Adds the critic's rows for a hand, working back from its end. Returns the number of turns and
-    /// the values at each decision, and at the end.
+    /// Adds the critic's rows for a hand, working back from its end. Returns the number of turns
+    /// and the values at each decision, and at the end.
     pub(super) fn add_hand(
         &mut self,
         policy: &mut NeuralPolicy,

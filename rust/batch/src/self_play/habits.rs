@@ -3,7 +3,7 @@
 use bigtwo_bots::neural::REWARD_PER_LOGIT;
 use bigtwo_core::{CardSet, Play, Rng, derive_seed};
 
-/// How a seat strays from the network's best move. The sizes are in units of reward.
+/// How a seat deviates from the network's best move. The sizes are in units of reward.
 #[derive(Clone, Copy)]
 pub struct Habits {
     seed: u64,
@@ -28,8 +28,8 @@ impl Habits {
         }
     }
 
-    /// What it adds to a move's logit. The noise is the same whenever that hand has that move, so a
-    /// branch differs from its hand only through the move that was changed.
+    /// The bias on a move's logit. The noise depends only on the seat's cards and the move, so a
+    /// branch differs from the main line only through the move that was changed.
     pub fn bias(&self, hand: CardSet, play: Play) -> f32 {
         let cards = play.cards();
         let ticket =

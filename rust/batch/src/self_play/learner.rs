@@ -9,13 +9,13 @@ use bigtwo_core::{Play, Rng};
 use super::Hand;
 use super::experience::{Branch, Experience};
 
-/// A decision's chance of a branch is this many times the chance that the policy gives to the moves
-/// that were not made, at this temperature.
+/// A decision branches with `BRANCHING` times the probability that the policy, at `TEMPERATURE`,
+/// gives to the moves that were not made.
 const BRANCHING: f32 = 2.0;
 const TEMPERATURE: f32 = 2.0;
-/// Those moves share this much chance more, so that none is ruled out for good.
+/// Extra probability of a branch, shared among the moves not made, so that each is still explored.
 const CURIOSITY: f32 = 0.02;
-/// The share of decisions at which the belief learns, where the network plays alone and where not.
+/// The share of decisions that train the belief: if all seats play as the network does, and if not.
 const BELIEF_SHARES: [f32; 2] = [0.015, 0.08];
 
 pub struct Learner<'a, 'p> {
@@ -137,7 +137,7 @@ impl Learner<'_, '_> {
     }
 }
 
-/// Gives the moves a teacher's chances, evened out so that the learner goes on to try others too.
+/// Gives the moves a teacher's chances, smoothed so that the learner also explores other moves.
 fn imitate(taught: &[(Play, f32)], moves: &mut [(Play, f32)]) {
     const IN_OTHER_SUITS: f32 = 0.3;
     const FLOOR: f32 = 0.004;
@@ -154,7 +154,7 @@ fn imitate(taught: &[(Play, f32)], moves: &mut [(Play, f32)]) {
     moves.iter_mut().for_each(|(_, chance)| *chance /= total);
 }
 
-/// The place of the weight that a ticket falls in, if it is below their sum.
+/// The index at which the running sum of the weights exceeds `ticket`; None if it never does.
 fn draw(mut weights: impl Iterator<Item = f32>, mut ticket: f32) -> Option<usize> {
     weights.position(|weight| {
         ticket -= weight;

@@ -1,8 +1,8 @@
 //! The hands that `bigtwo train` learns from. The network plays them here, and only its gradients
 //! are left to PyTorch.
 //!
-//! It makes its best move. Where it is in doubt, a *branch* tries another move in the same deal.
-//! The luck of the deal cancels between the two, and the policy learns the difference.
+//! The network makes its best move. Where it is in doubt, a *branch* tries another move in the same
+//! deal. The luck of the deal cancels between the two, and the policy learns the difference.
 
 mod experience;
 mod habits;
@@ -28,20 +28,20 @@ const SHARE_WITHOUT_HISTORY: f32 = 0.05;
 /// Some hands under one set of rules, with the learner in each seat that has no bot.
 #[derive(Clone)]
 pub struct SelfPlay<'a> {
-    /// The learner's.
+    /// The learner's weights.
     pub weights: &'a Weights,
     /// The rules of every hand.
     pub rules: Arc<Rules>,
     /// What the learner plays for.
     pub aim: Aim,
-    /// One line-up of opponents. One of the table's seats must have none.
+    /// One line-up of opponents. At least one seat must be left empty for the learner.
     pub line_ups: LineUps,
-    /// A bot whose chances the learner plays by in place of its own, to imitate them.
+    /// A bot to imitate. The learner then draws its moves from this bot's policy.
     pub teacher: Option<&'a Bot>,
 }
 
 impl SelfPlay<'_> {
-    /// Plays so many hands, and adds what they teach to `out`.
+    /// Plays `tables` hands, and appends their training data to `out`.
     pub fn run(
         &self,
         tables: usize,
@@ -85,7 +85,7 @@ impl SelfPlay<'_> {
         Ok(())
     }
 
-    /// It is dealt as the first hand of a table of a [`BatchEnv`](crate::BatchEnv) with that seed is.
+    /// Deals the same first hand as a table of a [`BatchEnv`](crate::BatchEnv) with this seed.
     fn new_hand(&self, table_seed: u64) -> Hand {
         let (seed, mut rng) =
             (derive_seed(table_seed, 0), Rng::new(derive_seed(table_seed, u64::MAX)));
@@ -96,7 +96,7 @@ impl SelfPlay<'_> {
         if self.teacher.is_none() && rng.unit() < SHARE_WITH_HABITS {
             let mut own: Vec<usize> =
                 (0..self.rules.players()).filter(|&seat| opponents[seat].is_none()).collect();
-            // One seat at least stays as it is, to learn.
+            // At least one seat gets no habits, since only such seats train the policy.
             own.remove(rng.below(own.len() as u32) as usize);
             for seat in own {
                 if rng.unit() < 0.8 {
@@ -130,7 +130,7 @@ impl SelfPlay<'_> {
         Learner { policy, teacher, hands, branches, plays_branches, out, moves: Vec::new() }
     }
 
-    /// Plays from so many starts. Returns the last state and the turns of each.
+    /// Plays from `count` starting positions. Returns the last state and the turns of each.
     fn play(
         &self,
         learner: Learner,

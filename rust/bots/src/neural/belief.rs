@@ -1,7 +1,7 @@
 //! The belief: a network that says how well each hand would fit what another seat has done.
 //!
-//! For each seat it gives a weight to every feature of a hand. A deal's chance is in proportion to
-//! `exp` of the weights of its hands' features, so a deal is judged with no further run of a network.
+//! For each seat it gives a weight to every feature of a hand. A deal's chance is proportional to
+//! `exp` of the sum of its features' weights, so scoring a deal needs no further network call.
 
 use bigtwo_core::{Card, CardSet, MAX_SEATS, Rng, Rules, Seat};
 
@@ -11,10 +11,10 @@ use super::weights::BELIEF;
 use crate::Position;
 use crate::evaluator::decay;
 
-/// The number of a hand's features, each of which it has or lacks.
+/// The number of a hand's features. Each is a flag.
 pub const HAND_FEATURES: usize = 64;
 
-/// To learn from a deal, a chain takes so many steps from it, and so many between its samples.
+/// The training chain, which starts at the true deal: burn-in steps, steps a sample, and samples.
 const BURN_IN: usize = 40;
 const THINNING: usize = 10;
 const SAMPLES: usize = 6;
@@ -50,7 +50,7 @@ fn each_feature(mut features: u64) -> impl Iterator<Item = usize> {
 pub struct Belief([[f32; HAND_FEATURES]; MAX_SEATS]);
 
 impl Belief {
-    /// The logarithm of the chance of some hands over that of others, which fit the same view.
+    /// The log of the probability ratio of the hands `to` over `from`. Both must fit the same view.
     #[inline]
     fn gain(&self, rules: &Rules, from: &[CardSet], to: &[CardSet]) -> f32 {
         let mut gain = 0.0;
@@ -62,7 +62,7 @@ impl Belief {
         gain
     }
 
-    /// Whether a Markov chain should move from some hands to others, by the rule of Metropolis.
+    /// The Metropolis test: whether a Markov chain moves from the hands `from` to `to`.
     #[inline]
     pub fn accepts(&self, rules: &Rules, from: &[CardSet], to: &[CardSet], rng: &mut Rng) -> bool {
         let gain = self.gain(rules, from, to);
@@ -88,8 +88,8 @@ impl NeuralPolicy<'_> {
         (belief, rows)
     }
 
-    /// Gives `take` each other seat's row, and the gradient of the true hands' log-likelihood in the
-    /// belief's outputs: the true features, less those of deals that the belief draws.
+    /// Gives `take` each other seat's inputs, and the gradient of the true hands' log-likelihood
+    /// with respect to the belief's outputs: the true features minus their mean over sampled deals.
     pub fn learn_belief(
         &self,
         position: &Position,

@@ -1,4 +1,4 @@
-//! The scales at which a network's numbers fit 16 bits, found by running it in floats on a few turns.
+//! The scales for 16-bit quantisation, found by running the network in floats on a few turns.
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,7 +14,7 @@ use super::stakes::Stakes;
 use super::{CRITIC_INPUTS, LAYERS, MOVE_INPUTS, Matrix, POSITION_INPUTS};
 use crate::{Aim, Table};
 
-/// A layer's numbers saturate at so many times the largest that it gave on those turns.
+/// A layer's outputs saturate at this many times the largest seen in calibration.
 const HEADROOM: f32 = 4.0;
 
 struct Sample {

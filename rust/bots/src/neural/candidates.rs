@@ -7,9 +7,9 @@ use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{Card, CardSet, Choices, Kind, Play, Rules, Sight};
 use bigtwo_search::plan::{Planner, loose_cost};
 
-/// Hands that have drawn half the deck make more plays than are worth looking at.
+/// Limits the scan for hands that have drawn half the deck, which have very many plays.
 const MOST_SCANNED: usize = 1500;
-/// The suit of a single matters once no more than so many unseen cards beat it.
+/// The suit of a single matters once at most this many unseen cards beat it.
 const NEAR_THE_TOP: usize = 4;
 
 pub struct Candidates {
@@ -22,7 +22,7 @@ impl Candidates {
         Candidates { large: Vec::new() }
     }
 
-    /// Fills `moves`, with no more than `most_large` plays of four or more cards and the strongest.
+    /// Fills `moves`. Of the plays of four or more cards it keeps `most_large`, and the strongest.
     #[inline(always)]
     pub fn list(
         &mut self,
@@ -87,7 +87,8 @@ impl Candidates {
             return;
         }
         let strongest = large.iter().copied().max_by_key(|&(cost, play)| (play.power(), -cost));
-        // What is left may make another five, which only a plan sees. Large hands' plans are slow.
+        // The cards left may make another five, which only a plan finds. Planning a large hand is
+        // slow, so shortlist first.
         keep_cheapest(large, if hand.len() <= 14 { 5 * most } else { most + 2 });
         for (cost, play) in large.iter_mut() {
             *cost = planner.plan(cpu, hand - play.cards()).cost;
@@ -109,7 +110,8 @@ fn keep_cheapest(plays: &mut Vec<(i16, Play)>, count: usize) {
     }
 }
 
-/// Of each rank the lowest, by choice one that no five needs; and the highest where it may matter.
+/// The lowest single of each rank, preferring one that is in no planned five. Also the highest of
+/// the rank, if its suit may matter.
 #[inline(always)]
 fn distinct_singles(rules: &Rules, sight: &Sight, singles: CardSet, loose: CardSet) -> CardSet {
     let (unseen, mut kept) = (sight.unseen(rules), CardSet::EMPTY);

@@ -30,7 +30,7 @@ pub enum Skill {
     Random,
     /// The bot `greedy`.
     Greedy,
-    /// Any other bot, or the network with bad habits.
+    /// Any other bot, or the network with biased logits (`Habits`).
     Other,
 }
 

@@ -10,7 +10,7 @@ pub fn size_class(play: Play) -> usize {
     play.cards().len().clamp(1, 4) - 1
 }
 
-/// Where there is no such play, it has a pass.
+/// A summary of one seat's turns. A field is `Play::PASS` if there has been no such play.
 #[derive(Clone, Copy)]
 pub struct Record {
     /// By size class, the weakest play that the seat passed on.
@@ -33,7 +33,7 @@ pub struct History {
     played: CardSet,
     /// The last play.
     table: Play,
-    /// How many turns it has taken in.
+    /// How many turns have been added.
     pub turns: usize,
 }
 
@@ -58,7 +58,7 @@ impl History {
         self.played.contains(sight.played.into_iter().collect())
     }
 
-    /// Offers of a bomb are left out, since only the seat itself knows that it declined one.
+    /// Adds turns. Declined offers of a bomb are ignored, since only that seat knows of them.
     #[inline(always)]
     pub fn add(&mut self, rules: &Rules, turns: impl Iterator<Item = LoggedTurn>) {
         for turn in turns {

@@ -1,6 +1,7 @@
 //! The policy's inputs: a row for the position, and a row for each move.
 //!
-//! New inputs go at the end of a row. Older weights are then padded with zeros, and play as they did.
+//! New inputs go at the end of a row. Older weights are then padded with zeros, and play as they
+//! did.
 
 use bigtwo_core::options::LastCard;
 use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat, Sight};
@@ -38,7 +39,7 @@ pub fn unmoved(position: &[f32; POSITION_INPUTS]) -> [f32; MOVE_INPUTS] {
 
 const ACES: CardSet = CardSet::of_rank(11);
 
-/// The play to beat, given the answers that it can expect.
+/// The inputs that describe the play to beat. `answers` is its expected number of answers.
 #[inline(always)]
 pub fn table_inputs(table: Play, answers: f32) -> [f32; TABLE_INPUTS] {
     let mut row = Row::new();
@@ -71,8 +72,8 @@ pub struct InputEncoder<'a> {
     history: &'a History,
     /// The cards that each other seat is known to hold.
     known: [CardSet; MAX_SEATS],
-    /// The next seat, the one after it, and the one before this seat. With two others there is no
-    /// second, and with one there is only the next.
+    /// The next seat, the one after it, and the one before this seat. With two opponents the middle
+    /// entry is None, and with one only the first is set.
     opponents: [Option<Opponent>; 3],
     counts: [usize; 3],
     unseen: Rivals<'a, 1>,
@@ -225,7 +226,7 @@ impl<'a> InputEncoder<'a> {
         row.put([flag(!pair.is_pass()) * weakness(self.unseen.to_pair(pair.grade()))]);
         row.put([flag(!triple.is_pass()), flag(!large.is_pass()) * (1.0 - five_level(large))]);
         row.put([number(record.passes.min(12)) / 4.0, number(record.held_back.min(4)) / 2.0]);
-        // A seat that skipped cards to answer, or led a high one, probably lacks those below.
+        // A seat that answered or led with a high single probably lacks the cards that it skipped.
         let skipped = if answered.is_pass() { 1.0 } else { share_above(answered) };
         row.put([
             share_above(last_single),

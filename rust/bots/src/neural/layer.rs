@@ -13,9 +13,9 @@ use super::Matrix;
 pub const INPUT_SCALE: f32 = 2048.0;
 /// [`Cpu::add_product`] divides by this.
 const PRODUCT_SCALE: f32 = 32768.0;
-/// Stands for the size of numbers that are all 0, so that their scale is finite.
+/// A floor on the largest magnitude, so that the scale of all-zero numbers is finite.
 pub const TINY: f32 = 1e-4;
-/// The inputs whose signs make one word.
+/// The number of inputs whose flags of being active fit one `u64`.
 const GROUP: usize = 4 * LANES;
 
 /// Numbers that a layer reads or writes, in whole cache lines.
@@ -23,7 +23,7 @@ const GROUP: usize = 4 * LANES;
 #[repr(align(64))]
 pub struct Line([Lanes; 2]);
 
-/// Room for so many numbers, in whole groups.
+/// A zeroed buffer for `numbers` numbers, rounded up to whole groups.
 pub fn lines(numbers: usize) -> Vec<Line> {
     vec![Line::default(); 2 * numbers.div_ceil(GROUP)]
 }
@@ -31,7 +31,7 @@ pub fn lines(numbers: usize) -> Vec<Line> {
 /// Rounds to the nearest, in arithmetic that compilers can vectorise.
 #[inline(always)]
 fn rounded(value: f32) -> i16 {
-    // A sum of this size has no bits left for a fraction.
+    // Adding this leaves an `f32` no bits for a fraction, so its low bits are the rounded value.
     const LARGE: f32 = (3 << 22) as f32;
     let limit = f32::from(i16::MAX);
     let value = if value < limit { value } else { limit };
@@ -50,7 +50,7 @@ pub fn quantise<const N: usize>(inputs: &[f32; N], lines: &mut [Line]) {
     }
 }
 
-/// The weights of `LINES` of a layer's outputs, whose sums fit the registers: a row for each input.
+/// The weights for `LINES` lines of outputs, few enough to sum in registers. A row for each input.
 #[derive(Clone)]
 struct Block<const LINES: usize>(Vec<[[Line; LINES]; GROUP]>);
 
@@ -99,7 +99,7 @@ impl<const LINES: usize> Block<LINES> {
     }
 }
 
-/// Some columns of a [`Matrix`], in as few blocks as will do.
+/// Some columns of a [`Matrix`], quantised and split into the fewest blocks.
 #[derive(Clone)]
 pub struct Layer {
     wide: Vec<Block<4>>,

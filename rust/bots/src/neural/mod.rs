@@ -1,9 +1,9 @@
 //! The network of the bots `neural` and `master`, which `bigtwo train` trains.
 //!
-//! The policy reads the position once. What it makes of it is added to both hidden layers of a
-//! smaller network, which gives each move's logit. Beside it stand a critic, which sees all hands,
-//! and a belief, which guesses them. The policy and the critic work in 16-bit integers, and all
-//! three use only arithmetic that is the same on every platform.
+//! The policy encodes the position once. That encoding is added to both hidden layers of a smaller
+//! network, which gives each move's logit. There are also a critic, which sees all hands, and a
+//! belief, which guesses them. The policy and the critic work in 16-bit integers, and all three use
+//! only arithmetic that is the same on every platform.
 
 mod belief;
 mod calibration;
@@ -31,8 +31,8 @@ use crate::Entry;
 use crate::policy::Caution;
 use crate::registry::Method;
 
-/// A trained network's logits differ by 1 where it expects rewards to differ by this much. The unit
-/// is [`NeuralPolicy::scale`].
+/// The difference in expected reward that one unit of logit stands for in a trained network, in
+/// units of [`NeuralPolicy::scale`].
 pub const REWARD_PER_LOGIT: f32 = 0.008;
 
 pub(crate) const NEURAL: Entry = Entry {

@@ -11,7 +11,7 @@ pub const OUTLOOK_INPUTS: usize = 52;
 /// Singles are counted in nine bands, by how many cards beat them.
 const BAND_OF_SINGLE: [u8; 25] =
     [0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 8];
-/// Pairs are counted in six, by how many of these their expected answers exceed.
+/// Pairs are counted in six bands, by how many of these thresholds their expected answers exceed.
 const PAIR_BANDS: [f32; 5] = [0.0, 0.25, 0.7, 1.5, 3.0];
 
 /// The plays of one size in a plan.
@@ -32,13 +32,13 @@ pub struct Outlook {
     pub losers: usize,
     /// The sum of the plays' weaknesses.
     pub weakness: f32,
-    /// Of the plays' safeties: the lowest, the next, and the product of the rest.
+    /// The lowest safety of a play, the second lowest, and the product of the others.
     safeties: [f32; 3],
     pub cost: f32,
     pub inputs: [f32; OUTLOOK_INPUTS],
 }
 
-/// The answers to the last five that was looked at. Most moves leave the plan's five as it is.
+/// A cache of the last five's expected answers. Most moves leave the plan's five unchanged.
 #[derive(Default)]
 pub struct LastFive(CardSet, Option<(f32, Kind)>);
 
@@ -109,7 +109,7 @@ impl Outlook {
             outlook.add(3, answers);
             has_honour = kind.is_honour();
         } else if plan.fives > 0 {
-            // The plan does not say which cards make which five, so these go by its rough measure.
+            // The plan does not say which cards make which five, so use its rough estimates.
             outlook.add(3, 0.15 * plan.rivals.0 * rivals.five_power);
             (1..plan.fives).for_each(|_| outlook.add(3, 0.15 * plan.rivals.1 * rivals.five_power));
             has_honour = plan.rivals.0 <= 0.3;
@@ -160,12 +160,12 @@ impl Outlook {
         self.weakness += weakness;
         let [lowest, next, rest] = self.safeties;
         let other = lowest.max(safety);
-        // Subnormal numbers are slow, and a tiny chance is as good as none.
+        // Flush tiny chances to 0, since subnormal floats are slow.
         let rest = Some(rest * next.max(other)).filter(|&rest| rest > 1e-3).unwrap_or(0.0);
         self.safeties = [lowest.min(safety), next.min(other), rest];
     }
 
-    /// Roughly the chance of going out from a lead without losing it: the weakest play goes last.
+    /// Roughly the chance of going out without losing the lead, if the weakest play goes last.
     #[inline(always)]
     pub fn run_out(&self) -> f32 {
         self.safeties[1] * self.safeties[2]

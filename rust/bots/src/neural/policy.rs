@@ -19,19 +19,18 @@ const PLANS_REMEMBERED_BITS: u32 = 9;
 /// No legal move's logit is further below the best: that is a chance of about one in a million.
 const WIDEST_GAP: f32 = 14.0;
 
-/// Scores moves with some [`Weights`]. It holds the memory that it works in, so a thread has its own.
+/// Scores moves with some [`Weights`]. It owns its buffers, so each thread needs its own.
 pub struct NeuralPolicy<'a> {
     pub(super) weights: &'a Weights,
     pub(super) rules: &'a Rules,
     pub(super) stakes: Stakes<'a>,
     pub(super) planner: Planner<'a>,
-    /// The position's inputs, what the trunk makes of them, and what that adds to each of a move's
-    /// two hidden layers.
+    /// The position's inputs, the trunk's output, and the terms added to a move's hidden layers.
     position_lines: [Vec<Line>; 4],
     /// The inputs and the two hidden layers, of a move and of the critic.
     move_lines: [Vec<Line>; 3],
     pub(super) critic_lines: [Vec<Line>; 3],
-    /// That of the last position, and the number of its table if its turns can only grow.
+    /// The last position's history, and its table's number if the history can be extended.
     history: (History, Option<u64>),
     candidates: Candidates,
     listed: Vec<(Play, f32)>,
@@ -59,8 +58,8 @@ impl<'a> NeuralPolicy<'a> {
         }
     }
 
-    /// The rows of the position and the moves that were [scored](NeuralPolicy::score) last. Stale
-    /// rows may follow those moves'.
+    /// The input rows of the position and the moves that were [scored](NeuralPolicy::score) last.
+    /// The slice may have stale rows after those of the moves.
     pub fn inputs(&self) -> (&[f32; POSITION_INPUTS], &[[f32; MOVE_INPUTS]]) {
         (&self.position_inputs, &self.move_inputs)
     }
@@ -99,7 +98,8 @@ impl<'a> NeuralPolicy<'a> {
             layers.trunk.apply(cpu, (row, false), &layers.trunk.biases, read);
             layers.early.apply(cpu, (read, true), &layers.early.biases, early);
             layers.late.apply(cpu, (read, true), &layers.late.biases, late);
-            // A move changes few of the hand's measures, so what they are now is multiplied only once.
+            // A move changes few of the hand's inputs, so their present values are multiplied once,
+            // and each move adds only its differences.
             let mut standing = [0.0; MOVE_INPUTS];
             if moves.len() > 2 {
                 standing = unmoved(&self.position_inputs);
@@ -171,8 +171,8 @@ impl Evaluator for NeuralPolicy<'_> {
             moves.append(&mut all);
             self.score(position, moves);
         }
-        // The network has not practised these, so it is not trusted to prefer one, and the more
-        // there are, the lower each stands.
+        // The network was not trained on these moves, so each is put below the best candidate. The
+        // handicap grows with their number.
         let (best, others) = (highest(&moves[..listed]), moves.len() - listed);
         let handicap = 2.0 + 0.7 * number(others.max(1).ilog2() as usize);
         moves[listed..].iter_mut().for_each(|(_, logit)| *logit = logit.min(best) - handicap);

@@ -17,13 +17,13 @@ pub fn safety(answers: f32) -> f32 {
     1.0 / (1.0 + answers * (1.0 + 0.5 * answers))
 }
 
-/// Plays that share most of their cards come together, so many of them count as about one.
+/// Counts overlapping plays as at most one, since a hand tends to hold all of them or none.
 #[inline(always)]
 fn clustered(plays: f32) -> f32 {
     plays / (1.0 + plays)
 }
 
-/// For each size up to 5, the chance that so many given cards of a pool are all in a hand.
+/// For each size up to 5, the chance that this many given cards of a pool are all in a hand.
 #[inline(always)]
 pub fn chances_within(hand: usize, pool: usize) -> [f32; 6] {
     let mut chances = [1.0; 6];
@@ -47,9 +47,9 @@ pub struct Rivals<'a, const POOLS: usize> {
     pools: [(CardSet, [RankSet; 4]); POOLS],
     /// All the pools.
     pub cards: CardSet,
-    /// For each size, the chance that so many given cards of a pool are all in one other hand.
+    /// For each size, the chance that this many given cards of a pool are all in one other hand.
     pub chances: [f32; 6],
-    /// How many hands of 13 the other hands are worth in plays of five.
+    /// The other hands' number of five-card subsets, relative to one hand of 13.
     pub five_power: f32,
 }
 
@@ -71,13 +71,13 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
         }
     }
 
-    /// The cards that beat a single of this strength.
+    /// How many of the cards beat a single of this strength.
     #[inline(always)]
     pub fn above(&self, strength: usize) -> usize {
         (self.cards & self.rules.above_strength(strength)).len()
     }
 
-    /// Those, as a share of all the cards.
+    /// [`Rivals::above`] as a share of all the cards.
     #[inline(always)]
     pub fn share_above(&self, strength: usize) -> f32 {
         number(self.above(strength)) / number(self.cards.len().max(1))
@@ -158,7 +158,7 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
         answers
     }
 
-    /// The runs from 34567 to TJQKA that beat a straight.
+    /// The expected answers to a straight among the runs from 34567 to TJQKA.
     fn straights(&self, pool: CardSet, straight: Play) -> f32 {
         let level = straight.grade() / 4 + 1;
         let lowest = level.saturating_sub(self.rules.options().low_straights.len());
@@ -169,7 +169,7 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
             + ties * self.five_power
     }
 
-    /// The suits that may make a flush which beats a straight or a flush.
+    /// The expected number of suits with a flush that beats a straight or a flush.
     fn flushes(&self, pool: CardSet, play: Play) -> f32 {
         let top = self.rules.highest(play.cards()).map_or(0, |card| self.rules.strength(card));
         let is_by_suit = self.rules.options().flush == Flush::SuitFirst;
@@ -190,6 +190,6 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
     }
 }
 
-/// The ways to pick five of so many cards.
+/// `n` choose 5, for `n` up to 13.
 const FIVES_IN: [f32; 14] =
     [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 6.0, 21.0, 56.0, 126.0, 252.0, 462.0, 792.0, 1287.0];

@@ -12,7 +12,7 @@ use crate::Aim;
 
 pub const RULE_INPUTS: usize = 28;
 
-/// Low cards that make no run, no flush and no four of a kind, however many are taken in order.
+/// Low cards, ordered so that no prefix has a run, a flush or four of a kind.
 const FILLER: &str = "3D 4C 5H 6S 8D 9C TH JS KD 3C 4H 5S 6D 8C 9H TS JD KC";
 
 pub struct Stakes<'a> {
@@ -22,9 +22,10 @@ pub struct Stakes<'a> {
     usual: Outcome,
     /// The gap between an ordinary win and an ordinary loss. Networks measure payoffs by it.
     pub scale: f32,
-    /// By a loser's cards, up to 18: what they bring the winner, beyond the usual four.
+    /// By a loser's number of cards, up to 18: the winner's gain over that with the usual four.
     gains: [f32; 19],
-    /// If the scoring goes by counts, [`Stakes::left_with`] by size and 2s, or NaN until it is needed.
+    /// A cache of [`Stakes::left_with`] by size, 2s and `is_unplayed`, with NaN for not yet
+    /// computed. It is empty unless the scoring goes by counts.
     losses: Vec<[[Cell<f32>; 2]; 5]>,
     pub inputs: [f32; RULE_INPUTS],
 }
@@ -75,7 +76,7 @@ impl<'a> Stakes<'a> {
         let mut row = Row::new();
         row.put([base[0], base[last], base[1] - base[last]].map(squashed));
         row.put([2.0 * step(1, 7), step(7, 9), step(9, 12), step(12, 13)]);
-        // What one loser's cards bring another, which tells a pairwise settlement.
+        // What one loser gains from another's cards, which reveals a pairwise settlement.
         row.put([flag(last > 1) * squashed(4.0 * (left_with[7][1] - base[1]))]);
         row.put([
             change(last, &|end| end.remaining[last] = fillers[3] | two),
@@ -146,7 +147,7 @@ impl<'a> Stakes<'a> {
         })[last]
     }
 
-    /// What it is worth, beyond the usual, to catch a seat with so many cards.
+    /// The winner's extra gain if a loser is left with this many cards, and not the usual four.
     #[inline(always)]
     pub fn gain(&self, cards: usize) -> f32 {
         self.gains[cards.min(18)]

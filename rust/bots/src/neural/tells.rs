@@ -12,9 +12,9 @@ pub const BELIEF_INPUTS: usize = RULE_INPUTS + 13 * (2 * BY_SIZE + 5) + 37;
 
 /// The number of fields of [`Tells`].
 const BY_SIZE: usize = 7;
-/// A pass says more once some other hand has no more cards than this.
+/// A pass is more informative once some other hand has at most this many cards.
 const NEARLY_OUT: usize = 3;
-/// What is left of a turn's weight in [`Tells::recent_passes`] after each later turn of the seat.
+/// The decay of [`Tells::recent_passes`] at each later turn of the seat.
 const FADING: f32 = 0.7;
 
 type ByRank = [f32; 13];

@@ -13,16 +13,16 @@ use super::{BELIEF_INPUTS, CRITIC_INPUTS, HAND_FEATURES, MOVE_INPUTS, POSITION_I
 
 /// The file's `format`. Its number goes up whenever an input or a layer changes its meaning.
 const FORMAT: &str = "bigtwo-neural-2";
-/// Its files lack the belief's layers, and the later inputs.
+/// The older format. Its files lack the belief's layers, and the inputs added since.
 const FIRST_FORMAT: &str = "bigtwo-neural-1";
-/// The layers that read inputs, each with the number that it read in the first format and reads now.
+/// Each layer that reads inputs: its index, and its number of inputs in the first format and now.
 const GROWN: [(usize, usize, usize); 3] =
     [(0, 216, POSITION_INPUTS), (2, 92, MOVE_INPUTS), (5, 310, CRITIC_INPUTS)];
 /// The place of the belief's first layer in [`LAYERS`].
 pub(super) const BELIEF: usize = 8;
 /// A tensor with the CRC-32 of the layers' bytes, since safetensors has no check of its own.
 const CHECKSUM: &str = "checksum";
-/// Far above what training gives, and so low that no sum overflows.
+/// Far above any trained weight, and low enough that no sum overflows.
 const LARGEST_WEIGHT: f32 = 1000.0;
 
 /// The most units in a hidden layer.
@@ -127,7 +127,7 @@ impl Layers {
 }
 
 impl Weights {
-    /// Those that come with the crate.
+    /// The weights that ship with the crate.
     pub fn shipped() -> &'static Arc<Weights> {
         static SHIPPED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
             let weights = Weights::from_bytes(include_bytes!("weights.safetensors"));
@@ -199,12 +199,12 @@ impl Weights {
         Weights::new(&matrices)
     }
 
-    /// What [`Weights::new`] takes.
+    /// The matrices, as [`Weights::new`] takes them.
     pub fn matrices(&self) -> &[Matrix; LAYERS.len()] {
         &self.matrices
     }
 
-    /// What [`Weights::shapes`] takes.
+    /// The widths of the hidden layers, as [`Weights::shapes`] takes them.
     pub(super) fn units(&self) -> [usize; 5] {
         HIDDEN.map(|layer| self.matrices[layer].shape[1])
     }

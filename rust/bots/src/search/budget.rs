@@ -7,12 +7,12 @@ use std::time::Duration;
 pub struct Budget {
     /// Hands played out. With no other limit, the result is repeatable.
     pub simulations: u64,
-    /// Time on the clock.
+    /// Wall-clock time.
     pub time: Duration,
 }
 
 impl Budget {
-    /// So many hands played out, however long they take.
+    /// A budget of simulations, with no limit on time.
     pub const fn simulations(simulations: u64) -> Budget {
         Budget { simulations, time: Duration::MAX }
     }

@@ -1,10 +1,10 @@
-//! The sampler of hidden hands. It draws deals in proportion to the chance of the other seats' moves
-//! in them, by Markov chain Monte Carlo.
+//! The sampler of hidden hands. It draws deals in proportion to the chance of the other seats'
+//! moves in them, by Markov chain Monte Carlo.
 //!
-//! Late in a hand few uniform deals explain every move, so weighting them leaves a handful that
-//! count. A chain keeps a deal that does, and changes it a few cards at a time. Many chains run side
-//! by side, so that the model is asked about many turns at once. A learned belief judges a deal from
-//! its hands alone, so its chains take their steps without the model.
+//! Late in a hand few uniform deals explain every move, so importance weights would fall on a
+//! handful. A chain keeps a likely deal, and changes it a few cards at a time. Many chains run side
+//! by side, so that the model is asked about many turns at once. A learned belief judges a deal
+//! from its hands alone, so its chains take their steps without the model.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::{Position, Stopped, Table, forced, new_table_number};
 
 /// The most cards that two hands exchange in a step.
 const MOST_EXCHANGED: u32 = 2;
-/// Only so many of the latest turns are weighed, which keeps a likelihood far above 0.
+/// Only this many of the latest turns are weighed, so that the likelihood does not underflow.
 const TURNS_WEIGHED: usize = 80;
 
 /// How many chains there are, and how far they walk.
@@ -33,7 +33,7 @@ pub struct Mixing {
     pub thinning: usize,
 }
 
-/// A deal, and what the turns so far say of it.
+/// A chain's state: a deal, and the likelihood of the turns so far in it.
 struct Link {
     placing: Placing,
     /// The deal, played up to the present.
@@ -112,7 +112,7 @@ impl Chain {
             sampler.note_placing(&mut self.proposal.placing);
             self.proposal.table.start(&view.rules, &deal, &reshuffles);
             self.replay(view, sampler, TURNS_WEIGHED);
-            // The rule of Metropolis.
+            // The Metropolis test, with its random number drawn in advance.
             self.rejection_threshold =
                 likelihood(&self.current.evidence) * f64::from(self.rng.unit());
             self.accept_if_weighed();
@@ -120,7 +120,7 @@ impl Chain {
         Ok(())
     }
 
-    /// Takes all its steps. Only the deal that it ends on is played up to the present.
+    /// Takes all its steps, using a belief. Only the final deal is played up to the present.
     #[inline(always)]
     fn walk_by(
         &mut self,
@@ -180,8 +180,8 @@ impl Chain {
         }
     }
 
-    /// Takes the chances of the latest turn that was still to be weighed. A likelihood only falls
-    /// as turns are weighed, so most proposals are rejected before the last.
+    /// Records the chances of the latest unweighed turn. The likelihood can only fall as turns are
+    /// weighed, so most proposals are rejected early.
     fn weigh(&mut self, chances: ByStyle) {
         let Some(Unweighed { place, before: (state, _), .. }) = self.unweighed.last() else {
             return;
@@ -292,7 +292,7 @@ pub fn sample(
         if walking.is_empty() {
             break;
         }
-        // One turn of each chain wastes no work on a rejected deal. More only serve to fill a batch.
+        // Weighing one turn a chain wastes no work on rejected deals. More only fill a batch.
         let depth = (model.batch_size.unwrap_or(1) / walking.len()).max(1);
         let mut positions = Vec::with_capacity(walking.len());
         plays.clear();

@@ -1,5 +1,5 @@
-//! The search: candidate moves are played out over the same sampled deals, with an evaluator in every
-//! seat. Many positions are searched in lockstep, so that the evaluator gets full batches.
+//! The search: candidate moves are played out over the same sampled deals, with an evaluator in
+//! every seat. Many positions are searched in lockstep, so that the evaluator gets full batches.
 
 mod budget;
 mod chains;
@@ -30,15 +30,15 @@ use crate::{
     new_table_number,
 };
 
-/// An error needs two deals, so advice has these whatever the budget.
+/// A standard error needs two deals, so advice gets at least two whatever the budget.
 const FEWEST_DEALS: u64 = 2;
-/// A round of advice has about so many rollouts, and no fewer deals than a round of play may have.
+/// The rollouts in a round of advice, roughly. This limit still allows `SMALLEST_ROUND` deals.
 const ROUND_OF_ADVICE: u64 = 512;
 const SMALLEST_ROUND: u64 = 16;
-/// Advice leaves this last part of its budget unspent: a tiny round costs a network as many calls
-/// as a full one.
+/// Advice starts no round in the last `1 / SCRAP` of its budget: a tiny round costs a network as
+/// many calls as a full one.
 const SCRAP: u64 = 12;
-/// A prior's logits are taken from its best, and kept finite.
+/// The floor on a prior's logits, relative to the best, which keeps them finite.
 const LOWEST_LOGIT: f32 = -1000.0;
 
 /// What a search is for.
@@ -59,9 +59,9 @@ pub struct Root<'v> {
     pub view: &'v View,
     /// The most hands to play out.
     pub simulations: u64,
-    /// With the view and the budget, it fixes the finding, whatever else is searched beside it.
+    /// The seed, the view and the budget fix the result, whatever other positions are in the batch.
     pub seed: u64,
-    /// A move that gets every deal, on top of the budget, however poor it proves.
+    /// A move that is played out in every deal, however poor it proves, on top of the budget.
     pub watched: Option<Play>,
     /// The legal moves that advice weighs. If there are none, it weighs them all.
     pub candidates: &'v [Play],
@@ -76,7 +76,7 @@ impl<'v> Root<'v> {
     }
 }
 
-/// Is told after each round how many of the positions are done, with a fraction for those under way.
+/// Called after each round with the number of positions done, with fractions for those under way.
 pub type Progress<'a> = dyn FnMut(f64) -> Result<(), Stopped> + Send + 'a;
 
 /// The search of one position, under way.
@@ -115,13 +115,13 @@ impl<'a> Search<'a> {
         Some(Search { bot, rules, tuning, model, driver, keeps_turns, progress: None })
     }
 
-    /// The same search, which reports on each [run](Search::run). An error from that stops it.
+    /// The same search, which calls `progress` during each [run](Search::run). An error stops it.
     pub fn with_progress(self, progress: Box<Progress<'a>>) -> Search<'a> {
         Search { progress: Some(progress), ..self }
     }
 
-    /// Gives the present hands in `count` deals that fit the view to `take`. Each deal is about as
-    /// likely to come as the other seats' moves are in it.
+    /// Gives `take` the present hands of `count` deals that fit the view. A deal's chance is
+    /// roughly proportional to the likelihood of the other seats' moves in it.
     pub fn sample(
         &mut self,
         view: &View,
@@ -140,8 +140,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Searches each position, for as long as its simulations and the bot's time allow. Only as many
-    /// are in memory as fill the evaluator's batch.
+    /// Searches each position, within its simulations and the bot's time. It holds in memory only
+    /// enough positions to fill the evaluator's batch.
     pub fn run(
         &mut self,
         roots: &[Root],
@@ -224,9 +224,9 @@ impl<'a> Search<'a> {
             if trusts_prior {
                 keep_certain_win(rules, sight, &mut moves);
             }
-            // Positions that share a seed should not share their luck.
+            // Positions that share a seed should still get independent random streams.
             let seed = derive_seed(derive_seed(root.seed, sight.hand.mask()), turns as u64);
-            // Shuffled, so that a network that scores moves alike does not always try the same.
+            // Shuffle first, so that ties between logits are broken at random.
             let rng = &mut Rng::new(seed);
             (1..moves.len()).for_each(|last| moves.swap(last, rng.below(last as u32 + 1) as usize));
             moves.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -301,7 +301,7 @@ impl<'a> Search<'a> {
             }
         }
         let judge = Judge {
-            // Advice gives the payoff whatever the aim, so it must wait until that is settled.
+            // Advice reports the payoff whatever the aim, so it plays on until that is settled.
             aim: if purpose == Purpose::Advice { Aim::Payoff } else { self.bot.aim },
             scorer: self.bot.scorer.as_deref(),
             judged_turns,
@@ -324,7 +324,7 @@ impl<'a> Search<'a> {
                 {
                     race.add(candidate, race.deals, rewards);
                     if judge.scorer.is_some() && place < race.running() {
-                        // A user's scoring has no known unit, so the largest reward stands for one.
+                        // A user's scoring has no known unit, so the largest reward is the unit.
                         race.scale = race.scale.max(rewards[objective(self.bot.aim)].abs());
                     }
                 }
@@ -355,7 +355,7 @@ impl Player for Search<'_> {
         let roots: Vec<Root> =
             open.iter().map(|(view, seed, _)| Root::new(view, simulations, *seed)).collect();
         let findings = self.run(&roots, Purpose::Play, keep_going).map_err(|why| match why {
-            // Its row was one of a batch within the search.
+            // The fault's row refers to a batch inside the search, and not to `positions`.
             Stopped::Failed(fault) => Fault { row: 0, ..fault }.into(),
             why => why,
         })?;

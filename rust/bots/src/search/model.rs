@@ -5,14 +5,14 @@ use bigtwo_core::{MAX_SEATS, Play, Rules};
 use crate::evaluator::softmax_at;
 use crate::{Breadth, Evaluator, Position, Scores, Stopped};
 
-/// What a search takes the other seats' moves to say of their hands.
+/// The search's model of the other seats, by which it infers their hands from their moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OtherSeats {
     /// They follow the search's own evaluator, but only loosely.
     Loose,
-    /// They follow it about as closely as their moves suggest.
+    /// They follow the evaluator with a noise level that is inferred from their moves.
     Alike,
-    /// What the evaluator's [`Belief`](crate::neural::Belief) has learned from many kinds of player.
+    /// The evaluator's [`Belief`](crate::neural::Belief), trained on many kinds of player, is used.
     Learned,
 }
 
@@ -27,7 +27,7 @@ struct NoiseModel {
 impl NoiseModel {
     const LOOSE: NoiseModel = NoiseModel { temperature: 2.5, epsilon: 0.2 };
 
-    /// For players of some models, the chance of making one of some scored moves.
+    /// For each noise model, the chance that such a player picks `moves[made]`.
     #[inline(always)]
     fn chances<const N: usize>(
         models: [NoiseModel; N],
@@ -49,14 +49,14 @@ struct Style {
     share: f64,
 }
 
-/// Tuned. The loose one stands for everybody whom the evaluator does not predict well.
+/// These were tuned. The loose style covers all players that the evaluator predicts badly.
 const STYLES: [Style; 3] = [
     Style { noise: NoiseModel { temperature: 0.7, epsilon: 0.01 }, share: 0.45 },
     Style { noise: NoiseModel { temperature: 1.6, epsilon: 0.01 }, share: 0.45 },
     Style { noise: NoiseModel::LOOSE, share: 0.1 },
 ];
-/// A hand shows too few moves to tell each seat's style alone, so a table is taken to have one.
-/// This is the chance that a seat draws a style of its own instead.
+/// A hand has too few moves to infer each seat's style, so all seats are assumed to share one. This
+/// is the chance that a seat's style is drawn independently instead.
 const ODD_ONE_OUT: f64 = 0.1;
 
 /// A number for each style.
@@ -66,7 +66,7 @@ pub const CERTAIN: ByStyle = [1.0; STYLES.len()];
 /// For each seat and style, the chance of the seat's moves so far.
 pub type Evidence = [ByStyle; MAX_SEATS];
 
-/// The search's evaluator, and what it makes of the other seats.
+/// The search's evaluator, and its model of the other seats.
 pub struct Model<'a> {
     pub rules: &'a Rules,
     pub evaluator: Box<dyn Evaluator + 'a>,
@@ -120,7 +120,7 @@ pub fn multiply(product: &mut ByStyle, factors: ByStyle) {
     product.iter_mut().zip(factors).for_each(|(product, factor)| *product *= factor);
 }
 
-/// The chance of all the moves, whatever the styles.
+/// The chance of all the moves, marginalised over the styles.
 pub fn likelihood(evidence: &Evidence) -> f64 {
     let shares = STYLES.map(|style| style.share);
     let mut table = shares;

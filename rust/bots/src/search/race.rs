@@ -6,23 +6,23 @@ use bigtwo_core::Play;
 use super::{Precision, Tuning};
 use crate::{Aim, softmax};
 
-/// Errors come from the scatter between so many blocks of deals. With many chains, each chain's
-/// deals share a block, so the errors allow for their being alike.
+/// Standard errors come from the variance between this many blocks of deals. With many chains, a
+/// chain's deals all fall in one block, so the errors allow for their correlation.
 const BLOCKS: usize = 64;
 /// The reward that one unit of logit stands for in the improved policy. Tuned.
 const REWARD_PER_LOGIT: f64 = 0.02;
-/// Halving leaves each candidate room for this many times the deals so far.
+/// Successive halving keeps as many candidates as can each get this many times the deals so far.
 const HALVING_ROOM: u64 = 3;
 /// A race with a [`Precision`] stops once every rival is this many standard errors behind.
 const Z_TO_STOP: f64 = 2.0;
 
 /// What a rollout gave the seat: its payoff, 1 if it won, and 1 if no one beat its first move.
 pub type Rewards = [f64; 3];
-/// The places in [`Rewards`] of the last two.
+/// The indices in [`Rewards`] of the win and of the held lead.
 const WON: usize = 1;
 const HELD_LEAD: usize = 2;
 
-/// The place in [`Rewards`] of what an aim is after.
+/// The index in [`Rewards`] of the reward that an aim maximises.
 pub fn objective(aim: Aim) -> usize {
     usize::from(aim == Aim::Win)
 }
@@ -41,7 +41,7 @@ pub struct Estimate {
 pub struct MoveValue {
     /// The move.
     pub play: Play,
-    /// Its chance in the policy that the search has improved.
+    /// Its probability in the search's improved policy.
     pub chance: f32,
     /// Whether it had rollouts. If not, the estimates mean nothing.
     pub was_tried: bool,
@@ -91,7 +91,7 @@ pub struct Race {
     candidates: Vec<Candidate>,
     /// The moves that get no rollouts, with their logits.
     untried: Vec<(Play, f32)>,
-    /// The candidates that have not been dropped, and then the others in the order of their going.
+    /// The candidates that have not been dropped, and the others in the order they were dropped.
     running: Vec<usize>,
     dropped: Vec<usize>,
     pub deals: u64,
@@ -151,7 +151,7 @@ impl Race {
         }
     }
 
-    /// The mean of something whose sum in each block is given.
+    /// The mean and standard error of a quantity, given its sum in each block.
     fn estimate(&self, sum_in: impl Fn(usize) -> f64) -> Estimate {
         let (deals, blocks) = (self.deals as f64, (self.deals as usize).min(BLOCKS));
         let mean = (0..blocks).map(&sum_in).sum::<f64>() / deals;
@@ -175,7 +175,7 @@ impl Race {
         self.tuning.prior_weight / self.deals as f64 + self.tuning.lasting_prior_weight
     }
 
-    /// The mean reward in units of the scale, with a nudge from the prior.
+    /// The mean reward in units of the scale, plus the weighted logit of the prior.
     fn value(&self, candidate: usize) -> f64 {
         let Candidate { totals, logit, .. } = &self.candidates[candidate];
         totals[self.objective] / self.deals as f64 / self.scale
@@ -191,7 +191,8 @@ impl Race {
         }
     }
 
-    /// Puts the leader first. A tie goes by the other reward, then by the prior, then to the lower move.
+    /// Puts the leader first. A tie goes by the other reward, then by the prior, then to the lower
+    /// move.
     fn rank(&mut self) {
         let mut running = std::mem::take(&mut self.running);
         running.sort_by(|&a, &b| {
@@ -236,7 +237,7 @@ impl Race {
         self.value(leader) - self.value(other) + gain < z * error
     }
 
-    /// Whether the best move is known, and its chance to win as well as `precision` asks.
+    /// Whether the best move is settled, and its chance to win is as precise as `precision` asks.
     pub fn has_reached(&self, precision: Precision) -> bool {
         let (leader, others) = (self.running[0], &self.running[1..]);
         let wins = || self.estimate(|block| self.candidates[leader].by_block[block][WON]);
@@ -247,7 +248,8 @@ impl Race {
             })
     }
 
-    /// A dropped move's value is the leader's, less the gap between them on the deals that both had.
+    /// A dropped move's value is the leader's, less the gap between them on the deals that both
+    /// had.
     pub fn finding(mut self) -> Finding {
         let unsearched = |&(play, logit): &(Play, f32)| MoveValue {
             play,
@@ -283,7 +285,7 @@ impl Race {
         Finding { moves }
     }
 
-    /// `values` must have those of the moves that outlasted this one.
+    /// `values` must already have the values of the moves that outlasted this one.
     fn move_value(&self, each: usize, best: usize, values: &[MoveValue]) -> MoveValue {
         let Candidate { play, deals, totals, by_block, is_watched, dropped, .. } =
             &self.candidates[each];

@@ -1,4 +1,4 @@
-//! Sampled deals, played out through the driver. Every seat goes by what it can see.
+//! Sampled deals, played out through the driver. Each seat uses only what it can see.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub struct Rollout<'t> {
     /// The seat that the search is for, and its move.
     pub viewer: Seat,
     pub first_move: Play,
-    /// It is the same for every move in a deal, so that the luck of play cancels too.
+    /// The same for every move in a deal: common random numbers reduce the variance of differences.
     pub seed: u64,
 }
 
@@ -26,19 +26,19 @@ pub struct Judge<'a> {
     pub aim: Aim,
     pub scorer: Option<&'a Scorer>,
     pub judged_turns: &'a [u32],
-    /// Whether the values that come with the logits measure what the aim is after.
+    /// Whether the evaluator's values are in the units of the aim, so that they can be used.
     pub trusts_values: bool,
 }
 
-/// The critic's opinions of one rollout so far.
+/// The count and the sum of the critic's values for one rollout so far.
 #[derive(Clone, Copy, Default)]
 struct Opinions {
     count: usize,
     total: f32,
 }
 
-/// The viewer's rewards in each rollout. With a critic, the objective's is the mean of the values
-/// after the judged turns: later values have more noise and less bias.
+/// The viewer's rewards in each rollout. With a critic, the objective's reward is the mean of the
+/// values after the judged turns: later values have more noise and less bias.
 pub fn play_out(
     (rules, driver): (&Arc<Rules>, &mut Driver),
     (model, temperature): (&mut Model, f32),
@@ -140,7 +140,7 @@ impl RolloutPlayer<'_, '_> {
         if table.state.offers().is_empty() { due } else { 0 }
     }
 
-    /// Returns whether that was the last opinion.
+    /// Adds the value for each judged turn that is due. True if the rollout now has them all.
     fn add_opinion(&mut self, table: &Table, value: f32) -> bool {
         let due = self.opinions_due(table);
         let opinions = &mut self.opinions[table.index];
@@ -157,7 +157,7 @@ impl Player for RolloutPlayer<'_, '_> {
         answers: &mut [Answer],
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        // Only built-in evaluators have a critic apart, and they take one position at a time.
+        // Only built-in evaluators have a separate critic, and they take one position at a time.
         if let [position] = positions
             && let Some(table) = position.open_table()
             && self.opinions_due(table) > 0

@@ -7,13 +7,13 @@ use super::{Mixing, OtherSeats};
 pub struct Tuning {
     pub other_seats: OtherSeats,
     pub mixing: Mixing,
-    /// Only so many of the prior's best moves get rollouts.
+    /// Only this many of the prior's best moves get rollouts.
     pub most_candidates: usize,
     /// A move whose logit is this much below the best gets no rollouts.
     pub widest_gap: f32,
-    /// One unit of logit counts as much as this reward in one deal.
+    /// One unit of logit counts as this much reward in one deal, so its effect fades with deals.
     pub prior_weight: f64,
-    /// And as much as this in every deal, since rollouts have a bias of their own.
+    /// One unit of logit also adds this to the mean reward, since rollouts are biased too.
     pub lasting_prior_weight: f64,
     /// The deals that every candidate gets before any is dropped.
     pub first_deals: u64,
@@ -21,9 +21,9 @@ pub struct Tuning {
     pub z_threshold: f64,
     /// A gain too small to spend rollouts on.
     pub negligible_gain: f64,
-    /// The square of a rare large gap between two moves, which may not have turned up yet.
+    /// A squared gap added to the observed ones, to allow for a rare large gap not yet sampled.
     pub variance_prior: f64,
-    /// Whether the worst candidates are also dropped to leave more of the budget for the best.
+    /// Whether to use successive halving, which drops the worst moves to save budget for the best.
     pub halves: bool,
     /// The numbers of turns after which a critic, if there is one, judges a rollout. With none, a
     /// rollout is played to its end.
@@ -33,7 +33,7 @@ pub struct Tuning {
 /// Enough chains to fill a network's batch from one position, and to make errors independent.
 pub const MANY_CHAINS: usize = 128;
 
-/// A budget in seconds has no number of simulations, and is tuned as this one.
+/// The most simulations that the tuning scales to. A budget in seconds counts as this many.
 const LARGEST_TUNED: u64 = 40_000;
 
 impl Tuning {

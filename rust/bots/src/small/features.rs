@@ -36,7 +36,7 @@ fn weakness(answers: f32) -> f32 {
     answers / (answers + 1.5)
 }
 
-/// A weakness for each rank, in fifteenths, in the rank's four bits. Only the unbeatable have 0.
+/// A weakness for each rank, in fifteenths, in the rank's four bits. Only unbeatable plays have 0.
 #[derive(Clone, Copy, Default)]
 struct ByRank(u64);
 
@@ -51,14 +51,14 @@ impl ByRank {
         self.0 & ranks.cards().mask()
     }
 
-    /// That of the lowest of the ranks; 0 if there is none.
+    /// The weakness of the lowest of the ranks; 0 if there is none.
     #[inline]
     fn of_lowest(self, ranks: RankSet) -> f32 {
         number((self.0 >> (ranks.cards().mask() | 1 << 56).trailing_zeros() & 15) as usize)
             * (1.0 / 15.0)
     }
 
-    /// That of the highest of the ranks; 1 if there is none.
+    /// The weakness of the highest of the ranks; 1 if there is none.
     #[inline]
     fn of_highest(self, ranks: RankSet) -> f32 {
         let fifteenths = (self.0 >> (4 * ranks.top()) & 15) | (15 * u64::from(ranks.is_empty()));
@@ -78,7 +78,7 @@ pub struct FeatureEncoder<'a> {
     fewest: usize,
     /// The chance that a given unseen card, pair or triple is all in one other hand.
     density: [f32; 3],
-    /// How many hands of 13 the other hands are worth in plays of five.
+    /// The other hands' strength in plays of five, relative to one hand of 13.
     five_power: f32,
     /// Unseen cards whose rank is unseen at least twice, and at least three times.
     paired: CardSet,
@@ -177,7 +177,8 @@ impl<'a> FeatureEncoder<'a> {
         encoder
     }
 
-    /// The expected answers to one, two or three cards of a rank, the best of which has this strength.
+    /// The expected answers to one, two or three cards of a rank, the best of which has this
+    /// strength.
     #[inline(always)]
     fn answers(&self, size: usize, strength: usize) -> f32 {
         let above = self.rules.above_strength(strength);
@@ -223,7 +224,7 @@ impl<'a> FeatureEncoder<'a> {
         }
     }
 
-    /// The weakness of a play that is no pass.
+    /// The weakness of a play, which must not be a pass.
     #[inline(always)]
     fn exposure(&self, play: Play) -> f32 {
         weakness(match play.kind() {
@@ -234,7 +235,7 @@ impl<'a> FeatureEncoder<'a> {
         })
     }
 
-    /// What is gained, if the hand is lost, by being left with `after` instead of the whole hand.
+    /// The penalty saved, if the seat loses, by holding `after` instead of the whole hand.
     #[inline(always)]
     fn relief(&self, after: CardSet) -> f32 {
         let relief =

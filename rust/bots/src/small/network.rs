@@ -1,5 +1,4 @@
-//! Weights over the features: each of a few hidden units is one consideration, such as "the hand is
-//! lost", that counts only while it is positive.
+//! A network with one hidden layer of a few ReLU units, over the features.
 
 use std::str::FromStr;
 
@@ -19,7 +18,7 @@ pub type MoveFeatures = [f32; MOVE.len()];
 
 /// A row of weights for each of the position's features, each of a move's, and the output.
 ///
-/// `UNITS` is a multiple of 8. Sums are taken in one fixed order, so every processor gets the same.
+/// `UNITS` is a multiple of 8. Sums are taken in one fixed order, so all processors agree.
 #[derive(Clone, Debug)]
 #[repr(align(32))]
 pub struct Network<const UNITS: usize>(pub [[f32; UNITS]; ROWS]);
@@ -32,7 +31,7 @@ fn add_rows<const UNITS: usize, const INPUTS: usize>(
 ) -> [f32; UNITS] {
     const { assert!(INPUTS.is_multiple_of(4)) };
     let (mut sums, rows) = ([*sums, [0.0; UNITS], [0.0; UNITS], [0.0; UNITS]], &rows[..INPUTS]);
-    // With few units, one sum would wait for each of its terms in turn.
+    // With few units, four separate sums hide the latency of the additions.
     let chains = if UNITS <= LANES { 4 } else { 1 };
     for group in 0..INPUTS / chains {
         for chain in 0..chains {

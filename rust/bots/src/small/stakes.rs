@@ -1,4 +1,4 @@
-//! What the scoring makes of a hand's size, found by scoring made-up ends of hands.
+//! How a loser's payoff depends on its cards, found by scoring made-up outcomes.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,7 +10,7 @@ use crate::Aim;
 
 /// The cards that each loser has at an ordinary end.
 const USUAL_CARDS: usize = 4;
-/// Ranks can matter, so each amount is the mean over this many ends.
+/// Ranks can affect the score, so each amount is the mean over this many outcomes.
 const TRIALS: usize = 12;
 const BELOW_TWOS: usize = 48;
 const RULES_REMEMBERED: usize = 64;
@@ -18,14 +18,15 @@ const RULES_REMEMBERED: usize = 64;
 /// Inputs of the small networks, and the unit in which a search measures payoffs.
 #[derive(Debug)]
 pub struct Stakes {
-    /// By the cards in a hand and the 2s among them: a loser's payoff, less that at an ordinary end.
+    /// By the cards in a hand and the 2s among them: a loser's payoff, less that at an ordinary
+    /// end.
     pub holding: [[f32; 5]; 55],
     /// The gap between an ordinary win and an ordinary loss.
     pub scale: f32,
 }
 
 impl Stakes {
-    /// Finding them costs as much as many moves, so those of recent rules are kept.
+    /// Computing the stakes costs as much as many moves, so those of recent rules are cached.
     pub fn of(rules: &Rules, aim: Aim) -> Arc<Stakes> {
         static RECENT: Mutex<VecDeque<(Options, Scoring, Arc<Stakes>)>> =
             Mutex::new(VecDeque::new());
@@ -87,14 +88,14 @@ impl Stakes {
         }
     }
 
-    /// What being left with these cards adds for their holder.
+    /// The payoff of a loser with these cards, relative to an ordinary loss.
     #[inline]
     pub fn holding(&self, hand: CardSet) -> f32 {
         self.holding[hand.len()][(hand & CardSet::TWOS).len()]
     }
 }
 
-/// Hands of 0 to 48 cards below the 2s, each the last with one more card.
+/// Hands of 0 to 48 cards without 2s. Each is the one before it plus one card.
 fn growing_hands(seed: u64) -> [CardSet; BELOW_TWOS + 1] {
     let mut cards: Vec<Card> = (CardSet::NATURALS - CardSet::TWOS).iter().collect();
     cards.sort_by_cached_key(|card| derive_seed(seed, card.index() as u64));

@@ -81,7 +81,7 @@ impl super::Cpu for Fast {
 
     #[inline(always)]
     fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]) {
-        // The last two parts overlap, since a plane is shorter than 64.
+        // The last two parts overlap, since a plane has 54 bytes and not 64.
         for first in [0, 16, 32, 38] {
             let places = std::array::from_fn(|lane| ((first + lane) / 8) as u8);
             let bits = std::array::from_fn(|lane| 1 << ((first + lane) % 8));

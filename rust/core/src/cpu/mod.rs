@@ -1,9 +1,9 @@
 //! The choice, at run time, between portable code and code for this processor: AVX2 or NEON.
 //!
 //! [`with_cpu!`](crate::with_cpu) compiles its work once for each, and only code that is inlined
-//! into it gets the faster instructions. So a kernel is generic over [`Cpu`] and `#[inline(always)]`;
-//! the small functions that it calls are inlined anyway, and need only `#[inline]`. All paths give
-//! the same results.
+//! into it gets the faster instructions. So a kernel is generic over [`Cpu`] and
+//! `#[inline(always)]`; the small functions that it calls are inlined anyway, and need only
+//! `#[inline]`. All paths give the same results.
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod arm;
@@ -14,10 +14,10 @@ use crate::CardSet;
 use crate::cards::bits;
 use crate::runs::five_in_a_row;
 
-/// How many numbers of a network are worked on at once.
+/// The number of `i16` lanes in a vector of the network's kernels.
 pub const LANES: usize = 16;
 
-/// So many numbers.
+/// One vector's numbers, in memory.
 pub type Lanes = [i16; LANES];
 
 /// The instructions that hot code may use.
@@ -31,7 +31,7 @@ pub trait Cpu: Copy + Send + Sync {
     /// Puts the numbers in registers.
     fn load(self, lanes: &Lanes) -> Self::Vector;
 
-    /// Takes them out.
+    /// Takes the numbers out of registers.
     fn store(self, vector: Self::Vector) -> Lanes;
 
     /// `sums + weights * factor / 2^15`, with the quotient rounded half up and the sum saturated.
@@ -54,8 +54,8 @@ pub trait Cpu: Copy + Send + Sync {
     /// Writes a byte for each card, in mask order: 1 if it is in the set, and else 0.
     fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]);
 
-    /// The ways to take one of the cards from each rank of a run, summed over some runs. Those are
-    /// bit `4 * start` of `starts`, where 0 is A2345, and the cards are no jokers.
+    /// The ways to take one card from each rank of a run, summed over the runs in `starts`. A run
+    /// is bit `4 * start`, where start 0 is A2345. `cards` must have no joker.
     #[inline(always)]
     fn count_runs(self, cards: CardSet, starts: u64) -> u32 {
         let ring = u128::from(cards.0) << 8 | u128::from(cards.0) << 60 | u128::from(cards.0 >> 44);
@@ -94,7 +94,7 @@ impl Cpu for Plain {
     #[inline(always)]
     fn add_product(self, mut sums: Lanes, weights: &Lanes, factor: i16) -> Lanes {
         for (sum, &weight) in sums.iter_mut().zip(weights) {
-            // By the two halves of the product, which any vector unit has.
+            // Uses the high and low halves of the product, which every vector unit can compute.
             let high = ((i32::from(weight) * i32::from(factor)) >> 16) as i16;
             let rounding = ((weight.wrapping_mul(factor) as u16 >> 14) + 1) >> 1;
             *sum = sum.saturating_add((high << 1).wrapping_add(rounding as i16));
@@ -117,7 +117,8 @@ impl Cpu for Plain {
     fn write_plane(self, cards: CardSet, plane: &mut [u8; 54]) {
         const ONES: u64 = u64::MAX / 255;
         for first in [0, 8, 16, 24, 32, 40, 46] {
-            // Copy n of the byte keeps only bit n, which adding 127 carries to the top of that copy.
+            // Copy n of the byte keeps only bit n, which adding 127 carries to the top of that
+            // copy.
             let kept = ((cards.0 >> first & 255) * ONES) & 0x8040_2010_0804_0201;
             plane[first..][..8].copy_from_slice(&((kept + 127 * ONES) >> 7 & ONES).to_le_bytes());
         }
@@ -145,13 +146,13 @@ fn is_forced(path: &str) -> bool {
     std::env::var_os("BIGTWO_CPU").is_some_and(|choice| choice == path)
 }
 
-/// The name of the path in use, which `BIGTWO_CPU` can force if it is a slower one.
+/// The name of the path in use. `BIGTWO_CPU` can force a slower path.
 pub fn name() -> &'static str {
     detect().map_or(Plain.name(), Cpu::name)
 }
 
-/// [`Cpu::nth_bit`] without `pdep`. An index is nearly always small, and the bits are cleared while
-/// it is still being worked out.
+/// [`Cpu::nth_bit`] without `pdep`. `n` is nearly always below 8, and clearing 8 bits does not
+/// depend on `n`, so the processor can do that while it still computes `n`.
 #[inline(always)]
 fn nth_bit_by_clearing(mut mask: u64, mut n: u32) -> u64 {
     loop {
@@ -177,7 +178,7 @@ const RUN_STEPS: [[u8; 16]; 5] = {
     steps
 };
 
-/// Asks for the bytes from an address on to be brought into the cache, and does not wait for them.
+/// Starts to load `bytes` bytes from `address` into the cache, without waiting.
 #[inline]
 pub fn prefetch(address: usize, bytes: usize) {
     for offset in (0..bytes).step_by(64) {
@@ -230,7 +231,7 @@ mod tests {
     use super::*;
     use crate::Rng;
 
-    /// Holds each kernel to its definition.
+    /// Checks each kernel against its definition.
     fn check(cpu: impl Cpu) {
         let rng = &mut Rng::new(0);
         for _ in 0..20_000 {

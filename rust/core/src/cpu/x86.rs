@@ -12,7 +12,7 @@ use crate::CardSet;
 #[derive(Clone, Copy, Debug)]
 pub struct Fast(());
 
-/// [`detect`] sets it. A branch on it is always predicted, and spares a third copy of each kernel.
+/// Set by [`detect`]. A branch on it is always predicted, and avoids a third copy of each kernel.
 static HAS_SLOW_PDEP: AtomicBool = AtomicBool::new(false);
 
 /// From CPUID's leaves 0 and 1. Before Zen 3, which is family 0x19, AMD's `pdep` is microcode that
@@ -114,7 +114,7 @@ impl super::Cpu for Fast {
             }
             places
         }
-        // The two halves overlap, since a plane is shorter than 64.
+        // The two halves overlap, since a plane has 54 bytes and not 64.
         for (first, places) in [(0, const { places(0) }), (22, const { places(22) })] {
             // SAFETY: a `Fast` exists only once AVX2 has been detected, and any 32 bytes are valid.
             let half = unsafe {
@@ -128,7 +128,7 @@ impl super::Cpu for Fast {
         }
     }
 
-    /// All 13 runs at once, one in each lane, since how many a hand has cannot be predicted.
+    /// All 13 runs at once, one in each lane, since a loop over the runs would be mispredicted.
     #[inline(always)]
     fn count_runs(self, cards: CardSet, starts: u64) -> u32 {
         /// For each step of a run, the shuffle that puts its rank's byte in the run's lane.

@@ -1,8 +1,8 @@
 //! The plays of an ordinary hand, counted by kind with hardly a branch.
 //!
 //! Random play needs the count at every turn, and then runs only the part of the generator that the
-//! chosen play lies in. A hand is *ordinary* if it has no joker and no suited run, so that each set
-//! of its cards is of the kind that it was built as.
+//! chosen play lies in. A hand is *ordinary* if it has no joker and no suited run, so that a set of
+//! cards generated as one kind never classifies as another.
 
 use std::hint::select_unpredictable;
 
@@ -58,7 +58,7 @@ impl HandCounts {
         choose(d, 5) + choose(c, 5) + choose(h, 5) + choose(s, 5)
     }
 
-    /// Any two pairs but those of one rank, which three cards make in 3 ways and four in 15.
+    /// All choices of two pairs, less those within one rank: 3 for three cards, and 15 for four.
     #[inline]
     fn two_pairs(self) -> u32 {
         self.pairs * self.pairs.wrapping_sub(1) / 2
@@ -66,7 +66,7 @@ impl HandCounts {
             - 15 * self.fours
     }
 
-    /// The full houses of one of these triples and one of so many pairs, these among them.
+    /// The full houses of one of these triples and one of `pairs` pairs, `self.pairs` included.
     #[inline]
     fn houses(self, pairs: u32) -> u32 {
         self.triples * pairs - self.clashes
@@ -83,7 +83,7 @@ impl HandCounts {
 #[inline(always)]
 pub(super) fn wild_houses_in(hand: CardSet) -> u32 {
     let all = HandCounts::of(hand);
-    // Each triple goes with each card of another rank, and four of a rank are one set, not four.
+    // A triple and another rank's card, four of a rank (counted once, not 4 times), or two pairs.
     all.triples * (hand.len() as u32).wrapping_sub(3) - 3 * all.fours + all.two_pairs()
 }
 

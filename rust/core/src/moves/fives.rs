@@ -30,11 +30,11 @@ fn houses_in(hand: CardSet, high: CardSet) -> u32 {
     let [_, _, tripled, fours] = (hand & high).ranks_held();
     let (tripled, fours) = (tripled.len() as u32, fours.len() as u32);
     let threes = tripled - fours;
-    // Each triple goes with each pair but those of its own rank. Four cards make 4 triples and 6 pairs.
+    // Each triple goes with each pair of another rank. Four cards make 4 triples and 6 pairs.
     (threes + 4 * fours) * Pairs::of(hand).count() - 3 * threes - 4 * 6 * fours
 }
 
-/// Visits a group but for its sets of one suit, of which there are `suited`.
+/// Visits a group without its single-suit sets. `suited` is how many of those it has.
 #[inline(always)]
 pub(super) fn visit_unsuited(
     cpu: impl Cpu,
@@ -63,7 +63,7 @@ impl Rules {
         (hand.len() >= smallest) & (self.may_hold_five(hand.naturals(), 0) | hand.has_joker())
     }
 
-    /// False if the cards, which are no jokers, surely make none of these kinds with five or more.
+    /// False if the hand, which has no joker, surely has no play of five or more among `kinds`.
     #[inline(always)]
     pub(super) fn may_hold_five(&self, hand: CardSet, kinds: u16) -> bool {
         let [held, paired, tripled, fours] = hand.ranks_held();
@@ -96,7 +96,7 @@ impl Query<'_> {
             && houses_in(self.hand.naturals(), self.ranks_above_table(Kind::FullHouse)) > 0
     }
 
-    /// Whether any five cards of a suit will do, whatever they are read as.
+    /// Whether any five cards of one suit beat the table, whichever kind they classify as.
     #[inline]
     pub(super) fn wants_all_suited(&self) -> bool {
         self.wants(Kind::Flush)
@@ -104,7 +104,8 @@ impl Query<'_> {
             && self.table.kind() < Kind::Flush
     }
 
-    /// For a run on the level of the table's, the hand without the deciding cards that are too low.
+    /// For a run of the same level as the table's straight: the hand without the deciding cards
+    /// that are too low to beat it.
     #[inline]
     pub(super) fn usable_in(&self, run: &RunInfo, hand: CardSet) -> CardSet {
         let table_decider = run.deciders.0.trailing_zeros() as usize + self.table.grade() % 4;
@@ -169,7 +170,7 @@ impl Query<'_> {
         GO_ON
     }
 
-    /// The cards that top a flush which will do; None where all five ranks count.
+    /// The top cards of the flushes that beat the table; None if flushes compare by all five ranks.
     #[inline]
     fn flush_tops(&self) -> Option<CardSet> {
         match self.table.kind() {
@@ -190,7 +191,7 @@ impl Query<'_> {
             if self.wants_all_suited() {
                 to.visit(cpu, suited)?;
             } else if let Some(tops) = self.flush_tops() {
-                // Count them as flushes, and then look again at the few that are runs.
+                // Count them all as flushes, and then correct the count for the few that are runs.
                 let mut count = suited.count() - Subsets(held - tops, 5).count();
                 for run in bits(self.rules.runs.suited_within(held)) {
                     let cards = held & self.rules.runs.at(run).ranks.cards();
@@ -247,7 +248,7 @@ impl Query<'_> {
             if !self.accepts(Some(rules.straight_flush(hand, run, suit))) {
                 continue;
             }
-            // Seven cards can hold several runs. They belong to the group of their best one.
+            // Seven cards can hold several runs. Each set is listed only under its best run.
             let five = run.ranks.cards() & CardSet::of_suit(suit);
             let is_best = |cards| rules.classify_seven(cards).is_some_and(|best| best.1 == five);
             for used in 5 - jokers.len()..=5 {

@@ -19,7 +19,7 @@ pub(crate) trait Group: Copy {
     fn nth(self, cpu: impl Cpu, n: u32) -> CardSet;
     fn each(self, visit: impl FnMut(CardSet) -> Flow) -> Flow;
 
-    /// Lists the sets in the order of `each`. The runs of those that do it their own way were tuned.
+    /// Appends the sets in the order of `each`. The overrides' chunk sizes were tuned.
     #[inline(always)]
     fn append_to(self, list: &mut Append) -> Flow {
         self.each(
@@ -43,14 +43,14 @@ pub(crate) trait Group: Copy {
         Only(self, test)
     }
 
-    /// Spares the counting, where there is a quicker way to know how many sets there are.
+    /// Gives the group a known count, so that its sets need not be counted.
     #[inline]
     fn numbering(self, count: u32) -> Numbering<Self> {
         Numbering(self, count)
     }
 }
 
-/// Each of the cards alone. `nth(count)` is no cards.
+/// Each of the cards as a single. `nth(count)` is the empty set.
 #[derive(Clone, Copy)]
 pub(crate) struct Singles(pub CardSet);
 
@@ -96,7 +96,7 @@ fn suit_up(cards: u64) -> u64 {
 }
 
 /// Pairs, one bit each. Of a rank's six, four are neighbours in the circle of suits and two are
-/// opposites. `nth(count)` is no cards.
+/// opposites. `nth(count)` is the empty set.
 #[derive(Clone, Copy)]
 pub(crate) struct Pairs {
     neighbours: u64,
@@ -161,7 +161,7 @@ impl Group for Pairs {
     }
 }
 
-/// Triples, each as the bit of the card of its rank that it lacks. `nth(count)` is no cards.
+/// Triples, each stored as the bit of the missing card of its rank. `nth(count)` is the empty set.
 #[derive(Clone, Copy)]
 pub(crate) struct Triples(u64);
 
@@ -274,7 +274,8 @@ impl<const N: usize> Group for Spread<N> {
         GO_ON
     }
 
-    /// Each card beyond the lowest of its rank repeats the sets so far, in that one's place.
+    /// Starts with the lowest card of each rank. For each other card, it copies the sets listed for
+    /// the lower ranks, with that card in place of the lowest of its rank.
     #[inline(always)]
     fn append_to(self, list: &mut Append) -> Flow {
         let (first, mut lowest, mut others) = (list.moves.len(), 0, 0);
@@ -317,7 +318,7 @@ pub(crate) fn choose(n: usize, k: usize) -> u32 {
     CHOOSE[k % 8][n % 64]
 }
 
-/// Every choice of so many cards, at most 7, from a pool, in ascending order of mask.
+/// Every subset of a given size, at most 7, of a pool, in ascending order of mask.
 #[derive(Clone, Copy)]
 pub(crate) struct Subsets(pub CardSet, pub usize);
 
@@ -354,7 +355,7 @@ impl Group for Subsets {
     #[inline(always)]
     fn each(self, mut visit: impl FnMut(CardSet) -> Flow) -> Flow {
         let (pool, size) = (self.0.0, self.1);
-        // The lowest so many cards of the pool.
+        // `lowest[k]` is the lowest `k` cards of the pool.
         let (mut cards, mut lowest, mut rest) = (0, [0; 8], pool);
         for each in &mut lowest {
             (*each, rest) = (pool ^ rest, rest & rest.wrapping_sub(1));

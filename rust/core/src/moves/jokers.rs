@@ -1,4 +1,5 @@
-//! Plays that use a joker. They are told apart by the shape of their other cards, so none comes twice.
+//! Plays that use a joker. They are grouped by the pattern of their other cards, so that none is
+//! generated twice.
 
 use super::counts::wild_houses_in;
 use super::fives::visit_unsuited;
@@ -43,7 +44,7 @@ impl Query<'_> {
     ) -> Flow {
         let (hand, both) = (self.hand.naturals(), jokers == CardSet::JOKERS);
         if self.wants(Kind::Pair) {
-            // A joker is the best suit, so a rank will do if any of its cards is above the table.
+            // A joker takes the best suit, so a rank beats the table if any card of it would.
             let ranks = self.above_table().ranks();
             if !both {
                 to.visit(cpu, Singles(hand & ranks.cards()).plus(jokers))?;
@@ -73,7 +74,7 @@ impl Query<'_> {
         if !self.wants(Kind::TwoPair) {
             return GO_ON;
         }
-        // The joker is the best suit of the odd card's rank, which counts if it is the higher pair.
+        // The joker pairs the odd card in the best suit, which matters if that is the higher pair.
         let high = self.above_table().ranks().cards();
         Pairs::of(hand).each(
             #[inline(always)]
@@ -112,7 +113,7 @@ impl Query<'_> {
         GO_ON
     }
 
-    /// Cards of one suit: a flush, a straight flush, or a straight where it can be neither.
+    /// Suited cards with jokers: a flush, a straight flush, or else a straight.
     #[inline(always)]
     fn wild_suited(&self, cpu: impl Cpu, jokers: CardSet, to: &mut impl Visitor) -> Flow {
         let gapped = &self.rules.runs.gapped[jokers.len() - 1];
@@ -167,7 +168,7 @@ impl Query<'_> {
         )
     }
 
-    /// Visits a group of equally strong plays if the first of them will do.
+    /// Visits a group of equally strong plays if the first of them beats the table.
     #[inline(always)]
     fn visit_alike(&self, cpu: impl Cpu, group: impl Group, to: &mut impl Visitor) -> Flow {
         if group.count() > 0 && self.accepts_wild_five(group.nth(cpu, 0)) {

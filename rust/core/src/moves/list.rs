@@ -21,8 +21,8 @@ impl Append<'_> {
         GO_ON
     }
 
-    /// A move for each bit. It writes `RUN` at a time and drops those too many, since a loop over
-    /// the true number would be mispredicted. So `cards` must also take no bit.
+    /// Appends a move for each bit. It writes `RUN` moves at a time and truncates the excess, since
+    /// a loop over the exact number would be mispredicted. So `cards` must also accept 0.
     #[inline(always)]
     pub fn push_bits<const RUN: usize>(
         &mut self,
@@ -44,7 +44,7 @@ impl Append<'_> {
         }
     }
 
-    /// Appends the `count` moves from `first` on again, each with the cards `change` added or removed.
+    /// Appends copies of the `count` moves from `first` on, each XORed with `change`.
     #[inline(always)]
     pub fn repeat(&mut self, first: usize, count: usize, change: u64) -> Flow {
         const RUN: usize = 4;

@@ -23,7 +23,7 @@ const LARGE_KINDS: u16 = u16::MAX << Kind::Straight as u16;
 pub(crate) struct Query<'a> {
     pub rules: &'a Rules,
     pub hand: CardSet,
-    /// The cards that may be played alone, the table aside.
+    /// The cards that may be played as singles, ignoring the table.
     pub singles: CardSet,
     pub table: Play,
     /// Some or all of the kinds that answer the table.
@@ -64,7 +64,7 @@ impl Query<'_> {
         self.kinds & kind.bit() != 0
     }
 
-    /// For a table that its top card ranks, the cards above that. On a lead, every card.
+    /// The cards above the table's top card, for kinds that compare by it. On a lead, every card.
     #[inline]
     pub fn above_table(&self) -> CardSet {
         if self.table.is_pass() {
@@ -74,7 +74,7 @@ impl Query<'_> {
         }
     }
 
-    /// For a kind that goes by rank, the cards of the ranks that beat the table.
+    /// For a kind that compares by rank, the cards of the ranks that beat the table.
     #[inline]
     fn ranks_above_table(&self, kind: Kind) -> CardSet {
         let weakest = match kind {
@@ -85,7 +85,7 @@ impl Query<'_> {
         CardSet(u64::MAX << (4 * lowest)).naturals()
     }
 
-    /// The slow and sure test, for sets whose reading is not plain from how they were built.
+    /// Whether a classified play fits the query. For sets whose kind is not known in advance.
     #[inline]
     fn accepts(&self, play: Option<Play>) -> bool {
         play.is_some_and(|play| self.wants(play.kind()) && play.power() > self.table.power())

@@ -7,14 +7,14 @@ use crate::cpu::Cpu;
 pub(crate) trait Visitor {
     fn visit(&mut self, cpu: impl Cpu, group: impl Group) -> Flow;
 
-    /// A card that all the plays it wants have. The generator need not offer it others.
+    /// A card that every wanted play includes. The generator may skip plays without it.
     #[inline]
     fn required(&self) -> Option<CardSet> {
         None
     }
 
-    /// Offers the next groups as a mere number, which spares a loop of unpredictable length.
-    /// True if it has counted or skipped them so. `count` works on any part of `hand`.
+    /// Lets the visitor count or skip the next groups by their total size, which avoids a loop of
+    /// unpredictable length. True if it did. `count` gives that size for any subset of `hand`.
     #[inline(always)]
     fn passes_over(&mut self, _hand: CardSet, _count: impl Fn(CardSet) -> u32) -> bool {
         false
@@ -37,7 +37,7 @@ impl Visitor for Count {
     }
 }
 
-/// Skips so many plays and stops at the next. It finds no cards if they run out.
+/// Skips `skip` plays and stops at the next. `found` stays empty if there are too few.
 pub(crate) struct Pick {
     pub skip: u32,
     pub found: CardSet,

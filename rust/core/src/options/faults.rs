@@ -1,11 +1,11 @@
-//! The options that cannot be played. The Python package shows these messages as they are.
+//! Checks for invalid options. The Python package shows these messages unchanged.
 
 use super::{Bombs, DealSizes, DrawOnPass, Options, Run, StraightFlush};
 
 /// One thing that is wrong with some [`Options`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
-    /// The names of the options that it depends on, with the one that needs the others first.
+    /// The names of the options involved. If one option requires the others, it comes first.
     pub options: &'static [&'static str],
     /// What is wrong, and what would mend it.
     pub message: String,
@@ -20,7 +20,7 @@ impl Options {
     /// Everything that is wrong with the options.
     pub fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
-        // A macro, so that only a fault has its message written.
+        // A macro, so that a message is formatted only if its check fails.
         macro_rules! refuse {
             ([$($option:ident),+] if $is_faulty:expr, $($message:tt)+) => {
                 if $is_faulty {

@@ -16,7 +16,7 @@ use crate::CardSet;
 macro_rules! options {
     ($($(#[$attribute:meta])+ $name:ident: $type:ty = $default:expr,)+) => {
         /// The options of the deal, the combinations and the turns. The default is the standard
-        /// game, and deserializing gives it to each option that is left out.
+        /// game, and an option that is missing when deserializing takes its default.
         ///
         /// ```
         /// use bigtwo_core::options::{Bombs, Options};
@@ -46,7 +46,7 @@ options! {
     hand_size: Option<usize> = None,
     /// Whether two wild cards join the deck.
     jokers: bool = false,
-    /// The cards in play, jokers aside. No cards stand for all 52.
+    /// The cards in play, jokers aside. The empty set means all 52.
     deck: CardSet = CardSet::EMPTY,
     /// Whether the other seats see the spare cards.
     spare_face_up: bool = true,
@@ -89,9 +89,9 @@ options! {
     direction: Direction = Direction::Anticlockwise,
     /// What the holder of the lowest card must open with.
     opening: Opening = Opening::IncludeLowest,
-    /// How long a pass binds.
+    /// Whether a pass locks the seat out of the trick.
     passing: Passing = Passing::Free,
-    /// What a seat owes when the next has one card.
+    /// What a seat must do when the next seat has one card.
     last_card: LastCard = LastCard::Off,
     /// Whether a seat may go out on the deck's highest card as a single.
     top_card_finish: bool = true,

@@ -21,7 +21,7 @@ impl SuitOrder {
     pub const USUAL: SuitOrder = SuitOrder([0, 1, 2, 3]);
 }
 
-/// Text that is no [`SuitOrder`].
+/// Text that cannot be parsed as a [`SuitOrder`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is no order of D, C, H and S")]
 pub struct NotSuitOrder(String);
@@ -111,7 +111,7 @@ pub(super) fn write_levels<S: Serializer>(levels: &[Vec<Run>], to: S) -> Result<
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum InstantWin {
-    /// Six pairs, of which four of a rank are two.
+    /// Six pairs. Four of a rank count as two pairs.
     SixPairs,
     /// All four 2s.
     FourTwos,
@@ -160,7 +160,7 @@ named_values! {
         TopCard,
         /// By all five ranks from the top, then by suit.
         AllRanks,
-        /// A flush is no play.
+        /// Flushes are not allowed.
         Off,
     }
     StraightFlush for straight_flush {
@@ -186,7 +186,7 @@ named_values! {
     Bombs for bombs {
         /// None.
         Off,
-        /// Four of a rank: with a fifth card, or alone where they are played only so.
+        /// Four of a rank: with a fifth card, or alone if `quads` is `Bare`.
         Quads,
         /// Straight flushes.
         StraightFlush,
@@ -210,11 +210,11 @@ named_values! {
         Free,
     }
     Passing for passing {
-        /// For that turn.
+        /// A pass applies to that turn only.
         Free,
-        /// Until the table clears.
+        /// A pass locks the seat until the table clears.
         Locked,
-        /// The same, and once all others are locked the owner may beat their own play.
+        /// As `Locked`, and once all others are locked the owner may beat their own play.
         LockedSelfBeat,
     }
     LastCard for last_card {
@@ -222,9 +222,10 @@ named_values! {
         Off,
         /// Its only legal single is its highest card, and it may not pass while that is legal.
         Enforced,
-        /// It risks liability by a lower single, by a pass, or by a single for a larger lead.
+        /// It risks liability if it plays a lower single, passes on a single that it can beat, or
+        /// leads a single when it has a larger play.
         Liable,
-        /// It risks liability only by a lower single.
+        /// It risks liability only if it plays a single that is not its highest card.
         LiableSingles,
         /// Its only legal single is its highest card, but it may pass.
         HighestSingle,

@@ -7,7 +7,7 @@ use crate::{CardSet, Kind, MAX_SEATS, Outcome, Play, Rules, Seat, Special};
 /// Something that holds for a seat a number of times, most often once or not at all.
 ///
 /// The *finish* is the winner's last play. Facts that start with `Finish` hold for every seat
-/// alike. A joker is never a 2, and in a hand it stands for nothing.
+/// alike. A joker never counts as a 2, and is not wild in a hand that is left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fact {
@@ -40,7 +40,7 @@ pub enum Fact {
     FinishHonourHand,
     /// The finish has the deck's lowest card.
     FinishLowestCard,
-    /// Once for each such play of the seat's that no other seat beat, the finish included.
+    /// Once for each play of this kind by the seat that no other seat beat, the finish included.
     Unbeaten(Special),
     /// The seat won with such a play.
     WonWith(Special),
@@ -51,7 +51,7 @@ pub enum Fact {
 }
 
 impl Fact {
-    /// Whether it depends on more of the hands that are left than their sizes and their 2s.
+    /// Whether it needs more information about the remaining hands than their sizes and their 2s.
     pub(super) fn reads_cards_left(self) -> bool {
         use Fact::*;
         match self {
@@ -150,7 +150,7 @@ fn blamed(rules: &Rules, outcome: &Outcome) -> Seat {
     outcome.liable.or_else(|| rules.seats().iter().max_by_key(blame)).unwrap_or_default()
 }
 
-/// Whether the rank that a play with a 2 in it is ranked by is the 2.
+/// Whether a play that includes a 2 is ranked by that 2.
 fn is_ranked_by_two(rules: &Rules, play: Play) -> bool {
     let cards = play.cards();
     let run = match play.kind() {

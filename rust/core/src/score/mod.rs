@@ -10,9 +10,9 @@ use crate::options::Fault;
 use crate::{CardSet, InvalidOptions, MAX_SEATS, Outcome, Rules, Seat};
 
 const MOST_CARDS: usize = 54;
-/// The first deal, and each reshuffle.
+/// The first deal and up to three reshuffles.
 const MOST_PASSES_OF_DECK: usize = 4;
-/// Far above any table's, and so low that no settlement overflows.
+/// Far above any real score, and low enough that no settlement overflows.
 const MOST_POINTS: f64 = 1e17;
 
 /// What a hand scored, by seat. Seats that the table lacks have 0.
@@ -27,15 +27,15 @@ pub struct Score {
 /// What a score depends on besides the [`Outcome`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Amendments<'a> {
-    /// Facts whose counts are known although the cards are not. The outcome is not asked for them.
+    /// Counts of facts given by the caller. They replace the counts that the outcome would give.
     pub told: &'a [(Fact, [u8; MAX_SEATS])],
-    /// Stands for the outcome's hands, where their cards are not known.
+    /// Replaces the outcome's hands, if their cards are not known.
     pub counted: Option<&'a [Counted; MAX_SEATS]>,
     /// A seat whose points are halved, rounded up, before the settlement.
     pub halved: Option<Seat>,
 }
 
-/// A hand of which only numbers are known. Its cards but the 2s have the value of a 3.
+/// A hand known only by its counts. Every card other than a 2 is valued as a 3.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counted {
     /// How many cards it has.
@@ -50,7 +50,7 @@ pub struct Scoring {
     terms: Terms,
     /// The tier's multiplier for each number of cards.
     tiers: [u16; MOST_CARDS + 1],
-    /// A hand's value is the sum, over these, of the amount times the cards that it has of the set.
+    /// A hand's value is the sum, over these `(set, amount)`, of `amount` for each card in `set`.
     values: Vec<(CardSet, i64)>,
 }
 
@@ -97,7 +97,7 @@ impl Scoring {
         self.terms.rank_points != [0; 3]
     }
 
-    /// Whether a hand that is left counts only by its size and its number of 2s.
+    /// Whether a remaining hand's score depends only on its size and its number of 2s.
     pub fn goes_by_counts(&self) -> bool {
         let Terms { card_values, bonuses, multipliers, .. } = &self.terms;
         let facts = bonuses.iter().map(|each| each.0).chain(multipliers.iter().map(|each| each.0));
@@ -234,12 +234,12 @@ impl Scoring {
         Seat::ALL.map(payoff)
     }
 
-    /// Limits, not always reached, on a payoff where no seat ever holds more than so many cards.
+    /// Bounds, not always tight, on a payoff if no seat ever holds more than `most_cards` cards.
     pub fn payoff_bounds(&self, rules: &Rules, most_cards: usize) -> (i64, i64) {
         let passes = if rules.options.reshuffle { MOST_PASSES_OF_DECK } else { 1 };
         let points = |most_held: usize| {
             let (fewest, most) = self.point_bounds(most_held.min(MOST_CARDS), passes * most_cards);
-            // Rounding away from 0 keeps them bounds where a float is too coarse to be exact.
+            // Round away from 0, so that the bounds still hold where a float is inexact.
             [fewest, most].map(|points| (points * (1.0 + 1e-15)) as i64)
         };
         let ([fewest, most], others) = (points(most_cards), rules.players() as i64 - 1);
@@ -256,7 +256,7 @@ impl Scoring {
             Settlement::Awards => (fewest, most),
         };
         if self.terms.liability != Liability::Off && rules.options.last_card.has_liability() {
-            // Limits on all points together. Where a seat is liable, another has gone out.
+            // Bounds on the sum of all points. If a seat is liable, another seat has no cards.
             let (low, high) = ((others + 1) * fewest, others * most + points(0)[1]);
             let (liable_lowest, liable_highest) = match (settlement, self.terms.liability) {
                 (Settlement::None, _) => (-high, -low),

@@ -6,9 +6,9 @@ use super::Fact;
 
 /// A way of scoring, as data.
 ///
-/// A seat's points are `(value of its cards × tier + rank points + bonuses + place points) ×
-/// multipliers`. The settlement
-/// turns points into payoffs, and fines come last. The default scores nothing.
+/// A seat's points are
+/// `(value of its cards × tier + rank points + bonuses + place points) × multipliers`. The
+/// settlement turns points into payoffs, and fines come last. The default scores nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Terms {
@@ -18,8 +18,8 @@ pub struct Terms {
     pub tiers: Vec<(u16, u16)>,
     /// With fewer cards than this, the tiers apply only to the seat that had the first turn.
     pub tiers_for_all_from: u8,
-    /// For the losers of a hand with a winner, from the one with the fewest cards. Seats that tie
-    /// get the amount of the first of their places.
+    /// For the losers of a hand with a winner, starting with the one with the fewest cards. Seats
+    /// that tie all get the amount for the best of their places.
     pub rank_points: [u16; 3],
     /// Each amount is added once for each time that its fact holds.
     pub bonuses: Vec<(Fact, i16)>,

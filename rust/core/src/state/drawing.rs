@@ -4,7 +4,7 @@ use super::State;
 use crate::options::DrawOnPass;
 use crate::{CardSet, Deal, Rng, Rules, Seat, SeatSet, Stock, derive_seed};
 
-/// Reshuffling has to stop some time, so that every hand ends.
+/// Reshuffles are limited so that every hand ends.
 const MAX_RESHUFFLES: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,8 @@ pub(crate) struct Piles {
     /// The cards of finished tricks, where the rules reshuffle them.
     pub discards: CardSet,
     pub reshuffles: u8,
-    /// The seats with a play that has been reshuffled, or that came before the hand was taken up.
+    /// The seats that have played cards which `State::played` may lack: cards since reshuffled, or
+    /// played before a mid-hand setup.
     pub recycled: SeatSet,
     seed: u64,
 }

@@ -7,7 +7,7 @@ use crate::{
     CardSet, Game, Kind, MAX_SEATS, Outcome, Play, Rules, Seat, SeatSet, Trick, Turn, View,
 };
 
-/// What every seat knows of the past, as far as it bears on the rest of the hand.
+/// The public facts of earlier play that affect the rest of the hand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PastFacts {
     is_first_turn: bool,
@@ -95,14 +95,14 @@ impl State {
         }
     }
 
-    /// Whose turn it is, with some number below 2^22 that stands for the table.
+    /// A key of whose turn it is and what they face. `table` is any code for the table below 2^22.
     #[doc(hidden)]
     #[inline]
     pub fn turn_key(&self, rules: &Rules, table: u32) -> u64 {
         self.past_facts().turn_key(rules, &self.trick, self.offers, table)
     }
 
-    /// What the play so far has done to a seat's payoff.
+    /// A key of all the earlier play that affects the seat's payoff.
     #[doc(hidden)]
     pub fn stakes_key(&self, rules: &Rules, seat: Seat) -> u128 {
         if self.is_over() || self.winner().is_some() {
@@ -113,7 +113,8 @@ impl State {
         self.past_facts().scored_facts(rules) << 12 | u128::from(seats_key(self.liabilities(rules)))
     }
 
-    /// For each seat, who would be liable, to any effect, if the next play were its going out.
+    /// For each seat, who would be liable if that seat went out with the next play. None if no
+    /// payoff would change.
     fn liabilities(&self, rules: &Rules) -> [Option<Seat>; MAX_SEATS] {
         let (mut liable, mut state) = ([None; MAX_SEATS], *self);
         if self.breaches == Breaches::default() || !is_liability_scored(rules) {
@@ -155,7 +156,7 @@ impl Writer {
         sets.iter().for_each(|cards| self.word(cards.mask()));
     }
 
-    /// The length comes first, so that what follows cannot be taken for more of it.
+    /// Writes the length first, so that the end of the list is unambiguous.
     fn list(&mut self, items: impl ExactSizeIterator<Item = u8>) {
         self.0.push(items.len() as u8);
         self.0.extend(items);
@@ -237,7 +238,8 @@ impl View {
     }
 }
 
-/// The turns since the last play that may have breached the last-card duty, for all a seat can see.
+/// The turns since the last play that, as far as the viewer can tell, may have breached the
+/// last-card duty.
 fn duties(rules: &Rules, turns: &[Turn]) -> Vec<u8> {
     let last_play = turns.iter().rposition(|turn| !turn.play.is_pass()).unwrap_or(0);
     let is_strict = rules.options.last_card == LastCard::Liable;

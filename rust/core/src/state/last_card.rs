@@ -9,7 +9,7 @@ use crate::{Card, CardSet, Choices, Kind, MAX_SEATS, Play, Rules, Seat, Sight};
 struct Breach {
     by: Seat,
     favours: Seat,
-    /// It costs the breacher if the winning card's strength is below this.
+    /// The seat that breached is liable if the winning card's strength is below this.
     costly_below: u8,
 }
 
@@ -85,7 +85,8 @@ fn can_answer_single(rules: &Rules, hand: CardSet, table: Play) -> bool {
         && !rules.is_banned_finish(hand)
 }
 
-/// If the move of a seat on duty is a breach, the strength below which a winning card is costly.
+/// None unless the move of a seat on duty is a breach. Then a winning card below this strength
+/// makes the seat liable.
 fn breach(rules: &Rules, hand: CardSet, table: Play, play: Play) -> Option<u8> {
     let highest = rules.highest(hand)?;
     let (is_strict, is_single) =

@@ -21,7 +21,7 @@ use crate::{
 
 /// A hand in progress, without its history. Every call must be given the rules that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// What every turn reads comes first, down to the stock's size, so that it spans two cache lines.
+// The fields that every turn reads come first, up to the stock's size, to fit in two cache lines.
 #[repr(C)]
 pub struct State {
     pub(crate) hands: [CardSet; MAX_SEATS],
@@ -74,7 +74,7 @@ impl State {
         }
     }
 
-    /// This state with other hidden cards. Nothing that has been decided may depend on them.
+    /// This state with other hidden cards. Nothing already in the state may depend on those cards.
     #[doc(hidden)]
     #[inline]
     pub fn with_cards(mut self, hands: [CardSet; MAX_SEATS], stock: Stock) -> State {
@@ -106,7 +106,7 @@ impl State {
         &self.piles.stock
     }
 
-    /// The seats that have yet to be offered a bomb out of turn. Only these seats know it.
+    /// The seats that have yet to be offered a bomb out of turn. Other seats cannot see this.
     #[inline]
     pub fn offers(&self) -> SeatSet {
         self.offers
@@ -124,7 +124,7 @@ impl State {
         self.active.is_empty()
     }
 
-    /// The first seat to go out, which is known before the end where play goes to the last.
+    /// The first seat to go out. With `play_to_last` it is known before the hand is over.
     #[inline]
     pub fn winner(&self) -> Option<Seat> {
         self.outcome.winner()
@@ -136,7 +136,7 @@ impl State {
         self.is_over().then_some(&self.outcome)
     }
 
-    /// Once there is a [winner](State::winner), only its finishing order can still change.
+    /// The outcome so far. Once there is a [winner](State::winner), only its order can change.
     #[inline]
     pub fn outcome_so_far(&self) -> &Outcome {
         &self.outcome

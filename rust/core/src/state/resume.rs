@@ -1,10 +1,10 @@
-//! The state of a hand that is taken up in the middle.
+//! The state of a hand that starts in the middle.
 
 use super::State;
 use crate::{CardSet, CheckedSetup, Rules};
 
 impl State {
-    /// Moves this state, which is from before the first turn, on to the position.
+    /// Changes a state from before the first turn into the position of the setup.
     #[cold]
     pub(super) fn resume(&mut self, rules: &Rules, setup: &CheckedSetup) {
         let fields = setup.fields();
@@ -19,7 +19,7 @@ impl State {
         if fields.order[0].is_some() {
             self.take_facts();
             self.outcome.order = fields.order;
-            // Only places are scored, but an outcome gives cards to all that were not out first.
+            // Only places are scored here, but an outcome needs a card for each loser.
             let free = rules.deck() - self.hands.into_iter().collect::<CardSet>();
             for (seat, card) in fields.order[1..].iter().flatten().zip(free.iter()) {
                 self.outcome.remaining[*seat] = card.alone();

@@ -4,10 +4,10 @@ use std::hint::select_unpredictable;
 
 use crate::{Play, Rotation, Seat, SeatSet};
 
-/// All of it is public knowledge.
+/// The state of the current trick. All of it is public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Trick {
-    /// A pass on a lead.
+    /// The play to beat; a pass on a lead.
     pub table: Play,
     /// The seat that played the table; on a lead, the seat that the lead first fell to.
     pub owner: Seat,

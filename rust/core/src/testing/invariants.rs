@@ -17,7 +17,7 @@ fn ensure(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
-/// How much of a hand there was to check.
+/// The size of a checked hand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Checked {
     pub turns: u32,
@@ -46,7 +46,8 @@ impl Checker {
 
     /// Plays a seed's deal with checked random moves, and returns the first fault if there is one.
     ///
-    /// The fast loop must then play one hand in 4 alike. One in 64 is checked on the plain CPU path.
+    /// One hand in 4 is replayed by the fast loop, which must make the same moves. One in 64 is
+    /// checked on the plain CPU path.
     pub fn check_random_hand(&self, seed: u64) -> Result<Checked, &'static str> {
         let (rules, is_plain) = (&self.rules, seed.is_multiple_of(64));
         let mut rng = Rng::new(seed);
@@ -121,7 +122,7 @@ fn check_quick_deal(rules: &Rules, seed: u64) -> Result<(), &'static str> {
     )
 }
 
-/// Plays to the end, or until the hand has had so many turns. Returns the legal moves of them all.
+/// Plays to the end, or to turn `most_turns`. Returns the total number of legal moves seen.
 #[inline(always)]
 fn play_checked(
     rules: &Rules,

@@ -1,4 +1,4 @@
-//! Shared by the tests, benchmarks and stress run of all the crates. Not part of the stable interface.
+//! Shared by the tests, benchmarks and stress run of all the crates. Not a stable interface.
 
 mod invariants;
 mod position;

@@ -77,7 +77,7 @@ fn random_options(rng: &mut Rng) -> Options {
         options.deck = cards.cards()[..size].iter().copied().collect();
     }
 
-    // Chance alone would seldom turn off all that the standard game has off.
+    // Independent draws would seldom turn all of these off together, as the standard game does.
     if rng.below(4) == 0 {
         options = Options {
             jokers: false,
@@ -119,7 +119,7 @@ fn drawn<T: DeserializeOwned>(rng: &mut Rng) -> T {
         .expect("an option is a switch, has named values, or is drawn by hand")
 }
 
-/// Answers serde at random, so that a new switch or named value is drawn without being listed here.
+/// A deserializer of random values, so that a new switch or named value needs no code here.
 struct Draw(Rng);
 
 impl<'de> Deserializer<'de> for Draw {

@@ -1,7 +1,7 @@
 //! The fewest plays for an ordinary hand and for any part of it, with no search.
 //!
-//! Such a hand has few ways to set aside plays of four cards or more. What each way leaves is
-//! played rank by rank, which takes a number of plays that is known at a glance.
+//! Such a hand has few ways to set aside plays of four cards or more. The cards that each way
+//! leaves are played rank by rank, so their plays can be counted directly.
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{CardSet, Choices, Kind, Play, Rules, on_cpu};
@@ -9,7 +9,7 @@ use bigtwo_core::{CardSet, Choices, Kind, Play, Rules, on_cpu};
 /// Past this many, branch and bound is quicker.
 const MOST_COVERS: usize = 512;
 
-/// The cards of some large plays that share none.
+/// A set of disjoint plays of four cards or more.
 #[derive(Clone, Copy)]
 struct Cover {
     cards: CardSet,
@@ -23,7 +23,7 @@ struct Cover {
 pub(super) struct Covers(Vec<Cover>);
 
 impl Covers {
-    /// Finds the covers of a hand. False if it has a joker, or too many.
+    /// Finds the covers of a hand. False if it has a joker, or too many covers.
     #[inline(always)]
     pub fn find(&mut self, cpu: impl Cpu, rules: &Rules, hand: CardSet) -> bool {
         self.0.clear();

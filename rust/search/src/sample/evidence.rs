@@ -38,7 +38,7 @@ pub struct Packet {
 #[derive(Clone, Debug)]
 pub struct Shuffle {
     pub cards: CardSet,
-    /// Those of them that have been played since.
+    /// The cards of this shuffle that have been played.
     pub played: CardSet,
     /// In the order that they went out.
     pub packets: Vec<Packet>,
@@ -70,13 +70,13 @@ impl Shuffle {
         );
     }
 
-    /// No seat was dealt a card below this one.
+    /// Records that no seat was dealt a card below this one.
     pub fn lowest_dealt_is(&mut self, rules: &Rules, lowest: Card) {
         let below = CardSet::NATURALS - rules.above(lowest) - lowest.alone();
         self.exclude(below, |origin| matches!(origin, Origin::Dealt(_)));
     }
 
-    /// The cards not yet played are with these seats, or with none.
+    /// Records that each unplayed card is with the seat that has it in `hands`, or with none.
     pub fn present_hands_are(&mut self, hands: &[CardSet; MAX_SEATS]) {
         let elsewhere = CardSet::ALL - hands.iter().copied().collect();
         for packet in &mut self.packets {
@@ -134,8 +134,8 @@ fn first_packets(rules: &Rules, start: &Start) -> Shuffle {
     deck
 }
 
-/// The opening, the spares and the tribute, as far as each card's place goes. What depends on
-/// several cards together is checked on each deal drawn.
+/// Adds what the opening, the spares and the tribute prove about single cards. Conditions on
+/// several cards together are checked on each sampled deal.
 fn add_what_the_deal_shows(rules: &Rules, transcript: &Transcript, deck: &mut Shuffle) {
     let start = &transcript.start;
     if !start.starter_named {

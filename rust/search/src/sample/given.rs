@@ -4,7 +4,7 @@ use bigtwo_core::{CardSet, Game, MAX_SEATS, Rng, Seat, View};
 
 use super::{Sampler, evidence};
 
-/// Only the spares, the tribute and which cards were drawn are left to chance.
+/// Few tries are needed: only the spares, the tribute and which cards were drawn are random.
 const MAX_TRIES: usize = 2000;
 
 /// Why some hands cannot be those of a view.
@@ -21,7 +21,7 @@ pub enum UnfitHands {
     History,
 }
 
-/// The game in which the seats now hold `hands`. What those leave open is drawn from `rng`.
+/// A game in which the seats now hold `hands`. All else that is hidden is drawn from `rng`.
 pub fn game_with_hands(
     view: &View,
     hands: [CardSet; MAX_SEATS],

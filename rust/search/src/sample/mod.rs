@@ -20,9 +20,9 @@ pub use nearby::Placing;
 use piles::Piles;
 use present::Checkpoint;
 
-/// The few facts that are checked after dealing hold for at least one deal in some thousands.
+/// Enough for rejection sampling: at least one deal in some thousands passes the checks.
 const MAX_TRIES: usize = 100_000;
-/// Six pairs are found by trying, and a hand of 12 has them in about one deal of 2,000.
+/// Six pairs are sampled by rejection, and a hand of 12 has them in about one deal of 2,000.
 const MAX_TRIES_FOR_SIX_PAIRS: usize = 100 * MAX_TRIES;
 
 /// Draws starting positions (hands and stock) uniformly from those that fit a transcript.
@@ -32,7 +32,7 @@ pub struct Sampler<'a> {
     shuffles: Vec<(Shuffle, Piles)>,
     /// The cards of each packet of each shuffle, as last drawn.
     dealt: Vec<Vec<CardSet>>,
-    /// Taken by the first call that can use one.
+    /// Set by the first call of `present_state` that can make one.
     checkpoint: Option<Checkpoint>,
     max_tries: usize,
 }
@@ -80,7 +80,7 @@ impl<'a> Sampler<'a> {
         Ok(Sampler { rules, transcript, shuffles, dealt, checkpoint: None, max_tries })
     }
 
-    /// The hands as they are now in one such deal.
+    /// Samples a deal, and returns its present hands.
     #[doc(hidden)]
     #[inline(always)]
     pub fn hands(
@@ -95,7 +95,7 @@ impl<'a> Sampler<'a> {
         Ok(self.last_hands())
     }
 
-    /// The hands as they are now in the last deal that it gave.
+    /// The present hands of the last sampled deal.
     #[inline]
     pub fn last_hands(&self) -> [CardSet; MAX_SEATS] {
         let mut hands = [CardSet::EMPTY; MAX_SEATS];
@@ -109,7 +109,7 @@ impl<'a> Sampler<'a> {
         hands
     }
 
-    /// One such deal before its first turn, and the stocks of the reshuffles so far.
+    /// Samples a deal as it was before its first turn, with the stocks of the reshuffles so far.
     pub fn deal(&mut self, rng: &mut Rng) -> Result<(Deal, Vec<Stock>), InvalidTranscript> {
         let deal = with_cpu!(|cpu| self.draw(cpu, rng))?;
         Ok(self.with_stocks(deal, rng))
@@ -122,7 +122,7 @@ impl<'a> Sampler<'a> {
         is_unseen_offer(state, self.transcript.turns.get(index), self.transcript.start.seat)
     }
 
-    /// One such deal, with the transcript's moves made and each one checked.
+    /// Samples a deal, and plays the transcript's moves on it, checking each.
     pub fn game(&mut self, rng: &mut Rng) -> Result<Game, InvalidTranscript> {
         let (deal, reshuffles) = self.deal(rng)?;
         let (viewer, turns) = (self.transcript.start.seat, &self.transcript.turns);
@@ -141,7 +141,7 @@ impl<'a> Sampler<'a> {
         Ok(game)
     }
 
-    /// The present state of one such deal. `observe` sees each turn with the state before it.
+    /// Samples a deal and returns its present state. `observe` gets each turn and its prior state.
     #[doc(hidden)]
     #[inline(always)]
     pub fn state(
@@ -242,7 +242,7 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Whether another seat is being offered a bomb that, going by the next turn seen, it kept.
+/// Whether another seat is being offered a bomb, which the next turn seen shows that it declined.
 #[inline]
 fn is_unseen_offer(state: &State, next: Option<&Turn>, viewer: bigtwo_core::Seat) -> bool {
     !state.offers().is_empty() && state.to_move() != Some(next.map_or(viewer, |turn| turn.seat))
@@ -284,7 +284,7 @@ fn with_spares(rules: &Rules, start: &Start, mut deal: Deal, rng: &mut Rng) -> O
     None
 }
 
-/// Some game that fits notes taken at a real table. Its view from their seat is what they say.
+/// Some game that fits notes taken at a real table. The note-taker's view of it matches the notes.
 pub fn game_from_notes(
     rules: &Arc<Rules>,
     start: Start,

@@ -11,13 +11,13 @@ use super::piles::choose;
 pub struct Placing(Vec<Vec<CardSet>>);
 
 impl Sampler<'_> {
-    /// Copies out the placing of the last deal that it gave.
+    /// Copies the placing of the last sampled deal into `placing`.
     pub fn note_placing(&self, placing: &mut Placing) {
         placing.0.clone_from(&self.dealt);
     }
 
-    /// As [`Sampler::deal`], where two hidden hands or piles of a placing exchange up to `cards`
-    /// cards. Each exchange is as likely as the one that undoes it. None if the result does not fit.
+    /// Like [`Sampler::deal`], but made from `placing` by swapping up to `cards` cards between two
+    /// hidden hands or piles. The proposal is symmetric. None if the result does not fit.
     pub fn deal_near(
         &mut self,
         placing: &Placing,

@@ -3,7 +3,7 @@
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::{Card, CardSet, Rng};
 
-/// Random exchanges for each card, where no exact method applies. Some ten would do to mix them.
+/// Random exchanges for each card, where no exact method applies. About ten are enough to mix.
 const EXCHANGES_PER_CARD: usize = 80;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +24,9 @@ pub struct Piles {
 
 #[derive(Clone, Debug)]
 enum Method {
-    /// Any two piles accept nested or disjoint sets. Filled in this order, choosiest first, each has
-    /// as many options whatever the earlier ones took, so the result is exactly uniform.
+    /// Any two piles accept nested or disjoint sets. They are filled in this order, smallest set
+    /// first. A pile's number of options then does not depend on earlier draws, so the result is
+    /// exactly uniform.
     Nested(Vec<usize>),
     /// One valid placing of the open cards, to be mixed by random exchanges.
     Mixed(Vec<(Card, usize)>),
@@ -44,7 +45,7 @@ impl Piles {
         };
         let is_nested = piles.iter().all(|a| piles.iter().all(|b| nests(a, b)));
         let method = if is_nested {
-            // Hall's condition: each set has enough cards for the piles that accept no others.
+            // Hall's condition: each accepted set has enough cards for the piles confined to it.
             let has_enough = |outer: &Pile| {
                 let within = piles.iter().filter(|pile| outer.accepts.contains(pile.accepts));
                 within.map(|pile| pile.room).sum::<usize>() <= outer.accepts.len()
@@ -65,7 +66,7 @@ impl Piles {
         (self.piles[pile].room == 0).then_some(self.piles[pile].certain)
     }
 
-    /// The cards that may be in this pile or in another.
+    /// The cards whose pile is not certain, and that this pile accepts.
     pub fn accepted_by(&self, pile: usize) -> CardSet {
         self.piles[pile].accepts
     }
@@ -103,7 +104,7 @@ impl Piles {
     fn mixed(&self, mut placing: Vec<(Card, usize)>, rng: &mut Rng) -> Vec<(Card, usize)> {
         let count = placing.len();
         for step in 0..count * EXCHANGES_PER_CARD {
-            // Three cards go round in turn, since two alone cannot always reach every placing.
+            // Every other step rotates three cards, since swaps may not reach every placing.
             let size = (2 + step % 2).min(count);
             rng.shuffle(&mut placing, size);
             let ring = &mut placing[..size];

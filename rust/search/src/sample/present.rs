@@ -1,7 +1,7 @@
 //! The present state of a sampled deal, without a replay of the whole hand.
 //!
 //! Hidden cards decide who is offered a bomb and what a breach of the last-card duty costs, and
-//! each play settles both afresh. So one state from before the last play serves every deal.
+//! each play recomputes both. So one state from before the last play serves every deal.
 
 use bigtwo_core::cpu::Cpu;
 use bigtwo_core::options::DrawOnPass;
@@ -54,12 +54,12 @@ impl Sampler<'_> {
                 }
                 index += 1;
             };
-            // It takes as many words as a call that has a checkpoint.
+            // Consume the same random draws as the checkpoint path.
             let mut deal = self.draw(cpu, rng)?;
             let undealt = self.rules.deck() - deal.hands.into_iter().collect();
             deal.stock = stock_of(undealt, self.transcript.start.stock_size.into());
             let present = self.replay(State::new(self.rules, &deal), 0, &[], observe);
-            // Once a seat is out, the outcome holds the hands of that moment.
+            // Once a seat is out, the outcome holds this deal's hands, and cannot be reused.
             self.checkpoint = checkpoint.filter(|_| present.winner().is_none());
             Ok(present)
         })

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// Moves to look at between two looks at the clock.
+/// The number of moves examined between checks of the deadline and of `keep_going`.
 const WORK_PER_CHECK: usize = 4096;
 
 /// Where a search gives up.
@@ -12,7 +12,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// The longest time to take.
     pub time: Option<Duration>,
-    /// Bytes for what it remembers. A full memory forgets, which costs time but not truth.
+    /// Bytes for the transposition tables. Full tables drop entries, which slows the search but
+    /// never changes its answer.
     pub memory: usize,
 }
 

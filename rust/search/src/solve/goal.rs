@@ -4,7 +4,7 @@ use bigtwo_core::options::DrawOnPass;
 use bigtwo_core::score::{Amendments, Fact, Liability, Settlement};
 use bigtwo_core::{CardSet, MAX_SEATS, Outcome, Rules, Seat, State};
 
-/// Bounds on every payoff, with room to take their mean.
+/// Bounds on every payoff, small enough that their midpoint cannot overflow.
 pub const ANY_VALUE: (i64, i64) = (i64::MIN / 4, i64::MAX / 4);
 
 /// What the seat tries to get, and the others try to deny it.
@@ -20,7 +20,7 @@ pub struct Goal<'a> {
     pub rules: &'a Rules,
     pub seat: Seat,
     pub objective: Objective,
-    /// Where a seat's points only fall as it plays: the facts of the finish, each at its worst.
+    /// The facts of the finish, each at its worst. None unless points only fall as a seat plays.
     worst_finish: Option<Vec<(Fact, [u8; MAX_SEATS])>>,
 }
 

@@ -22,7 +22,7 @@ fn held(state: &State) -> CardSet {
     state.hands().iter().copied().collect()
 }
 
-/// Two words, which need less alignment than one large number.
+/// Two `u64`s need less alignment than a `u128`.
 #[inline]
 fn halves(bits: u128) -> (u64, u64) {
     ((bits >> 64) as u64, bits as u64)

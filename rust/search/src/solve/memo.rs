@@ -22,7 +22,7 @@ impl Hasher for WordHasher {
     }
 }
 
-/// A place for the key among so many.
+/// The key's index in a table of `slots` slots.
 #[inline]
 pub fn slot(key: &impl Hash, slots: usize) -> usize {
     let mut hasher = WordHasher(0);
@@ -34,7 +34,7 @@ pub fn slot(key: &impl Hash, slots: usize) -> usize {
 struct Entry<K, V> {
     key: K,
     value: V,
-    /// The nodes that it took to find out.
+    /// The nodes searched to find the value.
     effort: std::num::NonZeroU32,
 }
 
@@ -50,7 +50,7 @@ pub struct Memo<K, V> {
 
 impl<K: Copy + Eq + Hash, V: Copy> Memo<K, V> {
     pub fn new(memory: usize) -> Self {
-        // While it doubles, the old half is alive too.
+        // The old table is still allocated while it doubles, so the new one gets 2/3 of the memory.
         let max_buckets = (memory / 3 * 2 / size_of::<Bucket<K, V>>()).max(1);
         let first_size = max_buckets >> max_buckets.ilog2().saturating_sub(6);
         Memo { buckets: vec![[None; 2]; first_size], max_buckets, stored: 0 }

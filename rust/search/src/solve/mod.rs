@@ -23,8 +23,8 @@ use tree::Tree;
 pub struct Solution {
     /// Whether the seat can force going out first.
     pub wins: Option<bool>,
-    /// Moves in which neither side gives away what it can force: until the first seat is out, or
-    /// for [`Objective::Payoff`] to the end. It is cut short if the search was stopped.
+    /// A line of optimal play for both sides: until the first seat is out, or for
+    /// [`Objective::Payoff`] to the end. It is cut short if the search was stopped.
     pub line: Vec<Play>,
     /// The positions searched.
     pub nodes: u64,

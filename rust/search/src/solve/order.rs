@@ -19,8 +19,8 @@ impl<'a> Orderer<'a> {
         Orderer { rules, planner: Planner::new(rules, 10), costs: Vec::new() }
     }
 
-    /// Moves that leave a cheap hand come first, all the more if the rivals cannot answer them.
-    /// The costs were tuned.
+    /// Sorts first the moves that leave a cheap hand, with a bonus if the rivals cannot answer
+    /// them. The costs were tuned.
     pub fn sort(
         &mut self,
         cpu: impl Cpu,

@@ -26,7 +26,7 @@ pub fn weakest(cards: Ranked) -> Ranked {
     cards & cards.wrapping_neg()
 }
 
-/// All that is stronger than each of the cards: everything, if there are none.
+/// The cards stronger than all of `cards`; every card if `cards` is empty.
 #[inline]
 pub fn above(cards: Ranked) -> Ranked {
     u64::MAX << (64 - cards.leading_zeros())
@@ -38,7 +38,7 @@ pub fn rank_of(card: Ranked) -> Ranked {
     15 << (card.trailing_zeros() & 60)
 }
 
-/// The cards whose suits have five or more of them.
+/// The cards in suits of which five or more are held.
 #[inline]
 pub fn in_long_suits(cards: Ranked) -> Ranked {
     let long = |suit: u32| Some(cards & LANES << suit).filter(|suited| suited.count_ones() >= 5);
@@ -79,7 +79,7 @@ impl Sets {
     }
 }
 
-/// Some `planes` with the bits that are not `held` left out, one after another below a leading 1.
+/// Packs the `held` bits of each plane, one plane after another, below a leading 1.
 #[inline(always)]
 pub fn packed<const N: usize>(held: Ranked, planes: [Ranked; N]) -> u128 {
     let mut packed = [0u32; N];

@@ -20,7 +20,7 @@ pub struct Tree<'a, K> {
     known_reshuffles: &'a [Stock],
     /// The least and the most that each position can be worth.
     memo: Memo<K, (i64, i64)>,
-    /// Takes over wherever it can.
+    /// The quicker two-seat solver, used for each state that it covers.
     duel: Option<Duel<'a>>,
     orderer: Orderer<'a>,
     /// The ordered moves of each node on the path.
@@ -55,7 +55,7 @@ impl<'a, K: Key> Tree<'a, K> {
         let (mut least, mut most) = narrowed(self.goal.range(state), range);
         let (is_own_move, mut best) = (state.to_move() == Some(self.goal.seat), None);
         while least < most || best.is_none() && !self.goal.is_end(state) {
-            // With the value known, this is a target at which the mover gets its way.
+            // Once the value is known, the mover succeeds at this target, which yields its move.
             let target = least + (most - least) / 2 + i64::from(least < most || !is_own_move);
             let (bound, play) = with_cpu!(|cpu| self.search(cpu, budget, state, target))?;
             *(if bound >= target { &mut least } else { &mut most }) = bound;
@@ -66,7 +66,7 @@ impl<'a, K: Key> Tree<'a, K> {
         Ok((least, best))
     }
 
-    /// A bound, and a move that gets the mover its way or else its most promising one.
+    /// A bound, and a move that succeeds for the mover, or else its most promising move.
     fn search(
         &mut self,
         cpu: impl Cpu,
@@ -160,7 +160,7 @@ impl<'a, K: Key> Tree<'a, K> {
             }
             let nodes_before = budget.nodes;
             let (bound, _) = self.search(cpu, budget, &next, target)?;
-            // A result that took one step is as quick to find again as to look up.
+            // A result that took one node is as quick to recompute as to look up.
             if budget.nodes - nodes_before > 1 {
                 let range = if bound >= target { (bound, range.1) } else { (range.0, bound) };
                 self.memo.insert(key, range, budget.nodes - nodes_before);

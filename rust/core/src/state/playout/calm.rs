@@ -1,4 +1,4 @@
-//! Random tricks in which a turn changes nothing but a hand, and who is locked.
+//! The fast loop: random tricks in which a turn changes only a hand, and which seats are locked.
 
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -13,7 +13,7 @@ use crate::{CardSet, Choices, MAX_SEATS, Play, Rng, Rotation, Rules, Seat, SeatS
 /// A seat, and the cards that it is about to play.
 type Pending = (Seat, CardSet);
 
-/// A trick goes on to its winner's lead, or breaks off at a play that has consequences.
+/// `Continue` has the seat that leads next. `Break` has a play that needs the state machine.
 type TrickEnd = ControlFlow<Pending, Seat>;
 
 pub(super) struct CalmTricks<'a, C, R> {
@@ -30,7 +30,7 @@ pub(super) struct CalmTricks<'a, C, R> {
 }
 
 impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
-    /// Plays from one play on to the first that is special or ends the calm, which is not made.
+    /// Plays on from `play`, and returns the first play that is special or ends the calm, unmade.
     #[inline(always)]
     pub fn play(&mut self, mut play: Pending) -> Pending {
         let options = &self.rules.options;
@@ -67,12 +67,12 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
     ) -> TrickEnd {
         let rules = self.rules;
         let (mut hand, mut owner, mut above) = (self.hands[seat], seat, CardSet::NATURALS);
-        // The contenders' cards. This trick's plays stay among them, but are too low to be answers.
+        // The contenders' cards. This trick's plays stay in the set: they are too low to answer.
         let mut in_play = self.in_play();
         if LOCKS {
             (self.active - self.contenders).iter().for_each(|locked| in_play -= self.hands[locked]);
         }
-        // The seats that have yet to answer: how many they are, and their part of those cards.
+        // The number of seats that have yet to answer, and the cards that those seats hold.
         let (mut waiting, mut rivals) = (0, CardSet::EMPTY);
         while rules.is_calm_to_hold(hand - cards) {
             self.lay_down(seat, hand, cards);
@@ -129,7 +129,7 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         self.hands[seat] = hand - cards;
     }
 
-    /// The passes of so many seats that have no other move.
+    /// Records the forced passes of the next `passes` seats.
     #[inline(always)]
     fn pass_after(&mut self, mut seat: Seat, passes: usize) {
         self.rng.skip(passes);

@@ -1,7 +1,8 @@
 //! Uniformly random play, which is the engine's hottest loop.
 //!
-//! Most turns only lay cards down or pass, whatever the options. While the hand is *calm*, so that
-//! no turn can do more, [`CalmTricks`] plays them. The rest go through [`State::advance`].
+//! Most turns only lay cards down or pass, whatever the options. The hand is *calm* while no turn
+//! can do more than that, and then [`CalmTricks`] plays it. Other turns go through
+//! [`State::advance`].
 
 mod calm;
 mod small;
@@ -52,7 +53,7 @@ impl State {
     }
 
     /// Whether no seat can draw, bomb, beat a special play or be bound by someone's last card.
-    /// Hands only shrink from here, so only the last of these can come back.
+    /// Hands only shrink from here, so only the last-card condition can arise later.
     #[inline(always)]
     fn is_calm(&self, rules: &Rules) -> bool {
         let options = &rules.options;
@@ -70,8 +71,8 @@ impl State {
                     | rules.may_hold_bomb(d)))
     }
 
-    /// Plays on from the mover's `cards` until a seat picks a play that has consequences. It returns
-    /// those cards, and leaves that seat to move.
+    /// Plays on from the mover's `cards` until a seat picks a play that needs the state machine. It
+    /// returns that play's cards, and leaves that seat to move.
     #[inline(always)]
     fn play_calmly(
         &mut self,
@@ -84,7 +85,7 @@ impl State {
         let Trick { next, contenders, rotation, .. } = self.trick;
         let (before, active) = (self.hands, self.active);
         let are_all_ordinary = before.iter().fold(true, |all, &hand| all & rules.is_ordinary(hand));
-        // A copy of the generator can stay in a register.
+        // A local copy of `rng` can stay in a register.
         let mut tricks = CalmTricks {
             rules,
             cpu,
@@ -97,10 +98,11 @@ impl State {
             are_all_ordinary,
         };
         let (seat, cards) = tricks.play((next, cards));
-        // What a play leads to does not depend on the table that it beat.
+        // The table can be empty: the pending play's effect does not depend on what it beats.
         self.trick =
             Trick { contenders: tricks.contenders, ..Trick::led_by(seat, active, rotation) };
-        // Each turn takes a word. The first turn's was taken before, and the last turn is not yet made.
+        // Each turn draws one word. The first turn's word was drawn earlier, which offsets the word
+        // of the last turn, not yet made.
         self.turns += tricks.rng.words_since(rng) as u32;
         *rng = tricks.rng;
         for seat in Seat::ALL {

@@ -4,9 +4,9 @@ use crate::moves::groups::{Group, Pairs, Singles};
 use crate::{Card, CardSet, Rules};
 
 pub(super) trait SmallTrick {
-    /// A mask that has, of the cards outside a play, those that are higher than all of it.
+    /// A mask of the cards higher than the whole play. The play's own bits are arbitrary.
     fn above(rules: &Rules, cards: CardSet) -> CardSet;
-    /// A group whose `nth(count)` is no cards, which stands for the pass.
+    /// The answers in the hand. Its `nth(count)` is the empty set, which stands for the pass.
     fn answers(hand: CardSet, above: CardSet) -> impl Group;
 }
 
@@ -15,8 +15,7 @@ fn above_first(rules: &Rules, cards: CardSet) -> CardSet {
     rules.above(Card(cards.0.trailing_zeros() as u8))
 }
 
-/// Where suits rank as they lie in a mask, and no joker lies above them, no turn has to wait for a
-/// look-up.
+/// With `IN_MASK_ORDER` (suits rank in mask order, and no jokers), `above` needs no lookup.
 pub(super) struct OfSingles<const IN_MASK_ORDER: bool>;
 
 impl<const IN_MASK_ORDER: bool> SmallTrick for OfSingles<IN_MASK_ORDER> {

@@ -3,7 +3,7 @@
 use super::super::ranked::{Ranked, Sets, above, count, each, repeats, weakest};
 use super::hand::Hand;
 
-/// The most of `upper` that can each be matched with a weaker card of `lower`.
+/// The size of the largest matching of cards of `upper` with weaker cards of `lower`.
 #[inline]
 pub fn matched(upper: Ranked, lower: Ranked) -> i32 {
     let mut unmatched = lower;
@@ -30,7 +30,7 @@ pub struct Kinds {
 }
 
 impl Kinds {
-    /// Whether the mover wins, where that is plain to see. On a lead, `table` is 0.
+    /// Whether the mover wins, if that can be decided without search. On a lead, `table` is 0.
     #[inline(always)]
     pub fn verdict(self, mover: &Hand, rival: &Hand, table: Ranked) -> Option<bool> {
         if table == 0 && self.keeps_lead(mover, rival) {
@@ -38,7 +38,8 @@ impl Kinds {
         } else if table.count_ones() > 1 {
             return None;
         }
-        // A seat is free to play only singles, so what it can win that way it can win.
+        // A seat may choose to play only singles, so it wins if singles win against a rival that
+        // has nothing else.
         match (mover.has_singles_only(), rival.has_singles_only()) {
             (false, false) => None,
             (false, true) if table == 0 => {
@@ -91,7 +92,7 @@ impl Kinds {
         else {
             return false;
         };
-        // The rival must not go out on its answers. It gets none to the last play.
+        // The rival must not go out with its answers. It gets no answer to the last play.
         let last = 2 * (bare_pairs - paired) + 3 * bare_triples + 5 * bare_fives;
         let answered = if last == 0 { low.singles ^ weakest(low.singles) } else { low.singles };
         let mut shed = 2 * weak_pairs + 3 * weak_triples + 5 * weak_fives - last;
@@ -99,7 +100,7 @@ impl Kinds {
         shed < count(rival.cards)
     }
 
-    /// Whether the leader wins against singles alone by playing its sets and fives first.
+    /// Whether the leader beats a rival that has only singles, by playing its sets and fives first.
     #[inline(always)]
     fn outplays_singles(self, leader: &Hand, rival: Ranked) -> bool {
         let loose = leader.cards & !leader.fives.planned;

@@ -1,4 +1,4 @@
-//! The plays that a hand of a duel can ever make, and what is left of them in a part of it.
+//! All the plays of a hand in a duel, and those that remain for a subset of the hand.
 
 use std::ops::Range;
 
@@ -9,9 +9,9 @@ use super::super::ranked::{Ranked, Sets, above, each, in_long_suits, rank_of, re
 use super::moves::Move;
 use crate::plan::{five_cost, loose_cost, rivals};
 
-/// A plan has at most so many fives.
+/// The most fives in a plan.
 const MOST_PLANNED: usize = 3;
-/// The fives that are tried as the first of a plan.
+/// How many fives are tried as the first of a plan.
 const PLAN_WIDTH: usize = 3;
 
 /// A further cost of a five in a plan, by whether the rival was dealt a stronger one. It was tuned.
@@ -22,18 +22,18 @@ const PLANNED_FIVE: [i16; 2] = [16, 56];
 pub struct Combination {
     pub played: Move,
     pub play: Play,
-    /// The cards that could take the place of a stronger one in it, with the rival none the wiser.
+    /// The cards that can replace a stronger one in the play without changing the rival's answers.
     pub substitutes: Ranked,
-    /// Those of them that have the rank of the card that they would replace.
+    /// The substitutes that have the same rank as the card that they would replace.
     pub twins: Ranked,
 }
 
-/// What some cards hold of plays of five or more, which are all called fives here.
+/// A summary of a hand's plays of five or more cards, which are all called fives here.
 #[derive(Clone, Copy, Default)]
 pub struct Fives {
-    /// The cards that are in any.
+    /// The cards that are in some five.
     pub cards: Ranked,
-    /// The greatest power of any; 0 if there are none.
+    /// The greatest power of a five; 0 if there are none.
     pub strongest: u32,
     pub has_bomb: bool,
     /// A promising choice of fives that share no card: their cards, powers (or 0) and cost.
@@ -66,8 +66,8 @@ impl Hand {
         in_long_suits(self.cards) & self.fives.cards
     }
 
-    /// Whether each card that `other` lacks has a stand-in there, which makes all the same plays
-    /// and is no weaker against `rival`.
+    /// Whether `other` dominates this hand: for each card that `other` lacks, it has a replacement
+    /// that makes all the same plays and is no weaker against `rival`.
     #[inline(always)]
     pub fn is_no_better_than(&self, other: Ranked, rival: Ranked) -> bool {
         let (mut own, mut spare) = (self.cards & !other, other & !self.cards);
@@ -84,13 +84,13 @@ impl Hand {
                 (own, spare) = (own ^ card, spare ^ twin);
                 continue;
             }
-            // A pair that is in nothing larger can give way to any higher pair.
+            // A pair that is in no larger play can be replaced by any higher pair.
             if set.count_ones() != 2 || set & (!own | self.fives.cards) != 0 {
                 return false;
             }
             let higher = spare & no_weaker(repeats(set)[0]);
             let top = weakest(repeats(higher)[0]);
-            // Two pairs of one rank are no two pair.
+            // Reject four of a rank: its two pairs cannot be played together as two pair.
             if top == 0 || other & rank_of(top) == rank_of(top) {
                 return false;
             }
@@ -103,9 +103,9 @@ impl Hand {
         })
     }
 
-    /// Whether a play that leaves this hand is no better than one with a substitute in it.
+    /// Whether `played`, which leaves this hand, is dominated by the same play with a substitute.
     ///
-    /// That one keeps a stronger card instead, which does all that the substitute could still do.
+    /// That play keeps a stronger card, which can do all that the substitute could have done.
     #[inline]
     pub fn makes_needless(&self, played: &Combination) -> bool {
         played.substitutes & self.cards != 0
@@ -121,14 +121,14 @@ pub struct Repertoire {
     pub combinations: Vec<Combination>,
     pub first_five: usize,
     first_bomb: usize,
-    /// For each combination: its cards again, to be scanned quickly, and what it costs in a plan.
+    /// For each combination: a copy of its cards, for quick scanning, and its cost in a plan.
     cards: Vec<Ranked>,
     costs: Vec<i16>,
     recent: Vec<(Ranked, Fives)>,
 }
 
 impl Repertoire {
-    /// One for each of two hands, with the play that is on the table.
+    /// The repertoires of both hands. `table` counts as one of the rival's plays for each.
     pub fn both(rules: &Rules, hands: [CardSet; 2], table: Play, memory: usize) -> [Self; 2] {
         let plays = hands.map(|hand| {
             let mut plays =
@@ -201,7 +201,7 @@ impl Repertoire {
     }
 
     fn find_fives(&mut self, cards: Ranked) -> Fives {
-        // The cost of loose cards goes by their ranks, which are where they are in a mask.
+        // `loose_cost` reads only ranks, which have the same bits in a `Ranked` as in a `CardSet`.
         let cost_of = |cards| loose_cost(CardSet::new(cards).unwrap_or_default());
         let (mut fives, mut shortlist) = (Fives::default(), [(i16::MAX, 0); PLAN_WIDTH]);
         for chunk in (self.first_five..self.cards.len()).step_by(64) {
@@ -235,7 +235,7 @@ impl Repertoire {
 }
 
 fn combination(rules: &Rules, hand: CardSet, play: Play, rival: &[Play]) -> Combination {
-    // No play of the rival's lies between this one and one with at least this power.
+    // The rival has the same answers to every play from `least_power` up to this one's power.
     let not_stronger = &rival[..rival.partition_point(|other| other.power() <= play.power())];
     let least_power = not_stronger.last().map_or(0, |other| other.power() + 1);
     let (mut substitutes, mut twins) = (CardSet::EMPTY, CardSet::EMPTY);

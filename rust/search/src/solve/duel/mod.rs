@@ -1,4 +1,4 @@
-//! Who goes out first of two seats that take plain turns: each beats the other or gives up the lead.
+//! A solver for two seats with plain turns: each seat beats the other or gives up the lead.
 
 mod certain;
 mod hand;
@@ -22,7 +22,7 @@ const MOST_CARDS: usize = 27;
 /// Two bits a card, a leading 1 and a flag must fit in a key.
 const MOST_PATTERN_CARDS: u32 = 31;
 
-/// Up to so many cards, a killer is tried before the moves are listed and weighed. It was tuned.
+/// With at most this many cards, the killer move is tried before listing the moves. It was tuned.
 const MOST_UNWEIGHED_CARDS: u32 = 16;
 
 /// The last move that won with some cards against some table, whatever the other hand was.
@@ -54,7 +54,7 @@ pub struct Duel<'a> {
     rules: &'a Rules,
     kinds: Kinds,
     repertoires: [Repertoire; 2],
-    /// Whether the leader wins. To look up the positions within a trick costs more than it saves.
+    /// Whether the leader wins. Storing positions within a trick too would cost more than it saves.
     memo: Memo<u64, bool>,
     /// The moves of each node on the path.
     candidates: Vec<Candidate>,
@@ -62,12 +62,12 @@ pub struct Duel<'a> {
 }
 
 impl<'a> Duel<'a> {
-    /// None unless the rules can make the rest of the hand such a duel.
+    /// None unless the rules allow the rest of the hand to be solved as a duel.
     pub fn new(rules: &'a Rules, state: &State, memory: usize) -> Option<Duel<'a>> {
         let (options, [first, second, ..]) =
             (rules.options(), state.hands().map(CardSet::naturals));
         let has_ordered_fives = options.five_card_replies == FiveCardReplies::AnyHigher;
-        // There a stronger card can turn a straight into a flush, which answers no straight.
+        // Under these rules a stronger card can turn a straight into a flush, which is no answer.
         let punishes_suits = !has_ordered_fives
             && options.straight_flush == StraightFlush::PlusTwo
             && options.flush != Flush::Off;
@@ -89,8 +89,7 @@ impl<'a> Duel<'a> {
         })
     }
 
-    /// Whether no card is left that could strand its holder, stand for another or be in a bomb of
-    /// four cards.
+    /// Whether the state is a duel: no joker, banned last card or bomb of four cards is left.
     #[inline]
     pub fn covers(&self, state: &State) -> bool {
         let [first, second, ..] = *state.hands();
@@ -146,7 +145,7 @@ impl<'a> Duel<'a> {
         usize::from(hand.cards & self.repertoires[1].dealt != 0)
     }
 
-    /// Equal only for leads with the same answer.
+    /// A key of a lead. Leads with equal keys have the same winner.
     #[inline(always)]
     fn key(&self, leader: &Hand, rival: &Hand) -> u64 {
         let held = leader.cards | rival.cards;
@@ -204,7 +203,7 @@ impl<'a> Duel<'a> {
             }
             let (nodes_before, first) = (budget.nodes, self.candidates.len());
             budget.count_node()?;
-            // Tables that leave the mover the same answers are one situation.
+            // Tables that leave the mover the same answers share a killer move.
             let faced = match table.cards.count_ones() {
                 size @ ..4 => (mover.cards & above(table.cards)).count_ones() << 2 | size,
                 _ => table.large.power(),
@@ -258,7 +257,7 @@ impl<'a> Duel<'a> {
             *cost =
                 opposition.cost(*played, left) - KILLER_BONUS * i32::from(killer == Some(*played));
         }
-        // Most often the first move wins, so the rest are not sorted ahead.
+        // The first move usually wins, so moves are selected one at a time, and not sorted.
         while let Some(best) =
             (first..self.candidates.len()).min_by_key(|&at| self.candidates[at].cost)
         {
@@ -275,7 +274,8 @@ impl<'a> Duel<'a> {
         Ok(None)
     }
 
-    /// A reply that beat one move beats any other that it can follow and that leaves no better a hand.
+    /// Drops the candidates that `reply` also refutes: those that it can follow, and that leave a
+    /// hand no better than `beaten`.
     #[inline(always)]
     fn drop_refuted(&mut self, first: usize, beaten: &Hand, rival: &Hand, reply: Move) {
         for index in (first..self.candidates.len()).rev() {

@@ -1,4 +1,4 @@
-//! The moves of a duel, but for those that are no better than another.
+//! The moves of a duel, without dominated moves.
 
 use bigtwo_core::{Kind, Play, Rules};
 
@@ -31,7 +31,7 @@ impl Move {
         }
     }
 
-    /// False only if the hand has no play to make on it.
+    /// False only if the hand cannot beat this move.
     #[inline(always)]
     pub fn may_be_beaten_by(self, hand: &Hand) -> bool {
         let [pairs, triples, _] = repeats(hand.cards);
@@ -55,7 +55,7 @@ pub struct Candidate {
 }
 
 impl Repertoire {
-    /// Appends the moves of a hand of this seat's.
+    /// Appends the moves of `mover`, which must be a hand of this repertoire's seat.
     #[inline(always)]
     pub fn list(
         &mut self,
@@ -100,7 +100,7 @@ impl Repertoire {
 
 /// The singles that beat the table and are worth trying.
 ///
-/// The rival cannot tell apart cards that have none of its own between them. Of those it is best
+/// Cards with no card of the rival's between them have the same answers. Of such cards it is best
 /// to play one that is in no combination, or else the weakest of a rank, unless flushes matter.
 #[inline(always)]
 fn distinct_singles(mover: &Hand, rival: Ranked, table: Ranked) -> Ranked {

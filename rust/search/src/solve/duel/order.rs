@@ -8,7 +8,7 @@ use super::certain::{Kinds, matched};
 use super::hand::Hand;
 use super::moves::Move;
 
-/// What it counts for a move that it last won with the same cards.
+/// The bonus for the killer move, which last won with the same cards.
 pub const KILLER_BONUS: i32 = 42;
 
 /// The cost of holding a play, by how many of the rival's plays of its size beat it.
@@ -24,7 +24,7 @@ const PLAYED_PAIR: [i32; 4] = [-78, -39, 5, -46];
 const PLAYED_TRIPLE: [i32; 2] = [-37, -2];
 const PLAYED_FIVE: [i32; 2] = [-88, -24];
 
-/// What all the moves of one position are up against.
+/// The rival's hand, summarised once for all the moves of a position.
 pub struct Opposition<'a> {
     kinds: Kinds,
     rival: &'a Hand,
