@@ -6,6 +6,7 @@ import os
 import platform
 import secrets
 import shutil
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -111,7 +112,8 @@ def _target(path: str) -> str:
     """The real path. Its folder must exist, since filelock would make a missing one."""
     target = os.path.realpath(path)
     with naming(path, folder := os.path.dirname(target)):
-        os.stat(os.path.join(folder, os.curdir))
+        if not stat.S_ISDIR(os.stat(folder).st_mode):
+            raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), path)
     return target
 
 
