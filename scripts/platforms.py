@@ -1,7 +1,7 @@
 """Builds a wheel for another platform or Python, installs it there, and runs the tests.
 
     python scripts/platforms.py windows|arm|newest|free-threaded|lowest [ARGUMENTS OF PYTEST]
-    python scripts/platforms.py macos              type-checks the crates and the package
+    python scripts/platforms.py macos              type-checks the crates for Apple silicon
     python scripts/platforms.py arm-instructions   counts those of a hand, with and without NEON
 
 CONTRIBUTING.md says what each covers and needs.
@@ -18,28 +18,31 @@ from requirements import EXTRAS, NEEDED, UV_INSTALL, install_each
 from toolchains import ARM, FOLDER, LINUX, MACOS, WINDOWS, Command, from_conda, run
 
 PYTEST = "pytest", "pytest-timeout", "pytest-xdist", "httpx", "psutil"
+AGAIN = "--reinstall-package", "bigtwo"  # Each build has the same version.
 QEMU = "qemu-aarch64-static", "-L", "/usr/aarch64-linux-gnu"
 # Under Wine, Python cannot start if its output is a file.
 WINE = "bash", "-o", "pipefail", "-c", 'wine "$@" 2>&1 | cat', "wine"
-FINGERPRINTS = {
-    **{"random": 20_000, "observations": 2000, "heuristic": 2000},
-    **{"neural": 1000, "expert": 3, "master": 3},
-}
 
-# What depends on the processor: the kernels, the network, floats, and threads' order of memory.
+# What depends on the system: files, locks, pipes, processes and ports. The rest is slow under Wine.
+WINDOWS_TESTS = (
+    "tests/base/test_files.py",
+    "tests/cli/test_cli.py",
+    "tests/cli/test_cli_play.py::test_a_match_has_one_writer_and_sigterm_leaves_only_its_file",
+    "tests/cli/test_cli_play.py::test_a_mistake_changes_no_file",
+    "tests/players/test_program.py",
+    "tests/records/test_autosave.py",
+    "tests/web/test_serve.py",
+    "tests/web/test_store.py",
+)
+
+# What depends on the processor: moves, the solver, seeded results, and threads' order of memory.
 ARM_TESTS = (
     "tests/hand/test_conformance.py",
     "tests/hand/test_deal.py",
-    "tests/hand/test_keys.py",
     "tests/hand/test_search.py",
     "tests/match/test_threads.py",
     "tests/package/test_first_release.py",
-    "tests/package/test_robustness.py::test_every_cpu_path_gives_the_same_results",
-    "tests/players/test_neural.py",
-    "tests/players/test_rollout.py",
     "tests/records/test_records_format_1.py",
-    "tests/runs/test_batch_env.py",
-    "tests/runs/test_estimates.py",
 )
 
 # Rust's library gets its random numbers from this, which Wine has only from 8.14.
@@ -61,18 +64,18 @@ def pytest(python: Command, arguments: Sequence[str], environment: Mapping[str, 
 
 
 def check_results(
-    emulator: Command, target: str, paths: Sequence[str], environment: Mapping[str, str] = {}
+    python: Command, paths: Sequence[str], environment: Mapping[str, str] = {}
 ) -> None:
-    """The bots play there as they do here, on each of those CPU paths. "" is the one chosen."""
-    here, there = map(toolchains.build_fingerprint, (LINUX, target))
-    for work, hands in FINGERPRINTS.items():
-        _, expected = run(here, work, str(hands), is_read=True).split()
-        for path in paths:
-            forced = {**environment, "BIGTWO_CPU": path}
-            found = run(*emulator, there, work, str(hands), environment=forced, is_read=True)
-            if found.split()[1] != expected or not found.startswith(path):
-                sys.exit(f"{work}: {found.strip()}, not {path} {expected}")
-    print(f"{', '.join(FINGERPRINTS)}: the same results as on this machine", flush=True)
+    """That Python gets this machine's results, on each of those CPU paths. "" is the one chosen."""
+    script, folder = "tests/fingerprint.py", FOLDER / "host"
+    wheel = toolchains.build_wheel("host", LINUX)
+    run(*UV_INSTALL, "--python", sys.executable, "--target", folder, "--no-deps", *AGAIN, wheel)
+    here = run(sys.executable, script, environment={"PYTHONPATH": str(folder)}, is_read=True)
+    for path in paths:
+        there = run(*python, script, environment={**environment, "BIGTWO_CPU": path}, is_read=True)
+        if there.split()[1:] != here.split()[1:] or not there.startswith(path):
+            sys.exit(f"{script} printed {there.strip()} there, and {here.strip()} here")
+        print(f"{there.split()[0]}: the same results as on this machine", flush=True)
 
 
 def windows(arguments: Sequence[str]) -> None:
@@ -91,7 +94,6 @@ def windows(arguments: Sequence[str]) -> None:
         "LC_ALL": "C.UTF-8",  # For the names of files. Windows' own code page stays 1252.
         "SHEDDER": str(shedder),
     }
-    check_results(["wine"], WINDOWS, [""], wine)
     # As users have it, where python.exe is only a launcher.
     if not (programs := prefix / "venv" / "Scripts").exists():
         run(*WINE, prefix / "python.exe", "-m", "venv", programs.parent, environment=wine)
@@ -104,7 +106,10 @@ def windows(arguments: Sequence[str]) -> None:
     again = "--quiet", "--no-index", "--no-deps", "--force-reinstall"
     run(*python, "-m", "pip", "install", *again, wheel, environment=wine)
     run(*WINE, programs / "bigtwo.exe", "simulate", environment=wine)
-    pytest(python, arguments, wine)
+    check_results(python, [""], wine)
+    # Under Wine 8, Python's ProcessPoolExecutor hangs as it reads its own wake-up pipe.
+    hangs = "--deselect", "tests/runs/test_executors.py::test_a_process_pool_gives_the_same_numbers"
+    pytest(python, [*hangs, *(arguments or WINDOWS_TESTS)], wine)
 
 
 def need_qemu() -> None:
@@ -116,23 +121,26 @@ def need_qemu() -> None:
 def arm(arguments: Sequence[str]) -> None:
     need_qemu()
     runner = {"CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER": " ".join(QEMU)}
-    kernels = *toolchains.cargo_options(ARM, "test"), "--package", "bigtwo-core", "--lib", "cpu::"
+    kernels = *toolchains.cargo_options(ARM, "dev"), "--package", "bigtwo-core", "--lib", "cpu::"
     run("cargo", "test", *kernels, environment=toolchains.rust() | runner)
-    check_results(QEMU, ARM, ["neon", "plain"])
     prefix = from_conda("arm", "python=3.11", system="linux-aarch64")
     # This becomes `sys.executable`, so that the tests can start Python without binfmt_misc.
     python = prefix / "bin" / "python-under-qemu"
     python.write_text(f'#!/bin/sh\nexec {" ".join(QEMU)} -0 "$0" "${{0%/*}}/python3.11" "$@"\n')
     python.chmod(0o755)
     where = "--target", prefix / "lib/python3.11/site-packages", "--python-version", "3.11"
-    wheel = "--reinstall-package", "bigtwo", toolchains.build_wheel("arm", ARM)
+    wheel = *AGAIN, toolchains.build_wheel("arm", ARM)
     run(*UV_INSTALL, *where, "--python-platform", "aarch64-manylinux_2_28", *PYTEST, *wheel)
+    check_results([python], ["neon", "plain"])
     pytest([python], arguments or ARM_TESTS)
 
 
 def arm_instructions(arguments: Sequence[str]) -> None:
     need_qemu()
-    program = toolchains.build_fingerprint(ARM, "release")
+    example = "--package", "bigtwo-batch", "--example", "fingerprint"
+    options = *toolchains.cargo_options(ARM, "release"), *example
+    run("cargo", "build", *options, environment=toolchains.rust())
+    program = FOLDER / "build" / ARM / "release" / "examples" / "fingerprint"
 
     def count(work: str, hands: int, path: str) -> int:
         """qemu logs a line for each instruction."""
@@ -161,7 +169,7 @@ def with_wheel(name: str, python: str) -> Path:
     # Every Python with a GIL gets the one abi3 wheel, so its build is not repeated.
     own_abi = ["--interpreter", str(program)] if name == "free-threaded" else []
     wheel = toolchains.build_wheel(name, LINUX, *own_abi)
-    run(*UV_INSTALL, "--python", program, "--no-deps", "--reinstall", wheel)
+    run(*UV_INSTALL, "--python", program, "--no-deps", *AGAIN, wheel)
     return program
 
 

@@ -88,11 +88,3 @@ def build_wheel(name: str, target: str, *options: str | Path) -> Path:
     run(*maturin, *cargo_options(target), "--out", out, *options, environment=rust())
     (wheel,) = out.glob("*.whl")
     return wheel
-
-
-def build_fingerprint(target: str, profile: str = "quick") -> Path:
-    """The program of rust/batch/examples/fingerprint.rs."""
-    example = "--package", "bigtwo-batch", "--example", "fingerprint"
-    run("cargo", "build", *cargo_options(target, profile), *example, environment=rust())
-    name = "fingerprint.exe" if target == WINDOWS else "fingerprint"
-    return FOLDER / "build" / target / profile / "examples" / name

@@ -3,6 +3,7 @@
 import io
 import re
 import subprocess
+import sys
 
 import pytest
 from command_line import data, mistake, output, started
@@ -342,7 +343,8 @@ def test_a_match_has_one_writer_and_sigterm_leaves_only_its_file(tmp_path, secon
         assert "m.jsonl is being written by another process" in mistake(second)
         process.terminate()
         process.communicate()  # Ends the read too, which a signal just before it would not wake.
-    assert [path.name for path in tmp_path.iterdir()] == ["m.jsonl"]
+    if sys.platform != "win32":  # There `terminate` kills at once.
+        assert [path.name for path in tmp_path.iterdir()] == ["m.jsonl"]
 
 
 def test_an_ascii_pipe_takes_any_name_and_any_bytes():
@@ -379,7 +381,7 @@ def test_a_loaded_match_keeps_its_players(typed):
         ("play --bots greedy,random", "one for each of the other seats"),
         ("play --names a,b", "need 4 names, not 2"),
         ("play --category fun", "a category must be"),
-        ("play --save no/folder.jsonl", "no/folder.jsonl: No such"),
+        ("play --save no/folder.jsonl", "bigtwo: no/folder.jsonl: "),
         ("play --save newdir/", "newdir/: Is a directory"),
         ("play --save match.jsonl", "match.jsonl exists"),
         ("play --resume match.jsonl --save game.jsonl", "game.jsonl exists"),

@@ -3,11 +3,16 @@
 import os
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 from helpers import FEW_RESERVES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+needs_gil = pytest.mark.skipif(
+    bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+    reason="free-threaded Python can hang as it starts a thread with no memory left",
+)
 
 SCRIPT = """
 import resource
@@ -59,11 +64,13 @@ def test_any_number_of_threads_works_in_one_gigabyte():
     assert outcome("; ".join(calls)) == "done\n"
 
 
+@needs_gil
 def test_more_python_threads_than_fit_in_one_gigabyte_are_refused():
     call = "bt.arena([bt.Program(['cat']), 'greedy'], 'two-player', threads=256, move_seconds=1)"
     assert outcome(call) == "there is no memory for another thread; use fewer threads\n"
 
 
+@needs_gil
 def test_a_command_says_what_there_is_no_memory_for():
     arguments = ["arena", "cmd:cat", *["greedy"] * 3, "--threads=256", "--move-seconds=1"]
     call = f"import sys, bigtwo.cli; sys.stderr = sys.stdout; bigtwo.cli.main({arguments})"
