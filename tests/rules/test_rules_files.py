@@ -103,7 +103,7 @@ def test_written_rules_read_back(load):
         *((f"[match]\nlimit = 1{sign}", "not valid TOML.*limit must be") for sign in "²₂②½⒉"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not valid TOML"),
         ("tiers = " + "[" * 5000, "levels deep"),
-        ('{"a":' * 5000, "levels deep"),
+        ('{"a":' * 5000, "(levels deep|not valid JSON)"),  # By the depth that Python parses.
         ("a." * 5000 + "a = 1", "levels deep"),
         ("#" * (MAX_FILE_BYTES + 1), "100,000 bytes"),
         ("".join(f"option{number} = 1\n" for number in range(200)), "and more$"),
