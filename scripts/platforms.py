@@ -192,7 +192,9 @@ def lowest(arguments: Sequence[str]) -> None:
     libraries = *NEEDED, *extras(*EXTRAS.keys() - {"dev"})
     run(*UV_INSTALL, "--python", python, "--resolution", "lowest-direct", "--upgrade", *libraries)
     run(*UV_INSTALL, "--python", python, *PYTEST, "playwright")
-    pytest([python], ["-Werror", *arguments])
+    # The lowest Typer warns of a newer Click, and the lowest PettingZoo's check of any Dict space.
+    theirs = "-Wignore:'click.:DeprecationWarning", "-Wignore:::pettingzoo.test.api_test"
+    pytest([python], ["-Werror", *theirs, *arguments])
 
 
 JOBS: dict[str, Callable[[Sequence[str]], None]] = {
