@@ -155,7 +155,7 @@ def read_weights(data: bytes, folder: Path) -> None:
 
 def weights_samples() -> list[bytes]:
     # In a small network, more of the changes fall on the header than on the checksummed numbers.
-    shapes = _core.Weights.shapes([8] * 4)
+    shapes = _core.Weights.shapes([8] * 5)
     matrices = [np.zeros(shape, np.float32) for _, shape in shapes]
     file = _core.Weights.from_matrices(matrices).to_bytes()
     return [file, file[:1000]]
