@@ -295,7 +295,8 @@ def test_no_shell_reads_a_command():
     echo = shlex.quote(f"cmd:{shlex.quote(sys.executable)} echo.py {' '.join(words)}")
     # In a process of its own, since Typer would expand only a real command line.
     _, errors = started(f"arena {echo} random --rules two-player").communicate()
-    assert f"answered '{' '.join(words)}'" in errors.decode()
+    # The program's line is quoted, whether it came before or after the request for a move.
+    assert f" '{' '.join(words)}'" in errors.decode()
     assert not Path("made").exists()
 
 
