@@ -54,7 +54,8 @@ class Row(NamedTuple):
         players = [bt.bot(self.bot, aim=self.aim), *[other] * (self.seats - 1)]
         result = bt.arena(players, self.rules, deals, SEED + block, threads)
         assert result.payoffs is not None
-        payoffs = result.payoffs[:, :, 0].mean(axis=1).tolist()
+        # Less the table's mean, since the payoffs of some rules do not add up to 0.
+        payoffs = (result.payoffs[:, :, 0] - result.payoffs.mean(axis=2)).mean(axis=1).tolist()
         return Block(payoffs=payoffs, win_rate=result.win_rate[0])
 
     def still_plays_as(self, first: Block, threads: int) -> bool:
@@ -86,9 +87,10 @@ def is_enough(row: Row, blocks: list[Block], options: argparse.Namespace) -> boo
 def report(row: Row, blocks: list[Block]) -> str:
     hands, (mean, margin) = len(blocks) * row.deals_in_block * row.seats, payoff(blocks)
     wins = fmean(block["win_rate"] for block in blocks)
+    digits = 2 if margin >= 0.01 else 3
     return (
         f"| `{row.rules}` | `{row.bot}` | {row.aim} | `{row.opponent}` | {hands:,}"
-        f" | {mean:+.2f} ± {margin:.2f}"
+        f" | {mean:+.{digits}f} ± {margin:.{digits}f}"
         f" | {wins:.1%} ± {1.96 * math.sqrt(wins * (1 - wins) / hands):.1%} |"
     )
 

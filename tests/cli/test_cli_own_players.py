@@ -67,7 +67,7 @@ def test_the_terminal_plays_the_weights_and_not_the_shipped_ones(typing):
 def test_a_record_never_loads_a_player(typing):
     typing("quit\n")
     output("play --bots mine.py:play --seed 1 --save match.jsonl")
-    Path("mine.py").write_text("open('loaded', 'w')\n" + SOURCE)
+    Path("mine.py").write_text("open('loaded', 'w').close()\n" + SOURCE)
     assert "name its players with --bots" in mistake("play --resume match.jsonl")
     assert not Path("loaded").exists()
     typing("quit\n")

@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 
 import numpy as np
 import pytest
-from command_line import data, mistake
+from command_line import data, mistake, started
 from outside_players import highest_masks, program
 
 import bigtwo as bt
@@ -185,20 +185,28 @@ def test_a_workers_address_is_told_from_the_schedulers(client, monkeypatch):
     assert "no Dask scheduler answers" in mistake(f"simulate --scheduler {worker}")
 
 
+def refusal_of_scheduler(address):
+    """In its own process: Dask can deadlock when it collects a client that never connected."""
+    with started(f"simulate --scheduler {address}") as process:
+        _, errors = process.communicate(timeout=60)
+    assert (process.returncode, len(errors.splitlines())) == (2, 1)
+    return errors.decode()
+
+
 @pytest.mark.parametrize("accepts_calls", [False, True])
-def test_a_scheduler_that_does_not_answer_gets_one_line(accepts_calls, monkeypatch):
+def test_a_scheduler_that_does_not_answer_gets_one_line(accepts_calls):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(_cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         if accepts_calls:
             deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        assert f"no Dask scheduler answers at {address}" in mistake(
-            f"simulate --scheduler {address}"
-        )
-    monkeypatch.undo()
-    assert "unknown address scheme" in mistake("simulate --scheduler nonsense://")
+        assert f"no Dask scheduler answers at {address}" in refusal_of_scheduler(address)
+
+
+def test_a_schedulers_address_must_be_one():
+    pytest.importorskip("distributed")
+    assert "unknown address scheme" in refusal_of_scheduler("nonsense://")
     assert "needs an address" in mistake("simulate --scheduler ''")
 
 

@@ -34,16 +34,21 @@ def executor_at(address: str | None) -> Iterator[Executor | None]:
 def _connected(address: str) -> Any:
     if not address:
         raise BigTwoError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
-    client = require("distributed", "dask").Client
+    distributed = require("distributed", "dask")
     from multiprocessing.pool import ThreadPool  # Slow to load, and only a cluster needs it.
 
     # Dask logs a traceback for each failure that it also raises.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
-    options = {"timeout": CONNECT_SECONDS, "set_as_default": False}
+
+    def connect() -> Any:
+        # A client that is given a bad address hangs when it is collected, so check that first.
+        distributed.comm.resolve_address(address)
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+
     try:
         # The client's own timeout misses a port that accepts a call and then says nothing.
         with ThreadPool(1) as pool:
-            return pool.apply_async(client, [address], options).get(CONNECT_SECONDS)
+            return pool.apply_async(connect).get(CONNECT_SECONDS)
     except Exception as error:
         reason = str(error) or f"gave up after {CONNECT_SECONDS:g} seconds"
         raise BigTwoError(f"no Dask scheduler answers at {address}: {reason}") from None
