@@ -21,7 +21,7 @@ Threads: TypeAlias = Annotated[
 Adviser: TypeAlias = Annotated[
     str,
     typer.Option(
-        metavar="BOT",
+        metavar="ADVISER",
         help="Who advises: expert, neural, master[:weights=FILE], or a Network as file.py:name.",
     ),
 ]
