@@ -49,11 +49,18 @@ def _apply_all(layers: list[Tensor], inputs: Tensor) -> Tensor:
 
 def fresh_weights(width: int, seed: int) -> _core.Weights:
     """Random weights, with so many units in the policy's wide layers."""
+    return _random_weights(_units(width), seed)
+
+
+def _units(width: int) -> tuple[int, ...]:
+    """The policy's wide and narrow layers, the critic's, and the belief's."""
+    return width, width // 4, width * 3 // 2, width // 2, width * 2 // 3
+
+
+def _random_weights(units: tuple[int, ...], seed: int) -> _core.Weights:
     generator = torch.Generator().manual_seed(seed)
     layers = []
-    for name, (rows, columns) in _core.Weights.shapes(
-        (width, width // 4, width * 3 // 2, width // 2, width // 2)
-    ):
+    for name, (rows, columns) in _core.Weights.shapes(units):
         # Small last layers start with even chances and with values near 0.
         gain = 0.1 if name in ("logit", "critic_out", "belief_out") else 1.0
         layers.append(torch.randn(rows, columns, generator=generator) * gain / rows**0.5)
@@ -62,12 +69,11 @@ def fresh_weights(width: int, seed: int) -> _core.Weights:
 
 def widened(weights: _core.Weights, width: int, seed: int) -> _core.Weights:
     """Wider weights that compute the same function: the new units have output weights of 0."""
-    before, fresh = weights.matrices(), fresh_weights(width, seed).matrices()
-    if (wide := before[0].shape[1]) > width:
+    before, units = weights.matrices(), weights.units()
+    if (wide := units[0]) > width:
         raise BigTwoError(f"--width is {width}, but the weights to start from have {wide} units")
-    # The belief is left as it is, since its width does not follow the policy's in older weights.
-    layers = fresh[:8] + before[8:]
-    for old, new in zip(before[:8], layers, strict=False):
+    layers = _random_weights(tuple(map(max, units, _units(width))), seed).matrices()
+    for old, new in zip(before, layers, strict=True):
         columns = np.arange(old.shape[1])
         if old is before[1]:
             # This layer's outputs are in two parts, for the wide and the narrow hidden layer.

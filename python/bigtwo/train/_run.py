@@ -28,6 +28,8 @@ _HANDS_PER_LINEUP, _HANDS_PER_IMITATED_LINEUP = 24, 4
 
 # The rate rises over the first steps, holds, and falls to 0 over the last part of a run.
 _RATE, _IMITATION_RATE = 6e-4, 3e-3
+# A wider layer sums more updates, so past this width the rate is lowered in proportion.
+_WIDEST_AT_FULL_RATE = 128
 _RISING_STEPS = 20
 _FALLING_SHARE = 0.8
 
@@ -153,6 +155,7 @@ class Run:
         else:
             left = 1 - self.hands / self._all_hands
             rate = _RATE * min(1, left / _FALLING_SHARE, learner.optimiser_steps / _RISING_STEPS)
+            rate *= min(1, _WIDEST_AT_FULL_RATE / learner.network.policy[0].shape[1])
         self.hands += hands * len(lineups)
         return learner.learn(Experience.of(parts), rate)
 

@@ -191,7 +191,7 @@ impl Hands for RolledOut<'_, '_, '_> {
         }
         (table.index, table.streams) = (self.started, self.start.streams.clone());
         table.players = line_ups.line_ups[0];
-        table.is_sampled = matches!(source, RolloutSource::View(_));
+        table.shows_hands = matches!(source, RolloutSource::View(_));
         self.started += 1;
         Ok(true)
     }

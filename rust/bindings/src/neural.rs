@@ -61,6 +61,10 @@ impl Weights {
         Ok(Weights(Arc::new(weights.map_err(refused)?)))
     }
 
+    fn units(&self) -> [usize; 5] {
+        self.0.units()
+    }
+
     fn matrices<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f32>>>> {
         let array = |matrix: Matrix| PyArray1::from_vec(py, matrix.values).reshape(matrix.shape);
         self.0.matrices().iter().cloned().map(array).collect()
@@ -99,30 +103,6 @@ impl Weights {
             }
             Ok(out)
         })?;
-        let Experience {
-            positions,
-            moves,
-            gaps,
-            targets,
-            importances,
-            states,
-            returns,
-            tells,
-            surprises,
-            entropies,
-        } = out;
-        let fields = [
-            positions,
-            moves,
-            gaps,
-            targets,
-            importances,
-            states,
-            returns,
-            tells,
-            surprises,
-            entropies,
-        ];
-        PyTuple::new(py, fields.map(|values| PyArray1::from_vec(py, values)))
+        PyTuple::new(py, out.into_fields().map(|values| PyArray1::from_vec(py, values)))
     }
 }

@@ -33,6 +33,7 @@ mod heuristic;
 mod logged;
 mod master;
 pub mod neural;
+mod numbers;
 mod player;
 mod policy;
 mod position;

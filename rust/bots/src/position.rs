@@ -89,11 +89,11 @@ impl<'a> Position<'a> {
         seen.map(|turn| (turn.seat(), turn.cards()))
     }
 
-    /// Every hand of a sampled deal, for a critic. None at a real table.
+    /// Every hand, for a critic: in a sampled deal, or for the owner of a `BatchEnv`. None in play.
     #[inline]
-    pub fn sampled_hands(&self) -> Option<&'a [CardSet; MAX_SEATS]> {
+    pub fn shown_hands(&self) -> Option<&'a [CardSet; MAX_SEATS]> {
         match self.source {
-            Source::Table(_, table, state) if table.is_sampled => Some(state.hands()),
+            Source::Table(_, table, state) if table.shows_hands => Some(state.hands()),
             _ => None,
         }
     }

@@ -43,7 +43,7 @@ pub struct Table {
     /// See [`streams`].
     pub streams: [Rng; MAX_SEATS],
     /// Whether an evaluator may see the hidden cards, as it may when they are sampled.
-    pub is_sampled: bool,
+    pub shows_hands: bool,
     /// Whether moves are added to `turns`. That costs time, so it is off if no one reads them.
     pub keeps_turns: bool,
     /// The turns so far, if they are kept.
@@ -65,7 +65,7 @@ impl Table {
             index: 0,
             number: 0,
             streams: streams(0),
-            is_sampled: false,
+            shows_hands: false,
             keeps_turns,
             turns: Vec::new(),
             forfeited: SeatSet::EMPTY,

@@ -86,7 +86,7 @@ impl BatchEnv {
             let mut positions = room_for(batch.len())?;
             for ((block, row, seat, _), table) in batch.iter().zip(&mut tables) {
                 block.slots[*row].lend(rules, block.log.turns(*row), bot.reads_history(), table);
-                table.is_sampled = true;
+                table.shows_hands = true;
                 positions.push(Position::at(rules, table, *seat));
             }
             let scores = policy.all_scores(&positions, keep_going)?;

@@ -82,7 +82,7 @@ impl<'a> StepArrays<'a> {
             with_cpu!(|cpu| for (row, position) in positions.iter().enumerate() {
                 self.write_history(row, position.history());
                 if let Some(cells) = self.all_hands.get_mut(row) {
-                    let hands = position.sampled_hands().unwrap_or(&[CardSet::EMPTY; MAX_SEATS]);
+                    let hands = position.shown_hands().unwrap_or(&[CardSet::EMPTY; MAX_SEATS]);
                     let order = (position.sight.seat, position.sight.trick.rotation);
                     encode::all_hands(cpu, rules, order, hands, cells);
                 }

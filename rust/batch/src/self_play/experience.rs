@@ -88,6 +88,22 @@ pub(super) fn rewards(policy: &NeuralPolicy, end: &State) -> [f32; MAX_SEATS] {
 }
 
 impl Experience {
+    /// The fields, in order.
+    pub fn into_fields(self) -> [Vec<f32>; 10] {
+        [
+            self.positions,
+            self.moves,
+            self.gaps,
+            self.targets,
+            self.importances,
+            self.states,
+            self.returns,
+            self.tells,
+            self.surprises,
+            self.entropies,
+        ]
+    }
+
     /// Adds the critic's rows for a hand, working back from its end. Returns the number of turns
     /// and the values at each decision, and at the end.
     pub(super) fn add_hand(

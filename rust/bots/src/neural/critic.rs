@@ -11,8 +11,9 @@ use super::layer::quantise;
 use super::outlook::{LastFive, OUTLOOK_INPUTS, Outlook};
 use super::policy::NeuralPolicy;
 use super::rivals::Rivals;
-use super::row::{Row, SHAPE_INPUTS, flag, number, squashed};
+use super::row::{Row, SHAPE_INPUTS, squashed};
 use super::stakes::{RULE_INPUTS, Stakes};
+use crate::numbers::{flag, number};
 
 const SEAT_INPUTS: usize = OUTLOOK_INPUTS + 16;
 

@@ -9,9 +9,10 @@ use bigtwo_search::plan::Plan;
 
 use super::history::{History, size_class};
 use super::outlook::{LastFive, OUTLOOK_INPUTS, Outlook};
-use super::rivals::{Rivals, chances_within, safety, weakness};
-use super::row::{Row, SHAPE_INPUTS, flag, number, squashed};
+use super::rivals::{Rivals, chances_within, safety};
+use super::row::{Row, SHAPE_INPUTS, squashed};
 use super::stakes::{RULE_INPUTS, Stakes};
+use crate::numbers::{flag, number, weakness};
 
 pub const TABLE_INPUTS: usize = 10;
 const OPPONENT_INPUTS: usize = 29;

@@ -3,8 +3,9 @@
 use bigtwo_core::{CardSet, Kind, Rules};
 use bigtwo_search::plan::{Plan, loose_cost};
 
-use super::rivals::{Rivals, safety, weakness};
-use super::row::{Row, flag, number};
+use super::rivals::{Rivals, safety};
+use super::row::Row;
+use crate::numbers::{flag, number, weakness};
 
 pub const OUTLOOK_INPUTS: usize = 52;
 

@@ -9,10 +9,10 @@ use super::critic::{CRITIC_INPUTS, Skill};
 use super::history::History;
 use super::inputs::{InputEncoder, MOVE_INPUTS, POSITION_INPUTS, unmoved};
 use super::layer::{Line, lines, quantise};
-use super::row::number;
 use super::stakes::Stakes;
 use super::weights::Weights;
 use crate::evaluator::highest;
+use crate::numbers::number;
 use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, Values, legal_moves};
 
 const PLANS_REMEMBERED_BITS: u32 = 9;

@@ -3,13 +3,7 @@
 use bigtwo_core::options::{FiveCardReplies, Flush};
 use bigtwo_core::{CardSet, Kind, Play, RankSet, Rules};
 
-use super::row::number;
-
-/// From 0 for a play that nothing beats towards 1, given its expected answers.
-#[inline(always)]
-pub fn weakness(answers: f32) -> f32 {
-    answers / (answers + 1.5)
-}
+use crate::numbers::number;
 
 /// Roughly the chance that there is no answer.
 #[inline(always)]

@@ -2,19 +2,10 @@
 
 use bigtwo_core::{CardSet, RankSet};
 
+use crate::numbers::{flag, number};
+
 /// The length of what [`Row::shape`] writes.
 pub const SHAPE_INPUTS: usize = 3 * 13;
-
-/// Small counts go through `i32`, which the processor converts in one step.
-#[inline(always)]
-pub fn number(count: usize) -> f32 {
-    count as i32 as f32
-}
-
-#[inline(always)]
-pub fn flag(holds: bool) -> f32 {
-    f32::from(u8::from(holds))
-}
 
 /// Close to the amount while it is small, and always between −2 and 2.
 #[inline(always)]

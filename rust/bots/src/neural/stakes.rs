@@ -7,8 +7,9 @@ use bigtwo_core::options::{
 };
 use bigtwo_core::{CardSet, Kind, MAX_SEATS, Outcome, Rules, Scoring, Seat, SeatSet};
 
-use super::row::{Row, flag, squashed};
+use super::row::{Row, squashed};
 use crate::Aim;
+use crate::numbers::flag;
 
 pub const RULE_INPUTS: usize = 28;
 

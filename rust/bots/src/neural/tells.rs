@@ -3,9 +3,10 @@
 use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Seat};
 
 use super::history::size_class;
-use super::row::{Row, flag, number};
+use super::row::Row;
 use super::stakes::{RULE_INPUTS, Stakes};
 use crate::Position;
+use crate::numbers::{flag, number};
 
 /// The length of the row that describes one other seat to the belief.
 pub const BELIEF_INPUTS: usize = RULE_INPUTS + 13 * (2 * BY_SIZE + 5) + 37;

@@ -205,7 +205,7 @@ impl Weights {
     }
 
     /// The widths of the hidden layers, as [`Weights::shapes`] takes them.
-    pub(super) fn units(&self) -> [usize; 5] {
+    pub fn units(&self) -> [usize; 5] {
         HIDDEN.map(|layer| self.matrices[layer].shape[1])
     }
 

@@ -71,7 +71,7 @@ impl Chain {
     fn new(rules: &Rules, keeps_turns: bool, seed: u64) -> Chain {
         let link = || {
             let mut table = Table::new(rules, keeps_turns);
-            table.is_sampled = true;
+            table.shows_hands = true;
             let (placing, turns) = Default::default();
             Link { placing, table, turns, evidence: Default::default() }
         };

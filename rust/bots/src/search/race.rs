@@ -9,8 +9,8 @@ use crate::{Aim, softmax};
 /// Standard errors come from the variance between this many blocks of deals. With many chains, a
 /// chain's deals all fall in one block, so the errors allow for their correlation.
 const BLOCKS: usize = 64;
-/// The reward that one unit of logit stands for in the improved policy. Tuned.
-const REWARD_PER_LOGIT: f64 = 0.02;
+/// The temperature of the improved policy's softmax over rewards. Tuned.
+const TEMPERATURE: f64 = 0.02;
 /// Successive halving keeps as many candidates as can each get this many times the deals so far.
 const HALVING_ROOM: u64 = 3;
 /// A race with a [`Precision`] stops once every rival is this many standard errors behind.
@@ -187,7 +187,7 @@ impl Race {
         Lag {
             leader,
             rewards: [0, 1].map(|reward| self.gap(leader, other, reward)),
-            improved_logit: behind / (REWARD_PER_LOGIT + self.prior_weight()),
+            improved_logit: behind / (TEMPERATURE + self.prior_weight()),
         }
     }
 

@@ -91,7 +91,7 @@ impl Hands for RolloutHands<'_> {
         let Some(rollout) = self.rollouts.get(self.started) else { return Ok(false) };
         table.copy_hand(rollout.start);
         table.play(self.rules, rollout.first_move, true);
-        (table.index, table.is_sampled) = (self.started, true);
+        (table.index, table.shows_hands) = (self.started, true);
         (table.players, table.streams) = ([Some(0); MAX_SEATS], streams(rollout.seed));
         self.started += 1;
         Ok(true)

@@ -5,6 +5,7 @@ use bigtwo_core::{CardSet, Kind, Play, RankSet, Rules, Sight};
 use bigtwo_search::plan::{Plan, rivals};
 
 use super::Stakes;
+use crate::numbers::{flag, number, weakness};
 
 /// Defines the names and the values of some features side by side.
 macro_rules! features {
@@ -17,23 +18,6 @@ macro_rules! features {
             [$($value),+]
         }
     };
-}
-
-#[inline]
-fn flag(holds: bool) -> f32 {
-    f32::from(u8::from(holds))
-}
-
-/// Small counts go through `i32`, which the processor converts in one step.
-#[inline]
-fn number(count: usize) -> f32 {
-    count as i32 as f32
-}
-
-/// From 0 for a play that nothing beats towards 1, given how many plays are expected to.
-#[inline]
-fn weakness(answers: f32) -> f32 {
-    answers / (answers + 1.5)
 }
 
 /// A weakness for each rank, in fifteenths, in the rank's four bits. Only unbeatable plays have 0.
