@@ -23,7 +23,7 @@ pub struct PlayTable {
 }
 
 /// A mask's bucket, and its slot before any displacement.
-#[inline(always)]
+#[inline]
 fn hashed(mask: u64) -> (usize, usize) {
     let hash = (mask ^ mask >> 27).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     ((hash >> 51) as usize, (hash >> 32) as usize)
@@ -59,7 +59,7 @@ impl PlayTable {
     }
 
     /// A play that is as strong as these cards; None if the table lacks them.
-    #[inline(always)]
+    #[inline]
     pub fn equal_of(&self, mask: u64) -> Option<Play> {
         let (bucket, slot) = hashed(mask);
         let entry = self.slots[(slot ^ usize::from(self.displacements[bucket])) % SLOTS];

@@ -37,7 +37,7 @@ impl<'a> ResultArrays<'a> {
         write_by_seat(&mut self.hands, row, deal.hands.map(CardSet::mask));
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_end(&mut self, row: usize, rules: &Rules, state: &State) {
         self.turns[row] = state.turns() as i32;
         self.winners[row] = state.winner().map_or(-1, |seat| seat.index() as i8);

@@ -68,7 +68,7 @@ impl Finder<'_> {
         self.steps.get() <= MOST_STEPS
     }
 
-    #[inline(always)]
+    #[inline]
     fn most_cards(&self, seats: SeatSet) -> usize {
         let others = (seats - self.sight.seat.alone()).mask();
         let count = |seat: usize| self.sight.counts[seat] * (others >> seat & 1);

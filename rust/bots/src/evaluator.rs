@@ -217,7 +217,7 @@ pub(crate) fn softmax_at<const N: usize>(
 }
 
 /// The ratio of a move's chance to the best move's, if its logit is `gap` lower.
-#[inline(always)]
+#[inline]
 fn weight(gap: f32, temperature: f32) -> f32 {
     if gap == f32::INFINITY { 0.0 } else { decay(gap / temperature) }
 }

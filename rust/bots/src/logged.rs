@@ -14,13 +14,13 @@ pub struct LoggedTurn(pub u64);
 
 impl LoggedTurn {
     /// The turn in which the seat to move is about to play these cards.
-    #[inline(always)]
+    #[inline]
     pub fn in_state(state: &State, cards: CardSet) -> LoggedTurn {
         let (seat, table) = (state.to_move().unwrap_or_default(), state.trick().table);
         LoggedTurn::new(seat, cards, !state.offers().is_empty(), table.is_pass())
     }
 
-    #[inline(always)]
+    #[inline]
     fn new(seat: Seat, cards: CardSet, out_of_turn: bool, is_lead: bool) -> LoggedTurn {
         let declined = u64::from(out_of_turn & cards.is_empty()) * DECLINED_OFFER;
         let flags = declined | (u64::from(is_lead) * LEAD);
@@ -28,13 +28,13 @@ impl LoggedTurn {
     }
 
     /// No cards for a pass.
-    #[inline(always)]
+    #[inline]
     pub fn cards(self) -> CardSet {
         CardSet::new(self.0 & CardSet::ALL.mask()).unwrap_or_default()
     }
 
     /// Who made the move.
-    #[inline(always)]
+    #[inline]
     pub fn seat(self) -> Seat {
         Seat::new((self.0 >> SEAT_SHIFT) as usize % MAX_SEATS, MAX_SEATS).unwrap_or_default()
     }

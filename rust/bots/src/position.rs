@@ -74,7 +74,7 @@ impl<'a> Position<'a> {
     }
 
     /// The turns from number `first` on. They can include offers that other seats declined.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn turns_from(&self, first: usize) -> impl DoubleEndedIterator<Item = LoggedTurn> {
         (first..self.turns).map(|number| match self.source {
             Source::View(view) => (&view.transcript.turns[number]).into(),
@@ -129,7 +129,7 @@ impl<'a> Position<'a> {
     }
 
     /// Whether the deal showed this seat some cards of another hand.
-    #[inline(always)]
+    #[inline]
     fn saw_cards(&self, table: &Table) -> bool {
         table.has_shown_cards && !table.deal.known_to(self.rules(), self.sight.seat).is_empty()
     }

@@ -85,7 +85,7 @@ impl Deal {
     }
 
     /// Shuffles the deck and gives each seat a packet from the top, `first` first.
-    #[inline(always)]
+    #[inline]
     pub fn shuffled(rules: &Rules, rng: &mut Rng, first: Seat, rotation: Rotation) -> Deal {
         Deal::shuffled_with(rules, rng, first, rotation, true)
     }
@@ -93,7 +93,7 @@ impl Deal {
     /// [`Deal::shuffled`] from seat 0, but it omits the stock if no one can draw. The hand plays
     /// the same and `rng` ends in the same state, but a view would show no stock.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     pub fn shuffled_for_play_out(rules: &Rules, rng: &mut Rng) -> Deal {
         let is_used =
             rules.deal_sizes().spares > 0 || rules.options.draw_on_pass != DrawOnPass::Off;

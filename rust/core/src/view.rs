@@ -81,7 +81,7 @@ impl State {
     }
 
     /// [`State::sight`] for a seat that is known to be to move.
-    #[inline(always)]
+    #[inline]
     pub fn sight_to_move(&self, rules: &Rules, seat: Seat) -> Sight {
         self.sight_with(
             seat,

@@ -168,7 +168,7 @@ impl Slot {
     }
 
     /// The cards that `seat` knows to be in each other hand.
-    #[inline(always)]
+    #[inline]
     pub fn known(&self, seat: Seat) -> [CardSet; MAX_SEATS] {
         if !self.has_seen {
             return [CardSet::EMPTY; MAX_SEATS];

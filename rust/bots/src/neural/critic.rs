@@ -132,7 +132,7 @@ impl<'a> OpenHands<'a> {
         row.finish()
     }
 
-    #[inline(always)]
+    #[inline]
     fn rivals_of(&self, place: usize) -> Rivals<'_, 3> {
         let hands =
             [1, 2, 3].map(|step| self.state.hands()[self.seats[(place + step) % MAX_SEATS]]);

@@ -5,7 +5,7 @@ use bigtwo_core::{CardSet, Kind, MAX_SEATS, Play, Rules, Sight};
 use crate::LoggedTurn;
 
 /// Singles, pairs, triples and larger plays are 0 to 3.
-#[inline(always)]
+#[inline]
 pub fn size_class(play: Play) -> usize {
     play.cards().len().clamp(1, 4) - 1
 }
@@ -53,7 +53,7 @@ impl History {
     }
 
     /// False for a position that was set up without the turns that led to it.
-    #[inline(always)]
+    #[inline]
     pub fn is_whole(&self, sight: &Sight) -> bool {
         self.played.contains(sight.played.into_iter().collect())
     }

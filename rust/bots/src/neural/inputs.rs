@@ -29,7 +29,7 @@ const HAND_LEFT: usize = 40;
 pub const MOVE_INPUTS: usize = HAND_LEFT + OUTLOOK_INPUTS + SHAPE_INPUTS + 16;
 
 /// The part of a move's row that describes the hand, as it is before any move.
-#[inline(always)]
+#[inline]
 pub fn unmoved(position: &[f32; POSITION_INPUTS]) -> [f32; MOVE_INPUTS] {
     let mut row = [0.0; MOVE_INPUTS];
     let (outlook, shape) = row[HAND_LEFT..].split_at_mut(OUTLOOK_INPUTS);
@@ -41,7 +41,7 @@ pub fn unmoved(position: &[f32; POSITION_INPUTS]) -> [f32; MOVE_INPUTS] {
 const ACES: CardSet = CardSet::of_rank(11);
 
 /// The inputs that describe the play to beat. `answers` is its expected number of answers.
-#[inline(always)]
+#[inline]
 pub fn table_inputs(table: Play, answers: f32) -> [f32; TABLE_INPUTS] {
     let mut row = Row::new();
     row.one_hot(table.cards().len().min(5), 0, 6);
@@ -51,7 +51,7 @@ pub fn table_inputs(table: Play, answers: f32) -> [f32; TABLE_INPUTS] {
 }
 
 /// From 0 for a straight or anything smaller to 1 for a straight flush.
-#[inline(always)]
+#[inline]
 fn five_level(play: Play) -> f32 {
     number((play.kind() as usize).saturating_sub(Kind::Straight as usize)) / 4.0
 }
@@ -125,7 +125,7 @@ impl<'a> InputEncoder<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn fewest(&self) -> usize {
         self.counts.into_iter().filter(|&count| count > 0).min().unwrap_or(0)
     }

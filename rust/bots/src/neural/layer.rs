@@ -29,7 +29,7 @@ pub fn lines(numbers: usize) -> Vec<Line> {
 }
 
 /// Rounds to the nearest, in arithmetic that compilers can vectorise.
-#[inline(always)]
+#[inline]
 fn rounded(value: f32) -> i16 {
     // Adding this leaves an `f32` no bits for a fraction, so its low bits are the rounded value.
     const LARGE: f32 = (3 << 22) as f32;

@@ -167,7 +167,7 @@ impl Outlook {
     }
 
     /// Roughly the chance of going out without losing the lead, if the weakest play goes last.
-    #[inline(always)]
+    #[inline]
     pub fn run_out(&self) -> f32 {
         self.safeties[1] * self.safeties[2]
     }

@@ -6,19 +6,19 @@ use bigtwo_core::{CardSet, Kind, Play, RankSet, Rules};
 use crate::numbers::number;
 
 /// Roughly the chance that there is no answer.
-#[inline(always)]
+#[inline]
 pub fn safety(answers: f32) -> f32 {
     1.0 / (1.0 + answers * (1.0 + 0.5 * answers))
 }
 
 /// Counts overlapping plays as at most one, since a hand tends to hold all of them or none.
-#[inline(always)]
+#[inline]
 fn clustered(plays: f32) -> f32 {
     plays / (1.0 + plays)
 }
 
 /// For each size up to 5, the chance that this many given cards of a pool are all in a hand.
-#[inline(always)]
+#[inline]
 pub fn chances_within(hand: usize, pool: usize) -> [f32; 6] {
     let mut chances = [1.0; 6];
     for size in 1..6 {
@@ -29,7 +29,7 @@ pub fn chances_within(hand: usize, pool: usize) -> [f32; 6] {
 }
 
 /// The ways to pick two of a rank, from ranks held at least twice, three times and four times.
-#[inline(always)]
+#[inline]
 fn pairs_in([_, two, three, four]: [RankSet; 4], ranks: RankSet) -> usize {
     (two & ranks).len() + 2 * (three & ranks).len() + 3 * (four & ranks).len()
 }
@@ -66,13 +66,13 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
     }
 
     /// How many of the cards beat a single of this strength.
-    #[inline(always)]
+    #[inline]
     pub fn above(&self, strength: usize) -> usize {
         (self.cards & self.rules.above_strength(strength)).len()
     }
 
     /// [`Rivals::above`] as a share of all the cards.
-    #[inline(always)]
+    #[inline]
     pub fn share_above(&self, strength: usize) -> f32 {
         number(self.above(strength)) / number(self.cards.len().max(1))
     }
@@ -107,7 +107,7 @@ impl<'a, const POOLS: usize> Rivals<'a, POOLS> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn ranks_above(&self, rank: usize) -> RankSet {
         self.rules.above_strength(4 * rank + 3).ranks()
     }

@@ -2,13 +2,13 @@
 
 use bigtwo_core::{CardSet, RankSet};
 
-use crate::numbers::{flag, number};
+use crate::numbers::flag;
 
 /// The length of what [`Row::shape`] writes.
 pub const SHAPE_INPUTS: usize = 3 * 13;
 
 /// Close to the amount while it is small, and always between −2 and 2.
-#[inline(always)]
+#[inline]
 pub fn squashed(amount: f32) -> f32 {
     amount / (1.0 + 0.5 * amount.abs())
 }
@@ -20,12 +20,12 @@ pub struct Row<const N: usize> {
 }
 
 impl<const N: usize> Row<N> {
-    #[inline(always)]
+    #[inline]
     pub fn new() -> Row<N> {
         Row { values: [0.0; N], len: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn put<const COUNT: usize>(&mut self, values: [f32; COUNT]) {
         self.values[self.len..self.len + COUNT].copy_from_slice(&values);
         self.len += COUNT;
@@ -39,7 +39,7 @@ impl<const N: usize> Row<N> {
     }
 
     /// A flag for each of `count` values from `first` on. Any other value sets none.
-    #[inline(always)]
+    #[inline]
     pub fn one_hot(&mut self, value: usize, first: usize, count: usize) {
         for offset in 0..count {
             self.put([flag(value == first + offset)]);
@@ -47,7 +47,7 @@ impl<const N: usize> Row<N> {
     }
 
     /// A flag for each of the 13 ranks.
-    #[inline(always)]
+    #[inline]
     pub fn ranks(&mut self, ranks: RankSet) {
         ranks.iter().for_each(|rank| self.values[self.len + rank] = 1.0);
         self.len += 13;
@@ -62,12 +62,12 @@ impl<const N: usize> Row<N> {
         self.ranks(three_times);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn skip(&mut self, count: usize) {
         self.len += count;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn finish(self) -> [f32; N] {
         assert_eq!(self.len, N);
         self.values

@@ -149,7 +149,7 @@ impl<'a> Stakes<'a> {
     }
 
     /// The winner's extra gain if a loser is left with this many cards, and not the usual four.
-    #[inline(always)]
+    #[inline]
     pub fn gain(&self, cards: usize) -> f32 {
         self.gains[cards.min(18)]
     }

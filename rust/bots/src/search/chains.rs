@@ -94,7 +94,7 @@ impl Chain {
     }
 
     /// The next deal to consider, if the step finds one that fits the view.
-    #[inline(always)]
+    #[inline]
     fn propose(&mut self, sampler: &mut Sampler) -> Result<Option<(Deal, Vec<Stock>)>, Stopped> {
         self.steps_left -= 1;
         if std::mem::take(&mut self.is_fresh_due) {

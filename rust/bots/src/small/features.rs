@@ -163,7 +163,7 @@ impl<'a> FeatureEncoder<'a> {
 
     /// The expected answers to one, two or three cards of a rank, the best of which has this
     /// strength.
-    #[inline(always)]
+    #[inline]
     fn answers(&self, size: usize, strength: usize) -> f32 {
         let above = self.rules.above_strength(strength);
         match size {
@@ -220,7 +220,7 @@ impl<'a> FeatureEncoder<'a> {
     }
 
     /// The penalty saved, if the seat loses, by holding `after` instead of the whole hand.
-    #[inline(always)]
+    #[inline]
     fn relief(&self, after: CardSet) -> f32 {
         let relief =
             (self.stakes.holding(after) - self.stakes.holding(self.sight.hand)) * self.per_scale;

@@ -43,7 +43,7 @@ struct HandCounts {
 }
 
 impl HandCounts {
-    #[inline(always)]
+    #[inline]
     fn of(cards: CardSet) -> HandCounts {
         let at = |byte: u32| COUNTS_BY_BYTE[(cards.0 >> (8 * byte)) as usize & 255];
         let sum = (at(0) + at(1)) + (at(2) + at(3)) + ((at(4) + at(5)) + at(6));
@@ -52,7 +52,7 @@ impl HandCounts {
         HandCounts { suits: [d, c, h, s], pairs, triples, clashes: 3 * clashes, fours }
     }
 
-    #[inline(always)]
+    #[inline]
     fn flushes(self) -> u32 {
         let [d, c, h, s] = self.suits.map(usize::from);
         choose(d, 5) + choose(c, 5) + choose(h, 5) + choose(s, 5)
@@ -80,7 +80,7 @@ impl HandCounts {
 }
 
 /// The full houses and quads that one joker makes with four of the cards.
-#[inline(always)]
+#[inline]
 pub(super) fn wild_houses_in(hand: CardSet) -> u32 {
     let all = HandCounts::of(hand);
     // A triple and another rank's card, four of a rank (counted once, not 4 times), or two pairs.

@@ -51,13 +51,13 @@ pub(super) fn visit_unsuited(
 
 impl Rules {
     /// False if the hand surely makes no play of five or more cards. It has no branch.
-    #[inline(always)]
+    #[inline]
     pub fn may_make_five(&self, hand: CardSet) -> bool {
         (hand.len() >= 5) & (self.may_hold_five(hand.naturals(), u16::MAX) | hand.has_joker())
     }
 
     /// False if the hand surely makes no bomb.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn may_hold_bomb(&self, hand: CardSet) -> bool {
         let smallest = 5 - usize::from(self.bombs & Kind::BareQuads.bit() != 0);
         (hand.len() >= smallest) & (self.may_hold_five(hand.naturals(), 0) | hand.has_joker())

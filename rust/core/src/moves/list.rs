@@ -14,7 +14,7 @@ pub(crate) struct Append<'a> {
 }
 
 impl Append<'_> {
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, cards: CardSet) -> Flow {
         self.make_room(1)?;
         self.moves.push(cards);
@@ -60,7 +60,7 @@ impl Append<'_> {
         GO_ON
     }
 
-    #[inline(always)]
+    #[inline]
     fn make_room(&mut self, more: usize) -> Flow {
         if self.moves.capacity() - self.moves.len() < more {
             self.failure = self.moves.try_reserve(more).err();

@@ -59,7 +59,7 @@ impl Covers {
     }
 
     /// The fewest plays that empty a part of the hand.
-    #[inline(always)]
+    #[inline]
     pub fn fewest_plays(&self, rules: &Rules, part: CardSet) -> usize {
         let has_triples = rules.allows(Kind::Triple);
         let mut fewest = small_plays(part, has_triples);
@@ -72,7 +72,7 @@ impl Covers {
 }
 
 /// Each rank takes one play, and a second if it has more cards than the largest play of one rank.
-#[inline(always)]
+#[inline]
 fn small_plays(cards: CardSet, has_triples: bool) -> usize {
     let [held, _, tripled, quadrupled] = cards.ranks_held();
     held.len() + if has_triples { quadrupled } else { tripled }.len()

@@ -54,7 +54,7 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn in_play(&self) -> CardSet {
         self.hands.iter().copied().collect()
     }
@@ -123,14 +123,14 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         answers.nth(self.cpu, self.rng.below(answers.count() + 1))
     }
 
-    #[inline(always)]
+    #[inline]
     fn lay_down(&mut self, seat: Seat, hand: CardSet, cards: CardSet) {
         (self.record)(seat, cards);
         self.hands[seat] = hand - cards;
     }
 
     /// Records the forced passes of the next `passes` seats.
-    #[inline(always)]
+    #[inline]
     fn pass_after(&mut self, mut seat: Seat, passes: usize) {
         self.rng.skip(passes);
         for _ in 0..passes {
@@ -184,7 +184,7 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         Some(self.pick(hand, table)).filter(|cards| !cards.is_empty())
     }
 
-    #[inline(always)]
+    #[inline]
     fn lead(&mut self, hand: CardSet) -> CardSet {
         let (rules, cpu) = (self.rules, self.cpu);
         if self.is_ordinary(hand) {
@@ -194,7 +194,7 @@ impl<C: Cpu, R: FnMut(Seat, CardSet)> CalmTricks<'_, C, R> {
         self.pick(hand, Play::PASS)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_ordinary(&self, hand: CardSet) -> bool {
         self.are_all_ordinary || self.rules.is_ordinary(hand)
     }

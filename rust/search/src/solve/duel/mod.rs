@@ -158,7 +158,7 @@ impl<'a> Duel<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_sure_win(&self, played: Move, left: &Hand, rival: &Hand) -> bool {
         left.cards == 0
             || !played.may_be_beaten_by(rival) && self.kinds.verdict(left, rival, 0) == Some(true)

@@ -45,7 +45,7 @@ impl<'a> Opposition<'a> {
     }
 
     /// Lower is more promising.
-    #[inline(always)]
+    #[inline]
     pub fn cost(&self, played: Move, left: &Hand) -> i32 {
         self.cost_of_holding(left) + self.cost_of_playing(played, left)
     }
