@@ -34,7 +34,7 @@ pub fn keep_certain_win(rules: &Rules, sight: &Sight, moves: &mut Vec<(Play, f32
 }
 
 /// A superset of the unpaired cards that can be in a play of five or more. The hand has no joker.
-#[inline(always)]
+#[inline]
 fn unpaired_in_fives(rules: &Rules, hand: CardSet) -> CardSet {
     if !rules.may_make_five(hand) {
         return CardSet::EMPTY;
@@ -86,7 +86,7 @@ impl Finder<'_> {
     }
 
     /// A quick test that rules out a win: two cards can only be singles, and both might be beaten.
-    #[inline(always)]
+    #[inline]
     fn has_two_lone_losers(&self) -> bool {
         let (rules, sight) = (self.rules, self.sight);
         let most_cards = self.most_cards(sight.trick.contenders);

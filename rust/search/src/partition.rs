@@ -165,7 +165,7 @@ impl<'a> Partitioner<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn note_work(
         &mut self,
         plays: usize,
@@ -180,7 +180,7 @@ impl<'a> Partitioner<'a> {
     }
 
     /// Appends the plays from `first` on that share no card with `play`.
-    #[inline(always)]
+    #[inline]
     fn keep_clear_of(&mut self, play: CardSet, first: usize) {
         let last = self.plays.len();
         self.plays.extend_from_within(first..);
@@ -194,7 +194,7 @@ impl<'a> Partitioner<'a> {
     }
 
     /// A lower bound: a card whose largest play has `n` cards takes up at least `1 / n` of a play.
-    #[inline(always)]
+    #[inline]
     fn fewest_conceivable(&self, hand: CardSet, by_size: &[CardSet; 8]) -> usize {
         const SHARES: [usize; 8] = [0, 420, 210, 140, 105, 84, 70, 60];
         let shares: usize =
@@ -209,7 +209,7 @@ impl<'a> Partitioner<'a> {
     }
 
     /// Whether the hand was searched before at this depth or less. If not, it records the hand.
-    #[inline(always)]
+    #[inline]
     fn has_failed(&mut self, hand: CardSet) -> bool {
         if hand.len() < REMEMBER_FROM || self.path.len() < 2 {
             return false;
@@ -224,7 +224,7 @@ impl<'a> Partitioner<'a> {
 }
 
 /// For each size, the cards whose largest play has that size.
-#[inline(always)]
+#[inline]
 fn largest_play_sizes(hand: CardSet, plays: &[CardSet]) -> [CardSet; 8] {
     let mut by_size = [CardSet::EMPTY; 8];
     by_size[1] = hand;

@@ -45,7 +45,7 @@ pub fn loose_cost(cards: CardSet) -> i16 {
 }
 
 /// Roughly how many plays in a random hand of 13 beat a play of four or more cards.
-#[inline(always)]
+#[inline]
 pub fn rivals(rules: &Rules, play: Play) -> f32 {
     let top = play.cards().ranks().top() as f32 / 12.0;
     let by_rank = play.grade() as f32 / 12.0;
@@ -90,7 +90,7 @@ impl Shortlist {
     const MOST_SCANNED: usize = 1500;
 
     /// Keeps `width` of the plays among the choices.
-    #[inline(always)]
+    #[inline]
     pub fn of(rules: &Rules, hand: CardSet, choices: &Choices, width: usize) -> Shortlist {
         let mut list =
             Shortlist { entries: [(i16::MAX, CardSet::EMPTY); Shortlist::CAPACITY], len: 0 };

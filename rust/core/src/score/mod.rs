@@ -111,7 +111,7 @@ impl Scoring {
     }
 
     /// [`Scoring::score`], for a score sheet.
-    #[inline(always)]
+    #[inline]
     pub fn score_amended(&self, rules: &Rules, outcome: &Outcome, amended: Amendments) -> Score {
         let (terms, players) = (&self.terms, rules.players());
         let liable = |how| outcome.liable.filter(|_| terms.liability == how);
@@ -150,7 +150,7 @@ impl Scoring {
         Score { points, payoffs }
     }
 
-    #[inline(always)]
+    #[inline]
     fn points(
         &self,
         rules: &Rules,

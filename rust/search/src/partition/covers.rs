@@ -40,7 +40,7 @@ impl Covers {
         self.0.len() < 2 || on_cpu!(cpu, self.combine())
     }
 
-    #[inline(always)]
+    #[inline]
     fn combine(&mut self) -> bool {
         let (large_plays, mut index) = (self.0.len(), 0);
         while let Some(&cover) = self.0.get(index) {
