@@ -73,8 +73,11 @@ bench-arm: $(VENV)/.ready
 strength: $(VENV)/.built
 	$(BIN)/python scripts/strength.py
 
-stress:
-	$(CARGO) run --locked --profile stress --example stress -- $(or $(HANDS),100000000) $(or $(SEED),0)
+stress: HANDS ?= 100000000
+stress: SEED ?= 0
+stress: $(VENV)/.built
+	$(CARGO) run --locked --profile stress --example stress -- $(HANDS) $(SEED)
+	$(BIN)/python tests/stress_network.py $$(($(HANDS) / 100)) $(SEED)
 
 fuzz: $(VENV)/.built
 	$(BIN)/python -m pip install --quiet atheris

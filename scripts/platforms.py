@@ -41,7 +41,7 @@ ARM_TESTS = (
     "tests/hand/test_deal.py",
     "tests/hand/test_search.py",
     "tests/match/test_threads.py",
-    "tests/package/test_first_release.py",
+    "tests/package/test_releases.py",
     "tests/records/test_records_format_1.py",
 )
 

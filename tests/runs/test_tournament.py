@@ -73,7 +73,9 @@ def test_a_file_of_the_last_release_resumes(released, saved_at):
     assert (done[0], sum(done)) == (12, 20)
 
 
-def test_new_shipped_weights_start_a_tournament_again_and_keep_its_file(tmp_path, monkeypatch):
+def test_new_shipped_weights_start_a_tournament_again_and_keep_its_file(
+    tmp_path, monkeypatch, caplog
+):
     path, players, done = tmp_path / "rated.json", ["neural", "greedy"], []
     with monkeypatch.context() as patch:
         patch.setattr(sys.modules[bt.tournament.__module__], "shipped_digest", lambda _: "older")
@@ -83,7 +85,9 @@ def test_new_shipped_weights_start_a_tournament_again_and_keep_its_file(tmp_path
     assert path.read_bytes() == content
     bt.tournament(players, "two-player", 8, save=path, progress=done.append)
     assert (done[0], sum(done)) == (0, 8)
-    assert [copy.read_bytes() for copy in tmp_path.glob("rated.json.*")] == [content]
+    [copy], [message] = tmp_path.glob("rated.json.*"), caplog.messages
+    assert copy.read_bytes() == content
+    assert copy.name in message
 
 
 @pytest.mark.parametrize("deals_in_this_release", [12, 13])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import logging
 import os
 import shutil
 from collections.abc import Callable
@@ -96,7 +97,12 @@ def read_standings(
     standings = Standings(leads, [Sums(*each) for each in sums], lapses)
     if has_other_bots and deals > standings.deals:
         # Two releases' bots must not share a rating. The earlier results are kept.
-        shutil.copyfile(path, f"{path}.{check[:8]}")
+        copy = shutil.copyfile(path, f"{path}.{check[:8]}")
+        logging.getLogger("bigtwo").warning(
+            "The shipped network has changed, so the tournament starts again. Its earlier results"
+            " are in %r.",
+            copy,
+        )
         return None
     if saved["format"] == FORMAT or has_other_bots:
         return standings

@@ -1,4 +1,4 @@
-"""What release 0.1.0 offered and wrote still holds. That release wrote all of `data/0.1.0`."""
+"""What earlier releases offered and wrote still holds. Each wrote its own folder in `data`."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ import bigtwo as bt
 from bigtwo.envs import Actions
 
 DATA = Path(__file__).parents[1] / "data"
-FIRST = DATA / "0.1.0"
+FIRST, SECOND = DATA / "0.1.0", DATA / "0.2.0"
 
 
 def digest(*parts):
@@ -44,10 +44,30 @@ def seeded_results(rules):
     }
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in FIRST.glob("rules/*")))
-def test_its_rules_files_and_seeds_give_what_they_gave(name):
-    expected = json.loads((FIRST / "results.json").read_text())[name]
-    assert seeded_results(bt.Rules.from_file(FIRST / "rules" / name)) == expected
+def results_of(release):
+    return json.loads((release / "results.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("release", "name"), [(each, name) for each in (FIRST, SECOND) for name in results_of(each)]
+)
+def test_its_rules_files_and_seeds_give_what_they_gave(release, name):
+    assert seeded_results(bt.Rules.from_file(release / "rules" / name)) == results_of(release)[name]
+
+
+def test_its_matches_open_with_their_rules_and_totals():
+    results, matches = sorted(results_of(SECOND).items()), bt.load_all(SECOND / "matches.jsonl")
+    for (name, expected), match in zip(results, matches, strict=True):
+        assert match.rules == bt.Rules.from_file(SECOND / "rules" / name)
+        assert list(match.totals) == expected["match totals"]
+
+
+def test_its_export_opens_as_steps():
+    pytest.importorskip("pyarrow")
+    [(step, actions, payoffs)] = bt.load_steps(SECOND / "games.parquet")
+    run = bt.simulate("taiwan-online", 5, "greedy", seed=7, record=True)
+    assert np.array_equal(step.moves[step.offsets[:-1] + actions], run.moves)
+    assert np.array_equal(payoffs, run.payoffs.repeat(run.turns, axis=0))
 
 
 def holds(old, new):
@@ -61,12 +81,22 @@ def holds(old, new):
     return after[: len(fixed)] == fixed and all(word in remaining for word in before)
 
 
-def test_nothing_is_gone_from_its_surface():
-    first = (FIRST / "surface.txt").read_text(encoding="utf-8").splitlines()
+# The changelog has the upgrade step for each: three defaults, and the format of weights.
+CHANGED_SINCE_SECOND = [
+    "bigtwo.analyze",
+    "bigtwo.arena",
+    "bigtwo.review",
+    "weights bigtwo-neural-1",
+]
+
+
+@pytest.mark.parametrize(("release", "changed"), [(FIRST, []), (SECOND, CHANGED_SINCE_SECOND)])
+def test_nothing_is_gone_from_its_surface(release, changed):
+    before = (release / "surface.txt").read_text(encoding="utf-8").splitlines()
     now = (DATA / "surface.txt").read_text(encoding="utf-8").splitlines()
 
     def is_kept(old):
         start = re.split(r"[ (]", old)[0]
         return any(holds(old, new) for new in now if new.startswith(start))
 
-    assert [old for old in first if not is_kept(old)] == []
+    assert [re.split("[(:]", old)[0] for old in before if not is_kept(old)] == changed
