@@ -67,6 +67,14 @@ mod _core {
     #[pymodule_export]
     use crate::view::View;
 
+    // Python aligns an object to 16 bytes, so a class must box any data that needs more.
+    const _: () = assert!(
+        align_of::<(
+            (Bot, Cards, Move, Deal, BatchEnv, SequenceForm, Game),
+            (Cancellation, Weights, Replay, Rows, Rules, View),
+        )>() <= 16
+    );
+
     #[pyfunction]
     fn derive_seed(seed: u64, index: u64) -> u64 {
         bigtwo_core::derive_seed(seed, index)

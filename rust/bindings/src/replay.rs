@@ -14,7 +14,7 @@ use crate::runs::stoppable;
 use crate::step::Step;
 
 #[pyclass(module = "bigtwo._core")]
-pub struct Replay(bigtwo_batch::Replay);
+pub struct Replay(Box<bigtwo_batch::Replay>);
 
 fn error(why: impl Into<NotReplayed>) -> PyErr {
     match why.into() {
@@ -32,7 +32,8 @@ fn by_seat<'a>(payoffs: impl IntoIterator<Item = &'a i64>) -> [i64; MAX_SEATS] {
 impl Replay {
     #[new]
     fn new(rules: &Rules, skip_forced: bool, keys: bool) -> PyResult<Replay> {
-        bigtwo_batch::Replay::new(rules.0.clone(), skip_forced, keys).map(Replay).map_err(error)
+        let replay = bigtwo_batch::Replay::new(rules.0.clone(), skip_forced, keys);
+        Ok(Replay(Box::new(replay.map_err(error)?)))
     }
 
     /// The number of turns in the queue.
