@@ -15,15 +15,15 @@ fn tuning(simulations: u64) -> Tuning {
         other_seats: OtherSeats::Learned,
         mixing: Mixing { chains: 2, burn_in: 100, thinning: 44 },
         most_candidates: 5,
-        widest_gap: 10.0,
+        widest_gap: 20.0,
         prior_weight: 0.2,
         lasting_prior_weight: 0.001,
         // A chain's successive deals are correlated, so early differences look surer than they are.
-        first_deals: (simulations / 16).clamp(8, 200),
-        z_threshold: 2.2,
-        negligible_gain: 0.003,
+        first_deals: (simulations / 24).clamp(8, 200),
+        z_threshold: 1.6,
+        negligible_gain: 0.004,
         variance_prior: 0.06,
         halves: false,
-        judged_turns: &[2, 8, 12, 20, 32],
+        judged_turns: &[8, 16, 32],
     }
 }
