@@ -36,7 +36,7 @@ def test_good_bots_take_a_certain_win(name, aim):
     hands = ["9D 9S 2S", "3D 9C 9H JD KC QS", "3C 4C TH JC KD AS", "3H 5C TS JH QD AH"]
     view, player = bt.Game("hong-kong", hands=hands, leader=0).view(), bt.bot(name, aim=aim)
     assert str(player(view)) == "2S"
-    assert player.policy(view)[view.legal_moves().index(player(view))] > 0.95
+    assert player.policy(view)[view.legal_moves().index(player(view))] > 0.9999
 
 
 def test_heuristic_is_never_liable():

@@ -121,7 +121,7 @@ def replaced(old, new):
         (replaced(b'"format"', b'"author"'), "not written by bigtwo train"),
         (replaced(b'"mix"', b'"max"'), "it lacks mix"),
         (replaced(b'"F32"', b'"I32"'), "no matrix of 32-bit floats"),
-        (replaced(b"[129,32]", b"[32,129]"), "has shape"),
+        (replaced(b"[193,48]", b"[48,193]"), "has shape"),
     ],
 )
 def test_a_wrong_or_damaged_file_is_refused_by_name(tmp_path, damage, message):

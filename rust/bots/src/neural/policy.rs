@@ -11,6 +11,7 @@ use super::inputs::{InputEncoder, MOVE_INPUTS, POSITION_INPUTS, unmoved};
 use super::layer::{Line, lines, quantise};
 use super::stakes::Stakes;
 use super::weights::Weights;
+use crate::certain_win::keep_certain_win;
 use crate::evaluator::highest;
 use crate::numbers::number;
 use crate::{Aim, Breadth, Evaluator, Position, Scores, Stopped, Values, legal_moves};
@@ -172,9 +173,12 @@ impl Evaluator for NeuralPolicy<'_> {
             self.score(position, moves);
         }
         // The network was not trained on these moves, so each is put below the best candidate. The
-        // handicap grows with their number.
+        // handicap grows with their number, and is the largest if the candidates win for certain.
         let (best, others) = (highest(&moves[..listed]), moves.len() - listed);
-        let handicap = 2.0 + 0.7 * number(others.max(1).ilog2() as usize);
+        let handicap = match keep_certain_win(self.rules, &position.sight, &mut all) {
+            true => WIDEST_GAP,
+            false => 2.0 + 0.7 * number(others.max(1).ilog2() as usize),
+        };
         moves[listed..].iter_mut().for_each(|(_, logit)| *logit = logit.min(best) - handicap);
         moves.iter_mut().for_each(|(_, logit)| *logit = logit.max(best - WIDEST_GAP));
     }
